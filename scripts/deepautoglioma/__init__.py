@@ -1,0 +1,32 @@
+"""Tumour subtypes from gene expression and DNA methylation."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that `--help` does not wait for the scientific stack.
+_PUBLIC = {
+    "Classify": "steps.classify",
+    "Cluster": "steps.cluster",
+    "Cohort": "cohort",
+    "Differential": "steps.differential",
+    "Encode": "steps.encode",
+    "InputError": "errors",
+    "Model": "model",
+    "Pair": "steps.pair",
+    "Prepare": "steps.prepare",
+    "Risk": "steps.risk",
+    "Survival": "steps.survival",
+    "cox_screen": "stats.cox_screen",
+    "load_cohort": "io.cohort_file",
+    "load_model": "io.model_file",
+    "save_model": "io.model_file",
+}
+__all__ = list(_PUBLIC)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _PUBLIC:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_PUBLIC[name]}"), name)

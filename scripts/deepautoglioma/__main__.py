@@ -1,0 +1,5 @@
+import sys
+
+from deepautoglioma.cli import main
+
+sys.exit(main())

@@ -1,0 +1,44 @@
+"""The data that models are fitted on and applied to."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+OMICS = ("expression", "methylation")
+DAYS_PER_UNIT = {"days": 1.0, "months": 365.25 / 12, "years": 365.25}
+
+
+@dataclass(frozen=True)
+class Omic:
+    """One read-only matrix: log2 expression or methylation betas."""
+
+    values: np.ndarray
+    """Measured samples × features; float32, C order, NaN where missing. May be a memory map."""
+    features: pd.Index
+    rows: np.ndarray
+    """For each sample of the cohort, its row in `values`, or -1 if it lacks this omic."""
+
+    @property
+    def present(self) -> np.ndarray:
+        return self.rows >= 0
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """Samples with their omics and outcomes. Subsets are row indices; the matrices are never copied."""
+
+    samples: pd.DataFrame
+    """Indexed by sample id. `patient` always; `label` (text), `time` (days) and `event` (0.0 or 1.0)
+    where given, with NaN for unknown values. Time and event are known or unknown together."""
+    omics: dict[str, Omic]
+    clinical: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Every column of the clinical table as text (NaN for missing), indexed as `samples`."""
+
+    def __len__(self) -> int:
+        return len(self.samples)
+
+    @property
+    def paired(self) -> np.ndarray:
+        """Whether each sample has all of the cohort's omics. Only these are scored."""
+        return np.all([omic.present for omic in self.omics.values()], axis=0)

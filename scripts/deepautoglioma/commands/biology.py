@@ -1,0 +1,50 @@
+"""The commands that explain subtypes."""
+
+from deepautoglioma.commands.evaluation import COVARIATES
+from deepautoglioma.commands.inputs import CLINICAL_FILES
+from deepautoglioma.commands.option import COHORT, MODEL, Command, Option
+
+TUMOUR_TYPE = Option("tumour_type", "clinical column with the tumour type")
+GENE_SETS = Option("gene_sets", "GMT files, such as GO, KEGG or Reactome", "files")
+
+COVARIATES_COMMAND = Command(
+    "covariates",
+    "compare the subtypes with clinical variables",
+    (
+        Option(
+            "predictions", "folds.tsv from evaluate, or predictions.tsv from predict", "file", required=True
+        ),
+        Option("cohort", "cohort.h5mu, from prepare; or give a clinical table", "file"),
+        *CLINICAL_FILES,
+        COVARIATES,
+        TUMOUR_TYPE,
+    ),
+)
+DRIVERS = Command(
+    "drivers",
+    "find genes whose promoter methylation drives their expression",
+    (
+        COHORT,
+        MODEL,
+        Option(
+            "correlation", "Spearman's r must be below this (default: -0.3)", "float", -0.3, low=-1, high=0
+        ),
+        Option("alpha", "Wilcoxon's p must be below this (default: 0.05)", "float", 0.05, low=0, high=1),
+    ),
+)
+ENRICH = Command(
+    "enrich",
+    "find gene sets that are over-represented in a stage's genes",
+    (
+        Option(
+            "genes",
+            "genes.tsv, from differential, survival, pair, classify or drivers",
+            "file",
+            required=True,
+        ),
+        GENE_SETS,
+        Option("fdr", "false discovery rate (default: 0.05)", "float", 0.05, low=0, high=1),
+        Option("min_size", "smallest gene set to test (default: 5)", "int", 5, low=1),
+        Option("max_size", "largest gene set to test (default: 500)", "int", 500, low=1),
+    ),
+)

@@ -1,0 +1,36 @@
+"""The commands that hand something to the user: calls, reports and example data."""
+
+from deepautoglioma.commands.inputs import CLINICAL_FILES, OMIC_FILES
+from deepautoglioma.commands.modelling import TIMES
+from deepautoglioma.commands.option import MODEL, Command, Option
+
+PREDICT = Command(
+    "predict",
+    "call new samples with a saved model; score them if their outcomes are given",
+    (
+        MODEL,
+        *OMIC_FILES,
+        *CLINICAL_FILES,
+        Option("threshold", "least probability for a call (default: the model's)", "float", low=0, high=1),
+        TIMES,
+    ),
+)
+REPORT = Command(
+    "report",
+    "gather the results of other stages into one PDF",
+    (
+        Option("results", "result.zip of each stage", "files", required=True),
+        Option("title", "title of the report", default="DeepAutoGlioma report"),
+    ),
+)
+SIMULATE = Command(
+    "simulate",
+    "write a simulated cohort with known truth, to try the other commands on",
+    (
+        Option("patients", "number of patients (default: 120)", "int", 120, low=10),
+        Option("genes", "number of genes (default: 300)", "int", 300, low=50),
+        Option("cpgs", "number of CpGs (default: 450)", "int", 450, low=50),
+        Option("subtypes", "number of subtypes (default: 3)", "int", 3, low=2, high=10),
+        Option("seed", "seed of the simulation (default: 0)", "int", 0, low=0),
+    ),
+)

@@ -1,0 +1,30 @@
+"""Options that say how to read users' tables."""
+
+from deepautoglioma.commands.option import Option
+
+OMIC_FILES = (
+    Option("expression", "expression matrix, or one file for each sample", "files"),
+    Option("methylation", "methylation matrix, or one file for each sample", "files"),
+    Option("feature_map", "table that maps array probes or other ids to gene symbols", "file"),
+    Option("exclude_features", "list of genes and CpGs to leave out", "file"),
+    Option(
+        "tissue",
+        "which TCGA samples to use (default: primary)",
+        default="primary",
+        choices=("primary", "recurrent", "metastatic"),
+    ),
+)
+CLINICAL_FILES = (
+    Option("clinical", "clinical table", "file"),
+    Option("survival_table", "second clinical table, if survival is kept apart (as on Xena)", "file"),
+    Option("label", "column with the known subtypes"),
+    Option("classes", "the subtypes to use (default: all)", "list"),
+    Option("time", "column with the survival time; or time to death and to last follow-up, as A,B"),
+    Option("event", "column that says whether the patient died"),
+    Option("event_value", "the value of that column that means death, where the codes do not tell"),
+    Option("time_unit", "unit of the time column (default: days)", choices=("days", "months", "years")),
+    Option("patient", "column that names the patient, if one can have several samples"),
+    Option("keep", "use only the samples with these values in a column, as COLUMN=VALUE,VALUE"),
+)
+BATCH = Option("batch", "column with the batch, to check for confounding")
+ANNOTATION = Option("annotation", "Illumina manifest, GEO platform table or probe-gene table", "file")

@@ -1,0 +1,29 @@
+"""How commands declare their options. Only the standard library is imported: `--help` must be instant."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    """With underscores, as in a `--config` file; the flag has dashes."""
+    help: str
+    kind: Literal["text", "int", "float", "yes-no", "file", "files", "list"] = "text"
+    """A file arrives as a `Source`, files as a list of them, a comma-separated list as a list of text."""
+    default: Any = None
+    choices: tuple[str, ...] = ()
+    required: bool = False
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    help: str
+    options: tuple[Option, ...]
+
+
+COHORT = Option("cohort", "cohort.h5mu, from prepare", "file", required=True)
+MODEL = Option("model", "model.zip, from the stage before", "file", required=True)

@@ -1,0 +1,1 @@
+"""Scores from held-out patients: plan the splits, run each part, merge."""

@@ -1,0 +1,1 @@
+"""Drawing, kept apart from computing."""

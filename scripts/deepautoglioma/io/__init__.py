@@ -1,0 +1,1 @@
+"""Users' tables in; cohort, model and result files in and out."""

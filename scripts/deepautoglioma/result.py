@@ -1,0 +1,38 @@
+"""What a stage found, in a form that describes itself to the report."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+
+@dataclass
+class Table:
+    frame: pd.DataFrame
+    """Written as NAME.tsv, without its index."""
+    caption: str
+    shown: int = 0
+    """How many leading rows the report prints."""
+    columns: list[str] | None = None
+    """The columns that the report prints; all by default."""
+
+
+@dataclass
+class Picture:
+    png: bytes
+    caption: str
+
+
+@dataclass
+class Result:
+    stage: str
+    title: str
+    headline: list[str] = field(default_factory=list)
+    """Plain sentences for the report's first page: only what a reader must not miss."""
+    summary: list[str] = field(default_factory=list)
+    """Paragraphs that open this stage's section."""
+    tables: dict[str, Table] = field(default_factory=dict)
+    figures: dict[str, Picture] = field(default_factory=dict)
+    methods: str = ""
+    """Sentences for the methods paragraph, with the settings that were really used."""
+    citations: list[str] = field(default_factory=list)
+    """Keys of `deepautoglioma.citations.CITATIONS`."""

@@ -1,0 +1,66 @@
+"""Threads and progress. Nothing heavy is imported here, so the limits can be set before any library loads."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from threading import current_thread, main_thread
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+THREAD_VARIABLES = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "NUMBA_NUM_THREADS",
+    "POLARS_MAX_THREADS",
+    "TF_NUM_INTRAOP_THREADS",
+    "TF_NUM_INTEROP_THREADS",
+)
+SECONDS_BETWEEN_LOG_LINES = 5
+
+
+def slots() -> int:
+    """The cores that this job may use."""
+    if granted := os.environ.get("GALAXY_SLOTS"):
+        return max(1, int(granted))
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def limit_threads() -> None:
+    os.environ.update(dict.fromkeys(THREAD_VARIABLES, str(slots())))
+
+
+def say(message: str) -> None:
+    """Log a line. Standard error is kept for failures, which Galaxy shows on the dataset."""
+    print(message, flush=True)
+
+
+def progress(items: Iterable[Item], what: str, total: int) -> Iterator[Item]:
+    """A bar on a terminal; an occasional plain line in a job's log."""
+    if sys.stdout.isatty():
+        from tqdm import tqdm
+
+        yield from tqdm(items, desc=what, total=total, file=sys.stdout, leave=False)
+        return
+    last = time.monotonic()
+    for done, item in enumerate(items, 1):
+        yield item
+        if time.monotonic() - last > SECONDS_BETWEEN_LOG_LINES:
+            say(f"{what}: {done} of {total}")
+            last = time.monotonic()
+
+
+def in_threads(work: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[Outcome]:
+    """Map over the job's cores, in order. Work that is already on a worker thread stays on it."""
+    if len(items) < 2 or slots() == 1 or current_thread() is not main_thread():
+        yield from map(work, items)
+        return
+    pool = ThreadPoolExecutor(slots())
+    try:
+        yield from pool.map(work, items)
+    finally:
+        pool.shutdown(cancel_futures=True)

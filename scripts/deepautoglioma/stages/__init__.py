@@ -1,0 +1,1 @@
+"""One thin script per Galaxy tool: options in, files out."""
