@@ -1,0 +1,90 @@
+"""Cox's proportional-hazards model, with Efron's handling of ties. Inputs have no missing values."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from deepautoglioma.stats.risk_sets import RiskSets, risk_sets
+
+MAX_ITERATIONS = 30
+MAX_HALVINGS = 30
+NEGLIGIBLE_GAIN = 1e-10
+# Relative to a column's variance. It keeps collinear and separating columns solvable: they get huge
+# standard errors instead.
+JITTER = 1e-10
+
+
+class CoxFit(NamedTuple):
+    coef: np.ndarray
+    covariance: np.ndarray
+    """The inverse of the penalised information."""
+    log_likelihood: float
+    """The partial log-likelihood at `coef`, without the penalty."""
+
+
+def fit_cox(
+    x: ArrayLike,
+    time: ArrayLike,
+    event: ArrayLike,
+    penalty: ArrayLike = 0.0,
+    strata: ArrayLike | None = None,
+    start: ArrayLike | None = None,
+) -> CoxFit:
+    """Maximise the partial log-likelihood less `0.5 * sum(penalty * coef**2)` by Newton's method.
+
+    `x` is samples × columns and `penalty` a number or one for each column. A constant column gets 0.
+    """
+    values = np.asarray(x, dtype=float)
+    varies = np.ptp(values, axis=0) > 0
+    values = (values - values.mean(axis=0)) * varies
+    ridge = np.broadcast_to(np.asarray(penalty, dtype=float), varies.shape)
+    floor = np.diag(ridge + JITTER * np.where(varies, values.var(axis=0), 1.0))
+    parts = [(sets, values[sets.order]) for sets in risk_sets(time, event, strata)]
+
+    def objective(coef: np.ndarray) -> float:
+        return sum(_log_likelihood(sets, part @ coef) for sets, part in parts) - 0.5 * ridge @ coef**2
+
+    coef = np.zeros(len(varies)) if start is None else np.asarray(start, dtype=float) * varies
+    best = objective(coef)
+    for _ in range(MAX_ITERATIONS):
+        score, information = -ridge * coef, floor
+        for sets, part in parts:
+            residuals, more = sets.derivatives(part, part @ coef)
+            score, information = score + residuals.sum(axis=0), information + more
+        step = np.linalg.solve(information, score)
+        if step @ score < NEGLIGIBLE_GAIN:
+            coef = coef + step * (step @ score > 0)
+            break
+        for _ in range(MAX_HALVINGS):
+            if (tried := objective(coef + step)) > best:
+                break
+            step /= 2
+        else:
+            break
+        coef, best = coef + step, tried
+    return CoxFit(coef, np.linalg.inv(information), float(objective(coef) + 0.5 * ridge @ coef**2))
+
+
+def log_likelihood(
+    risk: ArrayLike, time: ArrayLike, event: ArrayLike, strata: ArrayLike | None = None
+) -> float:
+    """The partial log-likelihood of given log hazards."""
+    risks = np.asarray(risk, dtype=float)
+    return float(sum(_log_likelihood(sets, risks[sets.order]) for sets in risk_sets(time, event, strata)))
+
+
+def baseline_hazard(risk: ArrayLike, time: ArrayLike, event: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct times of death, ascending, and the cumulative hazard there of a patient with risk 0.
+
+    Survival is `exp(-cumulative * exp(risk))`.
+    """
+    if not np.any(event):
+        return np.empty(0), np.empty(0)
+    (sets,) = risk_sets(time, event)
+    jumps = np.bincount(sets.tie, np.exp(-sets.log_sums(np.asarray(risk, dtype=float)[sets.order])))
+    return sets.time[sets.deaths[sets.first_of_tie]][::-1], np.cumsum(jumps[::-1])
+
+
+def _log_likelihood(sets: RiskSets, risk: np.ndarray) -> float:
+    return float(np.sum(risk[sets.deaths] - sets.log_sums(risk)))

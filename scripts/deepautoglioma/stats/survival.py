@@ -1,0 +1,149 @@
+"""Survival curves and scores, as R's survival package defines them. Inputs have no missing values."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import chdtrc
+
+from deepautoglioma.stats.risk_sets import stratum_rows
+
+Z_95 = 1.959963984540054
+PAIRS_AT_ONCE = 4_000_000
+
+
+class Curve(NamedTuple):
+    """A Kaplan-Meier estimate at each distinct time, with its 95% band on the log-log scale."""
+
+    times: np.ndarray
+    survival: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    at_risk: np.ndarray
+    deaths: np.ndarray
+
+    def at(self, times: ArrayLike) -> np.ndarray:
+        """Survival past the given times; after the last follow-up, the last estimate."""
+        return step_function(self.times, self.survival, times, first=1.0)
+
+    @property
+    def median(self) -> float:
+        """The first time at which survival is a half or less; NaN if it never is."""
+        reached = self.times[self.survival <= 0.5 + 1e-12]
+        return float(reached[0]) if len(reached) else np.nan
+
+
+class LogRank(NamedTuple):
+    statistic: float
+    df: int
+    p: float
+
+
+class Pairs(NamedTuple):
+    """Comparable pairs of patients, by whether the one who died first had the higher risk."""
+
+    concordant: int
+    discordant: int
+    tied: int
+
+    @property
+    def harrell(self) -> float:
+        """The C-index with a tie in risk counted as a half; NaN without a comparable pair."""
+        return (self.concordant + self.tied / 2) / sum(self) if sum(self) else np.nan
+
+    @property
+    def ties_dropped(self) -> float:
+        untied = self.concordant + self.discordant
+        return self.concordant / untied if untied else np.nan
+
+
+def step_function(times: np.ndarray, values: np.ndarray, at: ArrayLike, first: float) -> np.ndarray:
+    """Evaluate the right-continuous function that starts at `first` and takes `values` from `times` on."""
+    return np.r_[first, values][np.searchsorted(times, np.asarray(at), side="right")]
+
+
+def kaplan_meier(time: ArrayLike, event: ArrayLike) -> Curve:
+    times, slot = np.unique(np.asarray(time, dtype=float), return_inverse=True)
+    at_risk, deaths = _life_table(slot, np.asarray(event, dtype=bool), len(times))
+    survival = np.cumprod(1 - deaths / at_risk)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        greenwood = np.cumsum(deaths / (at_risk * (at_risk - deaths)))
+        power = np.exp(-Z_95 * np.sqrt(greenwood) / np.log(survival))
+        return Curve(times, survival, survival**power, survival ** (1 / power), at_risk, deaths)
+
+
+def log_rank(
+    time: ArrayLike, event: ArrayLike, groups: ArrayLike, strata: ArrayLike | None = None
+) -> LogRank:
+    """The test that all groups share one survival curve. With nothing to compare, p is NaN."""
+    times, died = np.asarray(time, dtype=float), np.asarray(event, dtype=bool)
+    levels, group = np.unique(np.asarray(groups), return_inverse=True)
+    excess, variance = np.zeros(len(levels)), np.zeros((len(levels), len(levels)))
+    if len(levels) < 2:
+        return LogRank(0.0, 0, np.nan)
+    for rows in stratum_rows(strata, len(times)):
+        distinct, slot = np.unique(times[rows], return_inverse=True)
+        members = [group[rows] == code for code in range(len(levels))]
+        tables = np.array([_life_table(slot[own], died[rows][own], len(distinct)) for own in members])
+        at_risk, deaths = tables.sum(axis=0)
+        shares = tables[:, 0] / at_risk
+        spread = deaths * (at_risk - deaths) / np.maximum(at_risk - 1, 1)
+        excess += tables[:, 1].sum(axis=1) - shares @ deaths
+        variance += np.diag(shares @ spread) - (shares * spread) @ shares.T
+    sizes, axes = np.linalg.eigh(variance)
+    informative = sizes > 1e-9
+    statistic = float(np.sum((excess @ axes[:, informative]) ** 2 / sizes[informative]))
+    df = int(informative.sum())
+    return LogRank(statistic, df, float(chdtrc(df, statistic)) if df else np.nan)
+
+
+def concordance(risk: ArrayLike, time: ArrayLike, event: ArrayLike, strata: ArrayLike | None = None) -> Pairs:
+    """Count pairs within strata. Deaths at one time are not compared; a patient censored then outlives them."""
+    risks, times = np.asarray(risk, dtype=float), np.asarray(time, dtype=float)
+    died = np.asarray(event, dtype=bool)
+    comparable = concordant = tied = 0
+    for rows in stratum_rows(strata, len(times)):
+        exits = 2 * np.unique(times[rows], return_inverse=True)[1].astype(np.int32) + ~died[rows]
+        own, deaths = risks[rows], np.flatnonzero(died[rows])
+        for first in np.array_split(deaths, 1 + len(deaths) * len(rows) // PAIRS_AT_ONCE):
+            outlives = exits > exits[first, None]
+            comparable += np.count_nonzero(outlives)
+            concordant += np.count_nonzero(outlives & (own < own[first, None]))
+            tied += np.count_nonzero(outlives & (own == own[first, None]))
+    return Pairs(concordant, comparable - concordant - tied, tied)
+
+
+def c_index(risk: ArrayLike, time: ArrayLike, event: ArrayLike, strata: ArrayLike | None = None) -> float:
+    """Harrell's C-index, where a higher risk should mean an earlier death."""
+    return concordance(risk, time, event, strata).harrell
+
+
+def brier(survival: ArrayLike, time: ArrayLike, event: ArrayLike, at: float) -> float:
+    """The Brier score of predicted survival past `at`, weighted for censoring (Graf et al. 1999).
+
+    The weights come from these patients' own censoring, so their follow-up may outlast the training
+    cohort's. NaN if nobody was followed past `at`.
+    """
+    predicted, times = np.asarray(survival, dtype=float), np.asarray(time, dtype=float)
+    died = np.asarray(event, dtype=bool)
+    alive, dead = times > at, died & (times <= at)
+    if not alive.any():
+        return np.nan
+    distinct, slot = np.unique(times, return_inverse=True)
+    at_risk, deaths = _life_table(slot, died, len(distinct))
+    censored = np.bincount(slot) - deaths
+    # Deaths come before the censorings at the same time.
+    followed = np.cumprod(1 - censored / np.maximum(at_risk - deaths, 1))
+    of_dead = np.sum(predicted[dead] ** 2 / np.r_[1.0, followed][slot[dead]])
+    of_alive = np.sum((1 - predicted[alive]) ** 2) / step_function(distinct, followed, at, first=1.0)
+    return float((of_dead + of_alive) / len(times))
+
+
+def plain_brier(death_probability: ArrayLike, event: ArrayLike) -> float:
+    """The mean squared gap between a probability and the event flag, blind to time and censoring."""
+    return float(np.mean((np.asarray(death_probability, dtype=float) - np.asarray(event, dtype=float)) ** 2))
+
+
+def _life_table(slot: np.ndarray, died: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """The numbers at risk and dying at each of `size` distinct times."""
+    return np.cumsum(np.bincount(slot, minlength=size)[::-1])[::-1], np.bincount(slot[died], minlength=size)
