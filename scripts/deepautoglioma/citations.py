@@ -1,0 +1,31 @@
+"""The works that a report can cite. A stage names those that it used, by key."""
+
+CITATIONS = {
+    "munquad2023": "Munquad S, Das AB (2023). DeepAutoGlioma: a deep learning autoencoder-based multi-omics "
+    "data integration and classification tools for glioma subtyping. BioData Mining 16:32. "
+    "doi:10.1186/s13040-023-00349-7",
+    "tian2022": "Tian J et al. (2022). Deep learning algorithm reveals two prognostic subtypes in patients "
+    "with gliomas. BMC Bioinformatics 23:417. doi:10.1186/s12859-022-04970-x",
+    "benjamini1995": "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and "
+    "powerful approach to multiple testing. J R Stat Soc B 57:289–300.",
+    "calinski1974": "Caliński T, Harabasz J (1974). A dendrite method for cluster analysis. "
+    "Communications in Statistics 3:1–27.",
+    "cox1972": "Cox DR (1972). Regression models and life-tables. J R Stat Soc B 34:187–220.",
+    "efron1977": "Efron B (1977). The efficiency of Cox’s likelihood function for censored data. "
+    "J Am Stat Assoc 72:557–565.",
+    "graf1999": "Graf E, Schmoor C, Sauerbrei W, Schumacher M (1999). Assessment and comparison of "
+    "prognostic classification schemes for survival data. Stat Med 18:2529–2545.",
+    "harrell1982": "Harrell FE, Califf RM, Pryor DB, Lee KL, Rosati RA (1982). Evaluating the yield of "
+    "medical tests. JAMA 247:2543–2546.",
+    "kaplan1958": "Kaplan EL, Meier P (1958). Nonparametric estimation from incomplete observations. "
+    "J Am Stat Assoc 53:457–481.",
+    "nadeau2003": "Nadeau C, Bengio Y (2003). Inference for the generalization error. "
+    "Machine Learning 52:239–281.",
+    "pedregosa2011": "Pedregosa F et al. (2011). Scikit-learn: machine learning in Python. "
+    "J Mach Learn Res 12:2825–2830.",
+    "rousseeuw1987": "Rousseeuw PJ (1987). Silhouettes: a graphical aid to the interpretation and validation "
+    "of cluster analysis. J Comput Appl Math 20:53–65.",
+    "shen2009": "Shen R, Olshen AB, Ladanyi M (2009). Integrative clustering of multiple genomic data types "
+    "using a joint latent variable model with application to breast and lung cancer subtype analysis. "
+    "Bioinformatics 25:2906–2912.",
+}

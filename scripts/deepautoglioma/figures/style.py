@@ -1,0 +1,110 @@
+"""One look for every figure. pyplot is never used, so figures share no state and need no display."""
+
+import re
+import textwrap
+from collections.abc import Iterable
+from io import BytesIO
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from deepautoglioma.result import Picture
+
+# Okabe and Ito's colours, then three of Paul Tol's. Past six, markers help to tell classes apart.
+PALETTE = (
+    "#0072B2",
+    "#E69F00",
+    "#009E73",
+    "#CC79A7",
+    "#56B4E9",
+    "#D55E00",
+    "#332288",
+    "#DDCC77",
+    "#882255",
+    "#000000",
+)
+MARKERS = "os^Dv<>PXp"
+INK, GREY, PALE = "#222222", "#777777", "#CCCCCC"
+ACCENT = "#44546A"
+"""For bars and lines that stand for no subtype."""
+DIVERGING = "RdBu_r"
+WIDTH = 7.0
+"""Inches: the text width of the report, and a journal's two columns."""
+
+mpl.rcParams.update(
+    {
+        "text.parse_math": False,
+        "font.family": "DejaVu Sans",
+        "font.size": 8,
+        "axes.titlesize": 9,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.prop_cycle": mpl.cycler(color=PALETTE),
+        "legend.frameon": False,
+        "savefig.dpi": 200,
+    }
+)
+
+
+def new_figure(
+    rows: int = 1, columns: int = 1, *, width: float = WIDTH, height: float | None = None, **grid: Any
+) -> tuple[Figure, Any]:
+    """A figure and its axes, as `pyplot.subplots` gives them. Sizes are in inches."""
+    figure = Figure(figsize=(width, height or 0.4 + 2.6 * rows), layout="constrained")
+    FigureCanvasAgg(figure)
+    return figure, figure.subplots(rows, columns, **grid)
+
+
+def picture(figure: Figure, caption: str) -> Picture:
+    png = BytesIO()
+    figure.savefig(png, format="png", metadata={"Software": None})
+    return Picture(png.getvalue(), caption)
+
+
+def message_picture(text: str) -> Picture:
+    """Stands in for a figure that cannot be drawn. It has no caption, so the report leaves it out."""
+    lines = textwrap.wrap(text, 85)
+    figure, ax = new_figure(height=0.6 + 0.2 * len(lines))
+    ax.set_axis_off()
+    ax.text(0.5, 0.5, "\n".join(lines), ha="center", va="center", size=10, color=INK)
+    return picture(figure, "")
+
+
+def colours(classes: Iterable[str]) -> dict[str, str]:
+    """A colour for each class, whatever their order. Pass all of the model's classes, not those in view."""
+    return {name: PALETTE[place % len(PALETTE)] for place, name in enumerate(_in_natural_order(classes))}
+
+
+def markers(classes: Iterable[str]) -> dict[str, str]:
+    return {name: MARKERS[place % len(MARKERS)] for place, name in enumerate(_in_natural_order(classes))}
+
+
+def class_legend(figure: Figure, classes: Iterable[str]) -> None:
+    """A key to the classes under the whole figure, in as many columns as their names allow."""
+    colour = colours(classes)
+    marker, labels = markers(colour), [shorten(name, 48) for name in colour]
+    handles = [Line2D([], [], linestyle="", marker=marker[name], color=colour[name]) for name in colour]
+    columns = int(figure.get_figwidth() * 15) // (max(map(len, labels)) + 7)
+    figure.legend(handles, labels, loc="outside lower center", ncols=max(1, columns), handletextpad=0.1)
+
+
+def shorten(label: object, width: int = 28) -> str:
+    """Cut the middle out of a long name: names that begin alike mostly differ at the end."""
+    text = " ".join(str(label).split())
+    if len(text) <= width:
+        return text
+    tail = (width - 1) // 2
+    return f"{text[: width - 1 - tail]}…{text[-tail:]}"
+
+
+def wrap(label: object, width: int = 18, lines: int = 2) -> str:
+    """A name on a few short lines, for ticks and titles."""
+    return textwrap.fill(shorten(label, width * lines - lines), width)
+
+
+def _in_natural_order(classes: Iterable[str]) -> list[str]:
+    """S2 before S10."""
+    return sorted(set(classes), key=lambda name: (re.sub(r"\d+", lambda n: n[0].zfill(9), name), name))

@@ -1,0 +1,49 @@
+"""Writing tables that Galaxy's tools, R and spreadsheets all read alike."""
+
+from pathlib import Path
+
+import pandas as pd
+import polars as pl
+
+SIGNIFICANT_DIGITS = 9
+FORMULA = r"^ *[=+\-@]."
+"""Spreadsheets evaluate text that starts like this, so it is written with an apostrophe in front."""
+
+
+def write_tsv(frame: pd.DataFrame, path: Path) -> None:
+    """One header row and no index. Missing values are empty cells; booleans are yes and no."""
+    header = _as_text(pl.Series([str(name) for name in frame.columns], dtype=pl.String)).fill_null("")
+    columns = [_column(values).alias(name) for name, (_, values) in zip(header, frame.items(), strict=True)]
+    pl.DataFrame(columns).write_csv(path, separator="\t")
+
+
+def as_typed(text: pd.Series) -> pd.Series:
+    """Text read back from one of these tables, without the apostrophe that guarded it."""
+    return text.str.replace(f"^'(?={FORMULA[1:]})", "", regex=True)
+
+
+def _column(values: pd.Series) -> pl.Series:
+    values = values.infer_objects()
+    if pd.api.types.is_bool_dtype(values):
+        values = values.map({True: "yes", False: "no"})
+    if pd.api.types.is_float_dtype(values):
+        return _rounded(pl.Series(values.to_numpy(na_value=float("nan")), nan_to_null=True))
+    text = values.astype(object).where(values.notna(), "")
+    return _as_text(pl.Series(list(map(str, text)), dtype=pl.String))
+
+
+def _rounded(numbers: pl.Series) -> pl.Series:
+    if numbers.dtype != pl.Float64:
+        return numbers
+    # Rounding by powers of ten leaves stray digits on tiny p-values, so those few go through text.
+    tiny = (numbers.abs().is_between(0, 1e-13, closed="none")).arg_true()
+    exact = pl.Series([float(f"{x:.{SIGNIFICANT_DIGITS}g}") for x in numbers.gather(tiny)], dtype=pl.Float64)
+    return numbers.round_sig_figs(SIGNIFICANT_DIGITS).scatter(tiny, exact)
+
+
+def _as_text(text: pl.Series) -> pl.Series:
+    cell = pl.col("cell")
+    formula = cell.str.contains(FORMULA) & ~cell.str.contains(r"^[+\-](\d+\.?\d*|\.\d+)([eE][+\-]?\d+)?$")
+    on_one_line = text.str.replace_all(r"[\t\n\r\x0b\x0c\x1c-\x1e\u{85}\u{2028}\u{2029}]", " ")
+    guarded = pl.when(formula).then("'" + cell).when(cell != "").then(cell)
+    return on_one_line.to_frame("cell").select(guarded).to_series()

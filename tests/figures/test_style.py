@@ -1,0 +1,22 @@
+from deepautoglioma.figures import style
+
+
+def test_a_class_keeps_its_colour_whatever_the_order():
+    classes = [f"S{number}" for number in range(1, 11)]
+    assert style.colours(classes[::-1] * 2) == dict(zip(classes, style.PALETTE, strict=True))
+
+
+def test_long_names_that_differ_at_the_end_stay_different():
+    first, second = (style.shorten(f"Astrocytoma, IDH-mutant, CNS WHO grade {grade}", 20) for grade in (2, 3))
+    assert len(first) == 20 and first != second
+
+
+def test_broken_mathtext_is_drawn_as_text_and_the_same_each_time():
+    def draw():
+        figure, ax = style.new_figure()
+        ax.set_title("$x^$")
+        style.class_legend(figure, ["$x^$", "_first", "é"])
+        assert [text.get_text() for text in figure.legends[0].texts] == ["$x^$", "_first", "é"]
+        return style.picture(figure, "caption").png
+
+    assert draw() == draw()
