@@ -1,0 +1,175 @@
+"""Patients drawn from a simulated disease, and their measurements."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.cohort import OMICS, Cohort, Omic
+from deepautoglioma.simulate.biology import PROGRAMMES, Biology
+
+BLOCK = 4096
+"""Features made at a time, so that no matrix need fit in memory."""
+DECIMALS = 3
+PATIENTS, OUTCOMES, NOISE, SETTING = range(2, 6)
+"""Independent random streams; the biology uses the first two."""
+
+
+@dataclass(frozen=True)
+class Hidden:
+    """What no table shows. The last axis runs over patients."""
+
+    subtype: np.ndarray
+    programmes: np.ndarray
+    silencing: np.ndarray
+    has: dict[str, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Simulation:
+    biology: Biology
+    patients: int
+    missing: float
+    one_omic: float
+    draw: int = 0
+    platform: Literal["same", "other"] = "same"
+    tissue: Literal["same", "other"] = "same"
+
+    def new_patients(
+        self,
+        patients: int = 30,
+        *,
+        platform: Literal["same", "other"] = "same",
+        tissue: Literal["same", "other"] = "same",
+        draw: int = 1,
+    ) -> "Simulation":
+        """Other patients with both omics; each `draw` gives different ones.
+
+        Another platform lacks 30% of the features, biases each of the rest, and has a narrower range.
+        In another tissue half of the features have another level, and none tells the subtype.
+        """
+        return replace(self, patients=patients, one_omic=0, draw=draw, platform=platform, tissue=tissue)
+
+    @property
+    def annotation(self) -> pd.DataFrame:
+        return self.biology.annotation
+
+    @property
+    def gene_sets(self) -> dict[str, list[str]]:
+        return self.biology.gene_sets
+
+    @property
+    def truth(self) -> pd.DataFrame:
+        return self.biology.truth
+
+    @property
+    def drivers(self) -> list[str]:
+        return self.biology.drivers
+
+    @cached_property
+    def cohort(self) -> Cohort:
+        table = self.clinical.set_index("patient").rename_axis("sample")
+        samples = pd.DataFrame(
+            {
+                "patient": table.index,
+                "label": table["subtype"],
+                "time": table["os_days"].astype(float),
+                "event": table["os_event"].astype(float),
+            }
+        )
+        omics = {}
+        for name, has in self._hidden.has.items():
+            matrix = pd.concat(self.blocks(name))
+            values = np.ascontiguousarray(matrix.to_numpy().T)
+            values.flags.writeable = False
+            omics[name] = Omic(values, matrix.index, np.where(has, np.cumsum(has) - 1, -1))
+        return Cohort(samples, omics, table.astype(str))
+
+    @cached_property
+    def clinical(self) -> pd.DataFrame:
+        rng, count, hidden = self._rng(self.draw, OUTCOMES), self.patients, self._hidden
+        severity = hidden.subtype / (len(self.biology.subtypes) - 1) - 0.5
+        age = rng.normal(52 + 10 * severity, 12).clip(18, 90).round()
+        grade = np.digitize(rng.normal(severity, 0.8), [-0.4, 0.4])
+        log_hazard = self.biology.signal * (3 * severity + 0.4 * hidden.programmes[0] + 0.015 * (age - 52))
+        death = 1100 * (rng.exponential(size=count) / np.exp(log_hazard)) ** (1 / 1.3)
+        follow_up = rng.uniform(200, 3650, count)
+        prefix = f"N{self.draw}-" if self.draw else "P"
+        return pd.DataFrame(
+            {
+                "patient": [f"{prefix}{number:04d}" for number in range(1, count + 1)],
+                "subtype": np.array(self.biology.subtypes, dtype=object)[hidden.subtype],
+                "os_days": 7 * np.ceil(np.minimum(death, follow_up) / 7).astype(int),  # weeks, so times tie
+                "os_event": (death <= follow_up).astype(int),
+                "age": age.astype(int),
+                "sex": rng.choice(["female", "male"], count),
+                "grade": np.array(["G2", "G3", "G4"])[grade],
+                "batch": rng.choice(["B1", "B2", "B3"], count),
+            }
+        )
+
+    def blocks(self, omic: str) -> Iterator[pd.DataFrame]:
+        """The omic's matrix, features × the patients who have it, a few thousand rows at a time."""
+        names, has = self.biology.omics[omic].names, self._hidden.has[omic]
+        for start in range(0, len(names), BLOCK):
+            rows = slice(start, start + BLOCK)
+            rng = self._rng(self.draw, NOISE, OMICS.index(omic), start)
+            setting = self._rng(0, SETTING, OMICS.index(omic), start)
+            values = self._measure(omic, self._true_values(omic, rows, rng, setting), rng, setting)
+            block = pd.DataFrame(values[:, has], names[rows], self.clinical["patient"][has])
+            yield block[setting.random(len(block)) > 0.3] if self.platform == "other" else block
+
+    def _true_values(
+        self, omic: str, rows: slice, rng: np.random.Generator, setting: np.random.Generator
+    ) -> np.ndarray:
+        features, hidden = self.biology.omics[omic], self._hidden
+        level, loading, shift = features.level[rows], features.loading[rows, None], features.shift[rows]
+        if self.tissue == "other":
+            level = np.where(setting.random(len(level)) < 0.5, setting.permutation(level), level)
+            shift = np.zeros_like(shift)
+        values = rng.standard_normal((len(level), self.patients), dtype=np.float32)
+        values *= np.sqrt(1 - loading**2).astype(np.float32)
+        values += loading.astype(np.float32) * hidden.programmes[features.programme[rows]]
+        values *= features.spread[rows, None].astype(np.float32)
+        values += level[:, None].astype(np.float32)
+        moved = np.flatnonzero(shift)
+        driver = features.driver[rows][moved]
+        in_subtype = features.subtype[rows][moved, None] == hidden.subtype
+        values[moved] += shift[moved, None] * np.where(
+            driver[:, None] < 0, in_subtype, hidden.silencing[driver]
+        )
+        return values
+
+    def _measure(
+        self, omic: str, values: np.ndarray, rng: np.random.Generator, setting: np.random.Generator
+    ) -> np.ndarray:
+        is_gene = omic == "expression"
+        if self.platform == "other":
+            values += setting.normal(0, 1.5 if is_gene else 0.4, (len(values), 1))
+            values = 0.7 * (values + rng.normal(0, 0.3, values.shape)) + (3 if is_gene else 0)
+        if is_gene:
+            values = values.clip(0)
+        else:
+            values = 1 / (1 + np.exp(-values))
+            values[rng.random(values.shape, dtype=np.float32) < self.missing] = np.nan
+        return values.round(DECIMALS).astype(np.float32, copy=False)
+
+    @cached_property
+    def _hidden(self) -> Hidden:
+        rng, count, biology = self._rng(self.draw, PATIENTS), self.patients, self.biology
+        subtype = rng.permutation(count) % len(biology.subtypes)
+        favoured = np.where(biology.silenced_in[:, None] == subtype, 0.55, -0.25)
+        silenced = rng.random(favoured.shape) < 0.35 + min(biology.signal, 1) * favoured
+        lacking = rng.permutation(count)[: round(self.one_omic * count)]
+        return Hidden(
+            subtype,
+            programmes=rng.standard_normal((PROGRAMMES, count), dtype=np.float32),
+            silencing=silenced * rng.uniform(0.7, 1.2, silenced.shape),
+            has={omic: ~np.isin(np.arange(count), lacking[place::2]) for place, omic in enumerate(OMICS)},
+        )
+
+    def _rng(self, draw: int, stream: int, *place: int) -> np.random.Generator:
+        return np.random.default_rng([self.biology.seed, stream, draw, *place])

@@ -1,0 +1,33 @@
+"""Write a simulated cohort, new patients from the same disease, and the truth behind both."""
+
+from argparse import Namespace
+from pathlib import Path
+
+import polars as pl
+
+from deepautoglioma.cohort import OMICS
+from deepautoglioma.io.tsv import write_tsv
+from deepautoglioma.runtime import say
+from deepautoglioma.simulate import Simulation, simulate
+
+
+def run(options: Namespace, out: Path) -> None:
+    simulation = simulate(options.patients, options.genes, options.cpgs, options.subtypes, options.seed)
+    new = simulation.new_patients(options.new_patients)
+    write_patients(simulation, out)
+    write_patients(new, out, prefix="new-")
+    write_tsv(simulation.annotation, out / "annotation.tsv")
+    write_tsv(simulation.truth, out / "truth.tsv")
+    lines = ("\t".join([name, "simulated", *genes]) + "\n" for name, genes in simulation.gene_sets.items())
+    (out / "gene-sets.gmt").write_text("".join(lines), encoding="utf-8")
+    say(f"Simulated {simulation.patients} patients for training and {new.patients} new ones.")
+
+
+def write_patients(simulation: Simulation, folder: Path, prefix: str = "") -> None:
+    write_tsv(simulation.clinical, folder / f"{prefix}clinical.tsv")
+    for omic, heading in zip(OMICS, ("gene", "probe"), strict=True):
+        with (folder / f"{prefix}{omic}.tsv").open("wb") as file:
+            for block in simulation.blocks(omic):
+                table = pl.DataFrame(block.to_numpy(), list(block.columns), orient="row", nan_to_null=True)
+                table.insert_column(0, pl.Series(heading, block.index.tolist()))
+                table.write_csv(file, separator="\t", null_value="NA", include_header=file.tell() == 0)

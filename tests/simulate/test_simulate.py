@@ -1,0 +1,81 @@
+import numpy as np
+import pandas as pd
+import pytest
+from deepautoglioma.cli import main
+from deepautoglioma.simulate import PLANTED_SET, simulate
+from deepautoglioma.simulate.patients import BLOCK
+from scipy import stats
+
+
+def matrix(cohort, name):
+    omic = cohort.omics[name]
+    return pd.DataFrame(omic.values, cohort.samples.index[omic.present], omic.features)
+
+
+def subtype_p(cohort, name):
+    values = matrix(cohort, name)
+    values = values.loc[:, values.std() > 0.01].fillna(values.mean())
+    groups = [group for _, group in values.groupby(cohort.samples["label"])]
+    return pd.Series(stats.f_oneway(*groups).pvalue, values.columns)
+
+
+def test_the_committed_test_data_is_what_the_command_writes(tmp_path, test_data):
+    assert main(["simulate", "--out", str(tmp_path)]) == 0
+    names = {path.name for path in tmp_path.iterdir()}
+    assert len(names) == 9
+    for name in names:
+        if name.endswith(("expression.tsv", "methylation.tsv")):
+            # Processors differ in the last bit of exp, which can move the last printed digit.
+            ours, theirs = (pd.read_table(folder / name, index_col=0) for folder in (tmp_path, test_data))
+            pd.testing.assert_frame_equal(ours, theirs, atol=0.0011, rtol=0)
+        else:
+            assert (tmp_path / name).read_bytes() == (test_data / name).read_bytes()
+
+
+def test_files_of_several_blocks_hold_the_cohort(tmp_path):
+    main(["simulate", "--patients", "20", "--cpgs", str(BLOCK + 5), "--out", str(tmp_path)])
+    written = pd.read_table(tmp_path / "methylation.tsv", index_col=0).T
+    expected = matrix(simulate(20, cpgs=BLOCK + 5).cohort, "methylation")
+    assert written.index.equals(expected.index) and written.columns.equals(expected.columns)
+    np.testing.assert_allclose(written, expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("omic", ["expression", "methylation"])
+def test_the_truth_names_the_features_that_differ_in_old_and_new_patients(simulation, omic):
+    planted = simulation.truth.query("omic == @omic")["feature"]
+    for cohort in (simulation.cohort, simulation.new_patients(120).cohort):
+        p = subtype_p(cohort, omic)
+        assert (p[planted] < 0.01).mean() > 0.95
+        assert (p.drop(planted) < 0.001).mean() < 0.02
+
+
+def test_promoter_methylation_silences_the_drivers(simulation, cohort):
+    genes, cpgs = matrix(cohort, "expression"), matrix(cohort, "methylation")
+    promoters = simulation.annotation.query("region == 'TSS200'").groupby("gene")["probe"].first()
+    assert max(genes[gene].corr(cpgs[promoters[gene]]) for gene in simulation.drivers) < -0.5
+    assert len(set(simulation.drivers) & set(simulation.gene_sets[PLANTED_SET])) >= 13
+
+
+def test_survival_follows_subtype_with_censoring_and_ties(cohort):
+    assert cohort.samples.groupby("label")["time"].median().is_monotonic_decreasing
+    assert 0.5 < cohort.samples["event"].mean() < 0.9
+    assert cohort.samples["time"].duplicated().any()
+
+
+def test_some_values_and_some_omics_are_missing(cohort):
+    assert (~cohort.paired).sum() == 6
+    assert np.isnan(cohort.omics["methylation"].values).mean() == pytest.approx(0.01, abs=0.003)
+
+
+def test_without_signal_there_is_nothing_to_learn():
+    cohort = simulate(300, signal=0).cohort
+    assert subtype_p(cohort, "expression").min() > 1e-4
+    assert stats.kruskal(*[time for _, time in cohort.samples.groupby("label")["time"]]).pvalue > 0.01
+
+
+def test_another_platform_keeps_the_subtypes_and_another_tissue_does_not(simulation):
+    markers = simulation.truth.query("omic == 'expression'")["feature"]
+    platform = subtype_p(simulation.new_patients(120, platform="other").cohort, "expression")
+    tissue = subtype_p(simulation.new_patients(120, tissue="other").cohort, "expression")
+    assert 0.6 < markers.isin(platform.index).mean() < 0.85
+    assert platform.reindex(markers).median() < 1e-4 and tissue.reindex(markers).median() > 0.1
