@@ -1,4 +1,4 @@
-"""The compiled core of the Cox screen: Newton's method on `LANES` one-feature models at a time.
+"""The compiled core of the Cox screen: Halley's method on `LANES` one-feature models at a time.
 
 Every innermost loop runs across the lanes and has no branch that cannot become a select, so the compiler
 turns it into vector instructions. Array expressions are avoided, since each adds to the compile time.
@@ -15,22 +15,28 @@ import numpy as np
 
 LANES = 64
 MAX_PASSES = 100
-TOLERANCE = 1e-8
-"""The last Newton step, in standard errors."""
+TOLERANCE = 1e-4
+"""The last step, in standard errors. What it leaves is of the order of its square."""
 STATUSES = ("ok", "constant", "separated", "no deaths", "infinite values", "not converged")
 OK, CONSTANT, SEPARATED, NO_DEATHS, INFINITE, UNCONVERGED = range(len(STATUSES))
 
 # One record, not separate arrays: fixed offsets let the compiler see that the fields never overlap.
 _FIELDS = (
     "centre count largest smallest below_largest above_smallest size "
-    "coef low high score information shift s0 s1 s2 t0 t1 t2 gone"
+    "coef low high score information bend shift s0 s1 s2 s3 t0 t1 t2 t3 gone"
 )
-WORKSPACE = np.dtype([(name, np.float64, LANES) for name in _FIELDS.split()])
+_WORKSPACE = np.dtype([(name, np.float64, LANES) for name in _FIELDS.split()])
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
 _helper = numba.njit(**_OPTIONS, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 _ROUNDER = 1.5 * 2.0**52
-_TAYLOR = tuple(1 / math.factorial(power) for power in range(11, -1, -1))
+_TAYLOR = tuple((1 / math.factorial(power), 1 / math.factorial(power + 1)) for power in range(10, -1, -2))
+
+
+def new_workspace() -> np.ndarray:
+    """Scratch space for one thread. Starting it on a cache line saves a fifth of the time."""
+    memory = np.zeros(_WORKSPACE.itemsize + 64, dtype=np.uint8)
+    return np.frombuffer(memory.data, _WORKSPACE, count=1, offset=-memory.ctypes.data % 64)
 
 
 def _entry_point(function: Callable[..., None]) -> Callable[..., None]:
@@ -47,8 +53,8 @@ def _decay(x: float) -> float:
     rounded = x * (1 / math.log(2)) + _ROUNDER
     rest = x - (rounded - _ROUNDER) * math.log(2)
     series = 0.0
-    for term in _TAYLOR:
-        series = series * rest + term
+    for even, odd in _TAYLOR:  # Two terms at a time halves the chain of dependent operations.
+        series = series * (rest * rest) + (even + odd * rest)
     # The low bits of `rounded` hold the power of two: move them into a float's exponent.
     return series * np.int64((np.float64(rounded).view(np.int64) + 1023) << 52).view(np.float64)
 
@@ -98,13 +104,13 @@ def _diagnose(x: np.ndarray, ties: np.ndarray, w: np.record, status: np.ndarray)
 
 @_helper
 def _differentiate(x: np.ndarray, ties: np.ndarray, w: np.record) -> None:
-    """The score and information at `w.coef`. A missing value leaves its patient out of that lane.
+    """The score, the information and its derivative (`bend`) at `w.coef`, leaving out missing values.
 
-    s0, s1 and s2 are the risk set's weighted sums of 1, x and x², and t0, t1 and t2 the tied deaths'.
+    s0 to s3 are the risk set's weighted sums of the powers of x, and t0 to t3 the tied deaths'.
     Weights are relative to the largest so far, exp(`shift`), so no outlier can overflow them.
     """
     for j in range(LANES):
-        w.score[j] = w.information[j] = w.s0[j] = w.s1[j] = w.s2[j] = 0.0
+        w.score[j] = w.information[j] = w.bend[j] = w.s0[j] = w.s1[j] = w.s2[j] = w.s3[j] = 0.0
         w.shift[j] = -1e300
     entered = 0
     for tie in range(len(ties)):
@@ -113,16 +119,17 @@ def _differentiate(x: np.ndarray, ties: np.ndarray, w: np.record) -> None:
             for j in range(LANES):
                 known = x[i, j] == x[i, j]
                 value = x[i, j] if known else 0.0
-                risk, shift = value * w.coef[j], w.shift[j]
-                ratio, highest = _decay(risk - shift), known & (risk > shift)
+                risk, shift = value * w.coef[j] if known else -np.inf, w.shift[j]
+                ratio, highest = _decay(risk - shift), risk > shift
                 old, new = (ratio if highest else 1.0), (1.0 if highest else ratio if known else 0.0)
-                w.shift[j] = risk if highest else shift
+                w.shift[j] = max(risk, shift)
                 w.s0[j] = w.s0[j] * old + new
                 w.s1[j] = w.s1[j] * old + new * value
                 w.s2[j] = w.s2[j] * old + new * value * value
+                w.s3[j] = w.s3[j] * old + new * value * value * value
         entered = end
         for j in range(LANES):
-            w.t0[j] = w.t1[j] = w.t2[j] = w.count[j] = w.gone[j] = 0.0
+            w.t0[j] = w.t1[j] = w.t2[j] = w.t3[j] = w.count[j] = w.gone[j] = 0.0
         for i in range(first, end if end - first > 1 else first):
             for j in range(LANES):
                 known = x[i, j] == x[i, j]
@@ -131,6 +138,7 @@ def _differentiate(x: np.ndarray, ties: np.ndarray, w: np.record) -> None:
                 w.t0[j] += weight
                 w.t1[j] += weight * value
                 w.t2[j] += weight * value * value
+                w.t3[j] += weight * value * value * value
                 w.count[j] += known
         for i in range(first, end):
             for j in range(LANES):
@@ -139,14 +147,16 @@ def _differentiate(x: np.ndarray, ties: np.ndarray, w: np.record) -> None:
                 inverse = 1.0 / (w.s0[j] - share * w.t0[j])
                 mean = (w.s1[j] - share * w.t1[j]) * inverse
                 variance = (w.s2[j] - share * w.t2[j]) * inverse - mean * mean
+                third = (w.s3[j] - share * w.t3[j]) * inverse - mean * (3 * variance + mean * mean)
                 w.score[j] += x[i, j] - mean if known else 0.0
                 w.information[j] += variance if known else 0.0
+                w.bend[j] += third if known else 0.0
                 w.gone[j] += known
 
 
 @_helper
 def _solve(x: np.ndarray, ties: np.ndarray, w: np.record, status: np.ndarray, found: np.ndarray) -> None:
-    """Newton's method, kept inside the interval that the signs of the score have left open."""
+    """Halley's method, kept inside the interval that the signs of the score have left open."""
     for j in range(LANES):
         w.coef[j], w.low[j], w.high[j] = 0.0, -np.inf, np.inf
     for _ in range(MAX_PASSES):
@@ -156,8 +166,11 @@ def _solve(x: np.ndarray, ties: np.ndarray, w: np.record, status: np.ndarray, fo
             if status[j] != UNCONVERGED:
                 continue
             coef, step = w.coef[j], w.score[j] / w.information[j]
-            if w.information[j] > 0 and step * w.score[j] < TOLERANCE**2:
-                status[j], found[j, 0], found[j, 1] = OK, coef + step, 1 / math.sqrt(w.information[j])
+            change = step * w.bend[j] / w.information[j]
+            step /= 1 + max(-0.5, min(change / 2, 0.5))
+            if w.information[j] > 0 and step * w.score[j] < TOLERANCE**2 and abs(change) < TOLERANCE:
+                information = w.information[j] + step * w.bend[j]
+                status[j], found[j, 0], found[j, 1] = OK, coef + step, 1 / math.sqrt(information)
                 continue
             waiting = True
             if w.score[j] > 0:

@@ -9,7 +9,7 @@ from scipy.special import ndtr
 
 from deepautoglioma.errors import InputError
 from deepautoglioma.runtime import in_threads
-from deepautoglioma.stats.cox_kernel import LANES, NO_DEATHS, STATUSES, WORKSPACE, fit_blocks
+from deepautoglioma.stats.cox_kernel import LANES, NO_DEATHS, STATUSES, fit_blocks, new_workspace
 from deepautoglioma.stats.risk_sets import RiskSets
 
 BLOCKS_PER_TASK = 16
@@ -47,7 +47,7 @@ def cox_screen(
         def fit(first: int) -> None:
             last = first + BLOCKS_PER_TASK
             blocks = _in_blocks(values[latest_first, first * LANES : last * LANES])
-            fit_blocks(blocks, ties, np.zeros(1, WORKSPACE), status[first:last], found[first:last])
+            fit_blocks(blocks, ties, new_workspace(), status[first:last], found[first:last])
 
         list(in_threads(fit, range(0, n_blocks, BLOCKS_PER_TASK)))
 
