@@ -25,6 +25,7 @@ CITATIONS = {
     "J Mach Learn Res 12:2825–2830.",
     "rousseeuw1987": "Rousseeuw PJ (1987). Silhouettes: a graphical aid to the interpretation and validation "
     "of cluster analysis. J Comput Appl Math 20:53–65.",
+    "rubin1981": "Rubin DB (1981). The Bayesian bootstrap. Ann Stat 9:130–134.",
     "shen2009": "Shen R, Olshen AB, Ladanyi M (2009). Integrative clustering of multiple genomic data types "
     "using a joint latent variable model with application to breast and lung cancer subtype analysis. "
     "Bioinformatics 25:2906–2912.",
