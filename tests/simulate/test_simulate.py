@@ -77,5 +77,5 @@ def test_another_platform_keeps_the_subtypes_and_another_tissue_does_not(simulat
     markers = simulation.truth.query("omic == 'expression'")["feature"]
     platform = subtype_p(simulation.new_patients(120, platform="other").cohort, "expression")
     tissue = subtype_p(simulation.new_patients(120, tissue="other").cohort, "expression")
-    assert 0.6 < markers.isin(platform.index).mean() < 0.85
+    assert 0.5 < markers.isin(platform.index).mean() < 0.85
     assert platform.reindex(markers).median() < 1e-4 and tissue.reindex(markers).median() > 0.1

@@ -1,0 +1,86 @@
+"""A stage's result on disk: its tables, its figures, and result.zip with what the report prints of them."""
+
+import json
+import platform
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from deepautoglioma import __version__
+from deepautoglioma.io.archive import MALFORMED, not_readable, read_archive, write_archive
+from deepautoglioma.io.tsv import write_tsv
+from deepautoglioma.result import Picture, Result, Table
+from deepautoglioma.source import Source
+
+KIND, VERSION = "result", 1
+REMEDY = "Give the result (result.zip) of a DeepAutoGlioma tool, not its model, table or figure."
+LIBRARIES = {
+    "keras": "Keras",
+    "lifelines": "lifelines",
+    "matplotlib": "Matplotlib",
+    "numba": "Numba",
+    "numpy": "NumPy",
+    "pandas": "pandas",
+    "polars": "Polars",
+    "scipy": "SciPy",
+    "sklearn": "scikit-learn",
+    "tensorflow": "TensorFlow",
+}
+
+
+def write_result(result: Result, folder: Path) -> None:
+    pngs = {f"{name}.png": figure.png for name, figure in result.figures.items()}
+    for name, png in pngs.items():
+        (folder / name).write_bytes(png)
+    for name, table in result.tables.items():
+        write_tsv(table.frame, folder / f"{name}.tsv")
+    described = vars(result) | {
+        "tables": {name: _describe(table) for name, table in excerpt(result).tables.items()},
+        "figures": {name: figure.caption for name, figure in result.figures.items()},
+    }
+    manifest = {"result": described, "software": software_in_use()}
+    write_archive(folder / "result.zip", KIND, VERSION, manifest, pngs)
+
+
+def read_result(file: Source | Path) -> tuple[Result, list[str]]:
+    """The excerpt of a result, and the software that produced it."""
+    manifest, members = read_archive(file, KIND, VERSION, REMEDY)
+    try:
+        described = manifest["result"]
+        tables = {
+            name: Table(pd.DataFrame(table["rows"], columns=table["columns"]), table["caption"])
+            for name, table in described["tables"].items()
+        }
+        figures = {name: Picture(members[f"{name}.png"], text) for name, text in described["figures"].items()}
+        return Result(**described | {"tables": tables, "figures": figures}), list(manifest["software"])
+    except MALFORMED as error:
+        raise not_readable(Source.of(file), KIND, REMEDY) from error
+
+
+def excerpt(result: Result) -> Result:
+    """The result with its tables cut down to the rows and columns that the report prints."""
+    tables = {}
+    for name, table in result.tables.items():
+        rows = table.frame.head(table.shown)
+        if len(rows):
+            total = f", which has {len(table.frame):,} rows" * (len(rows) < len(table.frame))
+            caption = f"{table.caption} From {name}.tsv{total}."
+            tables[name] = Table(rows[table.columns] if table.columns else rows, caption)
+    return replace(result, tables=tables)
+
+
+def software_in_use() -> list[str]:
+    loaded = [
+        f"{name} {sys.modules[key].__version__}" for key, name in LIBRARIES.items() if key in sys.modules
+    ]
+    return [f"DeepAutoGlioma {__version__}", f"Python {platform.python_version()}", *loaded]
+
+
+def _describe(table: Table) -> dict[str, Any]:
+    rows = table.frame.astype(object).where(table.frame.notna(), None).to_numpy().tolist()
+    # Not DataFrame.to_json, which rounds small p-values to zero.
+    plain = json.loads(json.dumps(rows, default=lambda number: number.item()))
+    return {"caption": table.caption, "columns": list(map(str, table.frame.columns)), "rows": plain}

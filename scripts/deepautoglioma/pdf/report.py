@@ -1,0 +1,92 @@
+"""A report from stages' results: the findings, a section for each stage, then methods and references."""
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+from pathlib import Path
+
+from reportlab.platypus import CondPageBreak, Flowable, KeepTogether, PageBreak
+
+from deepautoglioma.citations import CITATIONS
+from deepautoglioma.pdf.layout import Bookmark, image, paragraph, table, write_pdf
+from deepautoglioma.result import Picture, Result
+
+RESEARCH_ONLY = "For research use only. Not a medical device, and not for decisions about a patient’s care."
+UNSCORED = "This report holds no scores on held-out patients, so it says nothing of how well the model works."
+VERDICTS = ("evaluate", "predict")
+"""The stages whose findings open the report."""
+SELECTION = ("differential", "survival", "pair", "encode")
+SELECTION_FOR_PROGNOSIS = ("differential", "pair", "encode", "survival")
+LATER = ("cluster", "classify", "evaluate", "predict", "covariates", "drivers", "enrich")
+
+
+def write_report(
+    path: Path, title: str, results: Sequence[Result], software: Iterable[str], pages: Sequence[Flowable] = ()
+) -> None:
+    """The results' tables are printed whole: give excerpts. Any further `pages` come before the methods."""
+    results = in_pipeline_order(results)
+    sections = _Sections()
+    story = [paragraph(title, "title"), paragraph(RESEARCH_ONLY, "caption"), *sections.findings(results)]
+    for result in results:
+        story += sections.stage(result)
+    write_pdf(path, title, [*story, *pages, *_methods(results, software)])
+
+
+def in_pipeline_order(results: Sequence[Result]) -> list[Result]:
+    prognosis = any(result.stage == "cluster" for result in results)
+    order = ["prepare", *(SELECTION_FOR_PROGNOSIS if prognosis else SELECTION), *LATER]
+    place = {stage: number for number, stage in enumerate(order)}
+    return sorted(results, key=lambda result: (place.get(result.stage, len(order)), result.title))
+
+
+class _Sections:
+    """Numbers figures and tables as they are laid out, and shows each figure once."""
+
+    def __init__(self) -> None:
+        self._figures, self._tables = count(1), count(1)
+        self._cover: Picture | None = None
+
+    def findings(self, results: Sequence[Result]) -> list[Flowable]:
+        verdicts = [result for result in results if result.stage in VERDICTS]
+        others = [result for result in results if result.stage not in VERDICTS]
+        first, *rest = [line for result in verdicts for line in result.headline] or [UNSCORED]
+        rest += [line for result in others for line in result.headline]
+        story = [*_heading("The result"), paragraph(first, "lead")]
+        story += [paragraph(line, "finding") for line in rest]
+        if verdicts and (cover := verdicts[0].figures.get(verdicts[0].stage)):
+            story += self._figure(cover)
+            self._cover = cover
+        return [*story, PageBreak()] if len(results) > 1 else story
+
+    def stage(self, result: Result) -> list[Flowable]:
+        body = [paragraph(text) for text in result.summary]
+        for figure in result.figures.values():
+            body += self._figure(figure) if figure is not self._cover else []
+        for shown in result.tables.values():
+            caption = paragraph(f"Table {next(self._tables)}. {shown.caption}", "caption")
+            body += [CondPageBreak(min(60 + 15 * len(shown.frame), 240)), caption, table(shown.frame)]
+        return [*_heading(result.title), *body] if body else []
+
+    def _figure(self, figure: Picture) -> list[Flowable]:
+        if not figure.caption:
+            return []
+        caption = paragraph(f"Figure {next(self._figures)}. {figure.caption}", "caption")
+        return [KeepTogether([image(figure.png), caption])]
+
+
+def _heading(title: str) -> list[Flowable]:
+    return [CondPageBreak(110), paragraph(title, "heading"), Bookmark(title)]
+
+
+def _methods(results: Sequence[Result], software: Iterable[str]) -> list[Flowable]:
+    keys = list(dict.fromkeys(key for result in results for key in result.citations if key in CITATIONS))
+    sentences = []
+    for result in results:
+        cited = sorted(keys.index(key) + 1 for key in set(result.citations) & set(keys))
+        if result.methods:
+            sentences.append(f"{result.methods.removesuffix('.')} {cited}." if cited else result.methods)
+    story = [*_heading("Methods"), paragraph(" ".join(sentences))]
+    story.append(paragraph(f"Software: {', '.join(software)}."))
+    if keys:
+        story += _heading("References")
+        story += [paragraph(f"{number}. {CITATIONS[key]}", "caption") for number, key in enumerate(keys, 1)]
+    return story
