@@ -1,0 +1,19 @@
+"""Where things are in the checkout."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+TOOLS = ROOT / "tools"
+WORKFLOWS = ROOT / "workflows"
+TEST_DATA = ROOT / "test-data"
+PRODUCT_BIN = ROOT / ".venv" / "bin"
+GALAXY_BIN = ROOT / ".venv-galaxy" / "bin"
+STATE = ROOT / ".galaxy"
+
+
+def wrappers() -> list[Path]:
+    return sorted(path for path in TOOLS.glob("*.xml") if path.name != "macros.xml")
+
+
+def workflow_files() -> list[Path]:
+    return sorted(WORKFLOWS.glob("*/*.ga"))

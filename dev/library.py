@@ -1,0 +1,58 @@
+"""Putting the suite's workflows and example data into a user's Galaxy, and running them."""
+
+import json
+from pathlib import Path
+
+from bioblend.galaxy import GalaxyInstance
+
+from dev.layout import TEST_DATA, WORKFLOWS
+
+EXAMPLE_FILES = (
+    *("new-clinical.tsv", "new-methylation.tsv", "new-expression.tsv"),
+    *("gene-sets.gmt", "annotation.tsv", "methylation.tsv", "expression.tsv", "clinical.tsv"),
+)
+EXAMPLE_FORM: dict[str, Path | str] = {
+    "Expression matrix": TEST_DATA / "expression.tsv",
+    "Methylation matrix": TEST_DATA / "methylation.tsv",
+    "Clinical table": TEST_DATA / "clinical.tsv",
+    "Subtype column": "subtype",
+    "Survival time column": "os_days",
+    "Survival event column": "os_event",
+    "CpG annotation": TEST_DATA / "annotation.tsv",
+    "Gene sets": TEST_DATA / "gene-sets.gmt",
+}
+"""The classification workflow's form, filled in with the simulated example."""
+
+
+def import_workflow(user: GalaxyInstance, path: Path) -> str:
+    """The workflow's id. One of the same name gets this file as its newest version."""
+    workflow = json.loads(path.read_text())
+    for known in user.workflows.get_workflows(name=workflow["name"]):
+        return user.workflows.update_workflow(known["id"], workflow=workflow, from_tool_form=False)["id"]
+    return user.workflows.import_workflow_dict(workflow)["id"]
+
+
+def upload(user: GalaxyInstance, history: str, path: Path) -> str:
+    return user.tools.upload_file(str(path), history)["outputs"][0]["id"]
+
+
+def run_workflow(user: GalaxyInstance, folder: str, form: dict[str, Path | str]) -> dict[str, str]:
+    """Run a workflow to its end in a new history, and give the id of each output by its label."""
+    history = user.histories.create_history(folder)["id"]
+    inputs = {
+        label: {"src": "hda", "id": upload(user, history, value)} if isinstance(value, Path) else value
+        for label, value in form.items()
+    }
+    workflow = import_workflow(user, WORKFLOWS / folder / f"{folder}.ga")
+    invocation = user.workflows.invoke_workflow(workflow, inputs, history_id=history, inputs_by="name")["id"]
+    return wait_for_outputs(user, invocation)
+
+
+def wait_for_outputs(user: GalaxyInstance, invocation: str) -> dict[str, str]:
+    user.invocations.wait_for_invocation(invocation, interval=1, check=False)
+    for job in user.jobs.get_jobs(invocation_id=invocation, order_by="create_time")[::-1]:
+        if user.jobs.wait_for_job(job["id"], interval=1, check=False)["state"] != "ok":
+            log = user.jobs.show_job(job["id"], full_details=True)["stderr"]
+            raise RuntimeError(f"{job['tool_id']} failed:\n{log}")
+    outputs = user.invocations.show_invocation(invocation)["outputs"]
+    return {label: dataset["id"] for label, dataset in outputs.items()}

@@ -1,0 +1,144 @@
+"""A private Galaxy on this machine: from PyPI, on SQLite, listening on loopback only."""
+
+import json
+import os
+import secrets
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+from xml.etree import ElementTree
+
+from bioblend.galaxy import GalaxyInstance
+
+from dev.layout import GALAXY_BIN, PRODUCT_BIN, STATE, TOOLS, wrappers
+from dev.processes import free_port, running, wait_for
+
+USER = "researcher"
+EMAIL = f"{USER}@example.org"
+CELERY_WORKER = (
+    *("--app", "galaxy.celery", "worker", "--pool", "threads", "--concurrency", "2"),
+    *("--queues", "celery,galaxy.internal,galaxy.external", "--without-mingle", "--without-gossip"),
+)
+
+
+def local_job_config() -> dict[str, Any]:
+    """Two jobs at a time in the product's environment. The stages that gain from threads get every core."""
+    variables = {
+        "PATH": f"{PRODUCT_BIN}:$PATH",
+        "NUMBA_CACHE_DIR": str(STATE / "cache" / "numba"),
+        "MPLCONFIGDIR": str(STATE / "cache" / "matplotlib"),
+    }
+    local = {"runner": "local", "env": [{"name": name, "value": value} for name, value in variables.items()]}
+    return {
+        "runners": {"local": {"load": "galaxy.jobs.runners.local:LocalJobRunner", "workers": 2}},
+        "execution": {
+            "default": "one_core",
+            "environments": {"one_core": local, "all_cores": {**local, "local_slots": os.cpu_count()}},
+        },
+        "tools": [
+            {"id": f"deepautoglioma_{stage}", "environment": "all_cores"} for stage in ("prepare", "evaluate")
+        ],
+    }
+
+
+@dataclass
+class LocalGalaxy:
+    """Runs inside a `with` block. Its database, datasets, secrets and logs stay in `state`."""
+
+    state: Path
+    port: int = field(default_factory=free_port)
+    tools: Sequence[Path] = field(default_factory=wrappers)
+    job_config: dict[str, Any] = field(default_factory=local_job_config)
+    dependency_resolvers: Sequence[dict[str, Any]] = ()
+    settings: dict[str, Any] = field(default_factory=dict)
+    """Further options of galaxy.yml; they win over ours."""
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+    def __enter__(self) -> Self:
+        self.state = self.state.resolve()
+        self.state.mkdir(parents=True, exist_ok=True)
+        self.state.chmod(0o700)
+        self.admin_key, self.password = self._secret("admin-key"), self._secret("password")
+        config = self._write_config()
+        environment = os.environ | {
+            "GALAXY_CONFIG_FILE": str(config),
+            "PATH": f"{GALAXY_BIN}{os.pathsep}{os.environ['PATH']}",
+        }
+        where = {"cwd": self.state, "env": environment}
+        with ExitStack() as servers:
+            log = self.state / "galaxy.log"
+            web = [GALAXY_BIN / "galaxy-web", "-c", config, "-b", f"127.0.0.1:{self.port}"]
+            wait_for(f"{self.url}/api/version", servers.enter_context(running(web, log, **where)), log)
+            # Without a Celery worker, every job would start Galaxy's code again just to set metadata.
+            worker = [GALAXY_BIN / "celery", *CELERY_WORKER]
+            servers.enter_context(running(worker, self.state / "celery.log", **where))
+            self.admin = GalaxyInstance(self.url, self.admin_key)
+            self.user = GalaxyInstance(self.url, self._user_key())
+            self._servers = servers.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._servers.close()
+
+    def planemo_options(self) -> list[str]:
+        """What points `planemo test` or `planemo run` at this Galaxy."""
+        return [
+            *("--engine", "external_galaxy", "--galaxy_url", self.url),
+            *(f"--galaxy_user_key={self.user.key}", f"--galaxy_admin_key={self.admin_key}"),
+            *("--no_shed_install", "--no_paste_test_data_paths"),
+        ]
+
+    def _secret(self, name: str) -> str:
+        path = self.state / name
+        if not path.exists():
+            path.write_text(secrets.token_hex(16))
+        return path.read_text()
+
+    def _user_key(self) -> str:
+        users = self.admin.users
+        user = users.get_users(f_email=EMAIL) or [users.create_local_user(USER, EMAIL, self.password)]
+        return users.get_or_create_user_apikey(user[0]["id"])
+
+    def _write_config(self) -> Path:
+        toolbox = ElementTree.Element("toolbox")
+        ElementTree.SubElement(toolbox, "tool", file="data_source/upload.xml", hidden="true")
+        section = ElementTree.SubElement(toolbox, "section", id="deepautoglioma", name="DeepAutoGlioma")
+        for tool in self.tools:
+            ElementTree.SubElement(section, "tool", file=str(tool))
+        ElementTree.ElementTree(toolbox).write(self.state / "tool_conf.xml")
+        (self.state / "tool_sheds_conf.xml").write_text("<tool_sheds/>")
+        options = {
+            "data_dir": self.state / "data",
+            "managed_config_dir": self.state / "config",
+            "tool_config_file": self.state / "tool_conf.xml",
+            "tool_sheds_config_file": self.state / "tool_sheds_conf.xml",
+            "tool_data_table_config_path": TOOLS / "tool_data_table_conf.xml.sample",
+            "galaxy_infrastructure_url": self.url,
+            "id_secret": self._secret("id-secret"),
+            "bootstrap_admin_api_key": self.admin_key,
+            # Loopback is open to everyone who has an account on this machine.
+            "require_login": True,
+            "allow_local_account_creation": False,
+            "job_config": self.job_config,
+            "dependency_resolvers": self.dependency_resolvers,
+            "conda_auto_init": False,
+            "involucro_auto_init": False,
+            "enable_celery_tasks": True,
+            "metadata_strategy": "directory_celery",
+            "amqp_internal_connection": f"sqlalchemy+sqlite:///{self.state}/broker.sqlite",
+            "celery_conf": {
+                "result_backend": f"db+sqlite:///{self.state}/results.sqlite",
+                "broker_transport_options": {"polling_interval": 0.3},
+            },
+            "job_handler_monitor_sleep": 0.5,
+            "workflow_monitor_sleep": 0.5,
+            "log_level": "INFO",
+        }
+        path = self.state / "galaxy.yml"
+        path.write_text(json.dumps({"galaxy": options | self.settings}, indent=2, default=str))
+        return path

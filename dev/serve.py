@@ -1,0 +1,45 @@
+"""A local Galaxy to work in. Histories are kept from one start to the next."""
+
+import argparse
+import signal
+from contextlib import suppress
+
+from bioblend.galaxy import GalaxyInstance
+
+from dev.layout import STATE, TEST_DATA, workflow_files
+from dev.library import EXAMPLE_FILES, import_workflow, upload
+from dev.local_galaxy import USER, LocalGalaxy
+from dev.processes import free_port
+
+EXAMPLE_HISTORY = "Simulated example"
+
+
+def furnish(user: GalaxyInstance) -> None:
+    for path in workflow_files():
+        import_workflow(user, path)
+    if not user.histories.get_histories(name=EXAMPLE_HISTORY):
+        history = user.histories.create_history(EXAMPLE_HISTORY)["id"]
+        for name in EXAMPLE_FILES:
+            upload(user, history, TEST_DATA / name)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--port", type=int, default=8080)
+    try:
+        port = free_port(parser.parse_args().port)
+    except OSError as error:
+        raise SystemExit(f"{error.strerror}. Choose another port: make serve PORT=8081") from error
+    print("Starting Galaxy...", flush=True)
+    with suppress(KeyboardInterrupt), LocalGalaxy(STATE / "serve", port) as galaxy:
+        furnish(galaxy.user)
+        print(
+            f"Open {galaxy.url}/workflows/list and log in as {USER}, password {galaxy.password}\n"
+            "The example's columns are subtype, os_days and os_event. Ctrl-C stops Galaxy.",
+            flush=True,
+        )
+        signal.pause()
+
+
+if __name__ == "__main__":
+    main()

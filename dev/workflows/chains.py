@@ -1,0 +1,170 @@
+"""The four workflows. The first two mirror `deepautoglioma.workflows`."""
+
+from dataclasses import replace
+
+from dev.workflows import inputs as ask
+from dev.workflows.native import Input, Link, Step, Workflow
+
+OMICS: dict[str, Link] = {
+    "expression": ask.EXPRESSION,
+    "methylation": ask.METHYLATION,
+    "per_sample|expression_files": ask.EXPRESSION_FILES,
+    "per_sample|methylation_files": ask.METHYLATION_FILES,
+    "features|feature_map": ask.FEATURE_MAP,
+}
+FILES = (ask.EXPRESSION, ask.METHYLATION, ask.CLINICAL)
+RARELY_NEEDED = (ask.SURVIVAL_TABLE, ask.FEATURE_MAP, ask.EXPRESSION_FILES, ask.METHYLATION_FILES)
+SCORES = {"metrics_table": "Scores", "predictions_table": "Held-out predictions"}
+PERFORMANCE = {"figure": "Held-out performance"}
+ABOVE, MIDDLE, BELOW = 0, 420, 960
+
+
+def _prepare(**columns: Input) -> Step:
+    links = {"clinical": ask.CLINICAL, "patients|survival_table": ask.SURVIVAL_TABLE, **columns}
+    return Step(
+        "prepare",
+        "Read and check the tables",
+        (1, MIDDLE),
+        {**OMICS, **links, "time_unit": ask.TIME_UNIT, "preset": ask.PRESET},
+        shown={"cohort": "Cohort", "samples_table": "Samples used and left out"},
+        reported={"figure": "Quality control"},
+    )
+
+
+def _after(
+    before: Step, tool: str, label: str, links: dict[str, Link] | None = None, **outputs: dict[str, str]
+) -> Step:
+    """The next modelling step, one column to the right."""
+    cohort = before.inputs.get("cohort", before["cohort"])
+    links = {"cohort": cohort, "model": before["fitted"], **(links or {})}
+    return Step(tool, label, (before.at[0] + 1, MIDDLE), links, **outputs)
+
+
+def _pair(before: Step) -> Step:
+    return _after(before, "pair", "Link CpGs to genes", {"source|annotation": ask.ANNOTATION})
+
+
+def _classify(before: Step) -> Step:
+    outputs = {"shown": {"markers_table": "Markers of each subtype"}, "reported": {"figure": "Heat map"}}
+    return _after(before, "classify", "Train the classifier", **outputs)
+
+
+def _evaluate(before: Step, **links: Link) -> Step:
+    outputs = {"shown": SCORES | {"fitted": "Model"}, "reported": PERFORMANCE}
+    return _after(before, "evaluate", "Score on held-out patients", links, **outputs)
+
+
+def _enrich(genes: Step) -> Step:
+    links = {"genes": genes["genes_table"], "gene_sets": ask.GENE_SETS}
+    at = (genes.at[0] + 1, BELOW)
+    return Step("enrich", "Find pathways", at, links, shown={"enrichment_table": "Enriched gene sets"})
+
+
+def _with_report(*steps: Step) -> tuple[Step, ...]:
+    at = (max(step.at[0] for step in steps) + 1, MIDDLE)
+    results: list[Link] = [step["result"] for step in steps]
+    return *steps, Step("report", "Write the report", at, {"results": results}, shown={"report": "Report"})
+
+
+def classification() -> Workflow:
+    label = replace(ask.LABEL, optional=False)
+    prepare = _prepare(label=label, time=ask.TIME, event=ask.EVENT)
+    differential = _after(prepare, "differential", "Find differential features")
+    survival = _after(differential, "survival", "Screen for survival")
+    pair = _pair(survival)
+    encode = _after(pair, "encode", "Train the autoencoder")
+    classify = _classify(encode)
+    columns = (label, ask.TIME, ask.EVENT, ask.TIME_UNIT)
+    return Workflow(
+        "classification",
+        "DeepAutoGlioma: learn known subtypes",
+        "Trains a classifier of known tumour subtypes, scores it on held-out patients and writes a report.",
+        (*FILES, *columns, ask.ANNOTATION, ask.GENE_SETS, ask.PRESET, *RARELY_NEEDED),
+        _with_report(
+            prepare, differential, survival, pair, encode, classify, _evaluate(classify), _enrich(pair)
+        ),
+    )
+
+
+def prognosis() -> Workflow:
+    time, event = replace(ask.TIME, optional=False), replace(ask.EVENT, optional=False)
+    prepare = _prepare(time=time, event=event)
+    pair = _pair(prepare)
+    encode = _after(pair, "encode", "Train the autoencoder")
+    survival = _after(encode, "survival", "Screen for survival")
+    cluster = _after(survival, "cluster", "Find the subtypes", shown={"subtypes_table": "Survival subtypes"})
+    classify = _classify(cluster)
+    evaluate = _evaluate(classify, covariates=ask.COVARIATES)
+    covariates = Step(
+        "covariates",
+        "Compare with clinical variables",
+        (evaluate.at[0] + 1, ABOVE),
+        {
+            "predictions": evaluate["folds_table"],
+            "source|cohort": prepare["cohort"],
+            "covariates": ask.COVARIATES,
+            "tumour_type": ask.TUMOUR_TYPE,
+        },
+        shown={"models_table": "Omics against clinical models"},
+        reported={"figure": "Forest plot"},
+    )
+    drivers = _after(classify, "drivers", "Find driver genes", shown={"drivers_table": "Driver genes"})
+    drivers = replace(drivers, at=(evaluate.at[0], BELOW))
+    columns = (time, event, ask.TIME_UNIT, ask.COVARIATES, ask.TUMOUR_TYPE)
+    modelling = (prepare, pair, encode, survival, cluster, classify)
+    return Workflow(
+        "prognosis",
+        "DeepAutoGlioma: find survival subtypes",
+        "Finds subtypes that differ in survival, tests them on held-out patients and explains their biology.",
+        (*FILES, *columns, ask.ANNOTATION, ask.GENE_SETS, ask.PRESET, *RARELY_NEEDED),
+        _with_report(*modelling, evaluate, covariates, drivers, _enrich(drivers)),
+    )
+
+
+def prediction() -> Workflow:
+    outcomes = {
+        "clinical": ask.OUTCOMES,
+        "label": ask.LABEL,
+        "time": ask.TIME,
+        "event": ask.EVENT,
+        "time_unit": ask.TIME_UNIT,
+    }
+    predict = Step(
+        "predict",
+        "Call the samples",
+        (1, 250),
+        {"model": ask.MODEL, **OMICS, **{f"outcomes|{name}": link for name, link in outcomes.items()}},
+        shown={
+            "report": "Prediction report",
+            "predictions_table": "Predictions",
+            "explanations_table": "Features behind each call",
+            "metrics_table": "Validation scores",
+        },
+        reported={"figure": "New samples among the subtypes"},
+    )
+    return Workflow(
+        "prediction",
+        "DeepAutoGlioma: call new patients",
+        "Applies a saved model to new samples, or declines and says why. Writes a page for each patient.",
+        (ask.MODEL, ask.EXPRESSION, ask.METHYLATION, *outcomes.values(), *RARELY_NEEDED[1:]),
+        (predict,),
+    )
+
+
+def parallel_evaluation() -> Workflow:
+    given = {"cohort": ask.COHORT, "model": ask.MODEL}
+    settings = {"covariates": ask.COVARIATES, "plan": ask.JOBS}
+    plan = Step("evaluate_plan", "Plan the jobs", (1, 0), given | settings)
+    part = Step("evaluate_part", "Run each job", (2, 200), given | {"part": plan["plans"]})
+    links = given | {"merge": part["finished"]}
+    merge = Step("evaluate_merge", "Merge the jobs", (3, MIDDLE), links, shown=SCORES, reported=PERFORMANCE)
+    return Workflow(
+        "parallel-evaluation",
+        "DeepAutoGlioma: evaluate in parallel",
+        "Scores a model on held-out patients with its folds spread over many jobs, as on a cluster.",
+        (*given.values(), *settings.values()),
+        (plan, part, *_with_report(merge)),
+    )
+
+
+ALL = (classification(), prognosis(), prediction(), parallel_evaluation())

@@ -1,0 +1,47 @@
+"""The questions on the workflows' forms."""
+
+from dev.workflows.native import Input
+
+TABLES = ("tabular", "tsv", "csv", "txt", "tabular.gz", "xlsx")
+
+
+def _table(label: str, help: str, optional: bool = True) -> Input:
+    return Input(label, help, optional=optional, formats=TABLES)
+
+
+def _column(label: str, help: str, optional: bool = True) -> Input:
+    return Input(label, help, "text", optional=optional)
+
+
+EXPRESSION = _table("Expression matrix", "Genes by samples. Give expression, methylation or both.")
+METHYLATION = _table("Methylation matrix", "CpGs or genes by samples, as beta values or M-values.")
+EXPRESSION_FILES = Input(
+    "Expression files", "Instead of a matrix: a collection with one file for each sample.", "collection", True
+)
+METHYLATION_FILES = Input(
+    "Methylation files",
+    "Instead of a matrix: a collection with one file for each sample.",
+    "collection",
+    True,
+)
+FEATURE_MAP = _table("Probe table", "For expression arrays or other ids: a table that maps them to symbols.")
+CLINICAL = _table("Clinical table", "One row for each patient or sample.", optional=False)
+OUTCOMES = _table("Clinical table", "Only to validate the model on patients whose outcomes are known.")
+SURVIVAL_TABLE = _table("Survival table", "Only if survival is kept apart from the clinical table.")
+LABEL = _column("Subtype column", "Name of the clinical column with the known subtypes.")
+TIME = _column("Survival time column", "Name of the column with the time to death or to last follow-up.")
+EVENT = _column("Survival event column", "Name of the column that says whether the patient died.")
+TIME_UNIT = Input("Unit of survival time", "Days, if none is chosen.", "choice", optional=True)
+COVARIATES = _column("Covariate columns", "Clinical columns to compare with, such as age,grade.")
+TUMOUR_TYPE = _column("Tumour type column", "To see whether the risk score holds within each type.")
+ANNOTATION = _table("CpG annotation", "Illumina's manifest or a probe-gene table, to link CpGs to genes.")
+GENE_SETS = Input(
+    "Gene sets",
+    "A GMT file (GO, KEGG, Reactome), to find pathways.",
+    optional=True,
+    formats=("txt", "tabular", "tabular.gz"),
+)
+PRESET = Input("Preset", "Keep the default unless you want to repeat a paper.", "choice", default="default")
+MODEL = Input("Model", "From the classification or the prognosis workflow.", formats=("zip",))
+COHORT = Input("Cohort", "The cohort that the model was trained on.", formats=("h5mu",))
+JOBS = Input("Number of jobs", "How many jobs share the folds.", "integer", default=10)

@@ -1,0 +1,53 @@
+<tool id="deepautoglioma_cluster" name="DeepAutoGlioma cluster" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>find survival subtypes and fit a risk score</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="environment" operation="operation_3432"/>
+    <expand macro="run" stage="cluster" inputs="cohort model adjust_for settings"/>
+    <inputs>
+        <expand macro="cohort_and_model" after="encode, or from survival after it"/>
+        <expand macro="text" argument="--adjust-for" label="Clinical columns that the subtypes should not repeat" help="Separated by commas: IDH status, say. Usually left empty."/>
+        <expand macro="settings">
+            <param argument="--k" type="integer" min="0" max="10" optional="true" label="Number of subtypes" help="0 lets the data choose."/>
+            <param argument="--max-k" type="integer" min="2" max="10" optional="true" label="Most subtypes to try"/>
+            <expand macro="times"/>
+        </expand>
+    </inputs>
+    <outputs>
+        <expand macro="table" file="subtypes" label="Survival subtypes"/>
+        <expand macro="step_outputs" stage="cluster" label="Choice of subtypes"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="4">
+            <expand macro="test_cohort_and_model" model="encode"/>
+            <conditional name="settings">
+                <param name="choice" value="custom"/>
+                <param name="k" value="4"/>
+            </conditional>
+            <expand macro="test_table" file="subtypes" has="\tS4\t">
+                <not_has_text text="S5"/>
+            </expand>
+            <expand macro="test_figure"/>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Groups the patients by K-means on the latent features that are linked to survival, and names the groups S1,
+S2, ... from lowest to highest risk. It also fits a continuous risk score. Whether the groups hold in unseen
+patients is a question for *evaluate*.
+
+**What it needs**
+
+The cohort, with survival columns, and a model that has been through *encode*.
+
+**What it returns**
+
+- Each patient's subtype and risk.
+- A figure, a section for *report*, and the model to give to the next tool.
+
+@PIPELINE@
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

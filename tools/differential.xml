@@ -1,0 +1,62 @@
+<tool id="deepautoglioma_differential" name="DeepAutoGlioma differential" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>find genes and CpGs that differ between subtypes</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="environment" operation="operation_3223"/>
+    <expand macro="run" stage="differential" inputs="cohort model settings"/>
+    <inputs>
+        <expand macro="cohort_and_model" after="DeepAutoGlioma prepare"/>
+        <expand macro="settings">
+            <param argument="--test" type="select" optional="true" label="Test">
+                <option value="anova">ANOVA with a false discovery rate</option>
+                <option value="z-per-feature">The paper's z rule, for each feature</option>
+                <option value="z-across-features">The paper's z rule, across features</option>
+            </param>
+            <param argument="--fdr" type="float" min="0" max="1" optional="true" label="False discovery rate for ANOVA"/>
+            <param argument="--z" type="float" min="0" optional="true" label="Threshold for the z rules"/>
+        </expand>
+    </inputs>
+    <outputs>
+        <expand macro="table" file="genes" label="Genes from differential"/>
+        <expand macro="table" file="differential" label="Differential genes and CpGs"/>
+        <expand macro="step_outputs" stage="differential" label="Top differential features"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="5">
+            <expand macro="test_cohort_and_model" model="prepare"/>
+            <conditional name="settings">
+                <param name="choice" value="custom"/>
+                <param name="fdr" value="0.0125"/>
+            </conditional>
+            <expand macro="test_table" file="genes" has="SIM\d+\tyes"/>
+            <expand macro="test_figure"/>
+            <expand macro="test_model" has="fdr\W+0\.0125"/>
+        </test>
+        <!-- A report section in the place of the model. -->
+        <test expect_failure="true" expect_exit_code="2">
+            <expand macro="test_cohort_and_model" model="result"/>
+            <assert_stdout>
+                <has_text_matching expression="^Error: .*result.zip.*model"/>
+            </assert_stdout>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Scores every gene and CpG by how much it differs between the known subtypes. Nothing is thrown away here:
+*encode* uses the scores to choose its features.
+
+**What it needs**
+
+The cohort, with a subtype column, and the model from *prepare*.
+
+**What it returns**
+
+- Every feature with its statistics, and the gene list for *enrich*.
+- A figure, a section for *report*, and the model to give to the next tool.
+
+@PIPELINE@
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

@@ -1,0 +1,72 @@
+<tool id="deepautoglioma_pair" name="DeepAutoGlioma pair" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>link promoter CpGs to their genes</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="environment" operation="operation_3207"/>
+    <expand macro="run" stage="pair" inputs="cohort model source settings"/>
+    <inputs>
+        <expand macro="cohort_and_model"/>
+        <conditional name="source">
+            <param name="choice" type="select" label="Where is the CpG annotation?">
+                <option value="history" selected="true">In my history</option>
+                <option value="server">Provided by this server</option>
+            </param>
+            <when value="history">
+                <param argument="--annotation" type="data" format="@TABLES@" optional="true" label="CpG annotation" help="Illumina's 450K or EPIC manifest, a GEO platform table, or a table of probe, gene and region."/>
+            </when>
+            <when value="server">
+                <param argument="--annotation" type="select" label="CpG annotation">
+                    <options from_data_table="deepautoglioma_annotations">
+                        <validator type="no_options" message="This server provides none. Upload an annotation, or ask its administrator."/>
+                    </options>
+                </param>
+            </when>
+        </conditional>
+        <expand macro="settings">
+            <expand macro="text" argument="--regions" label="Regions that count as promoter" help="Separated by commas, from TSS1500, TSS200, 5'UTR, 1stExon, Body and 3'UTR. The first four, if empty."/>
+            <param argument="--average" type="select" optional="true" label="Replace the CpGs by each gene's promoter mean">
+                <option value="yes">Yes</option>
+                <option value="no">No</option>
+            </param>
+        </expand>
+    </inputs>
+    <outputs>
+        <expand macro="table" file="genes" label="Genes from pair"/>
+        <expand macro="table" file="pair" label="Gene and CpG pairs"/>
+        <expand macro="step_outputs" stage="pair" label="Promoter methylation against expression"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="5">
+            <expand macro="test_cohort_and_model" model="prepare"/>
+            <conditional name="source">
+                <param name="choice" value="server"/>
+                <param name="annotation" value="simulated"/>
+            </conditional>
+            <conditional name="settings">
+                <param name="choice" value="custom"/>
+                <param name="regions" value="5'UTR,TSS200"/>
+            </conditional>
+            <expand macro="test_table" file="pair" has="cg\d{8}"/>
+            <expand macro="test_model" has="5'UTR"/>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Links each CpG in a promoter to its gene, so that *encode* can favour genes that are measured in both omics
+and *drivers* can test them. Without an annotation, the model is passed on and the report says so.
+
+**What it needs**
+
+The cohort, the model so far and, if you have one, a CpG annotation.
+
+**What it returns**
+
+- The pairs, and the gene list for *enrich*.
+- A figure, a section for *report*, and the model to give to the next tool.
+
+@PIPELINE@
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

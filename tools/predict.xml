@@ -1,0 +1,64 @@
+<tool id="deepautoglioma_predict" name="DeepAutoGlioma predict" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>call new samples with a saved model</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="environment" operation="operation_2423"/>
+    <expand macro="run" stage="predict" inputs="model expression methylation per_sample features outcomes settings"/>
+    <inputs>
+        <param argument="--model" type="data" format="zip" label="Model" help="From a workflow, or from DeepAutoGlioma classify or evaluate."/>
+        <expand macro="omics"/>
+        <expand macro="features"/>
+        <section name="outcomes" title="Known outcomes, to validate the model">
+            <expand macro="clinical"/>
+        </section>
+        <expand macro="settings">
+            <param argument="--threshold" type="float" min="0" max="1" optional="true" label="Least probability for a call"/>
+            <expand macro="times"/>
+        </expand>
+    </inputs>
+    <outputs>
+        <expand macro="table" file="metrics" label="Validation scores"/>
+        <expand macro="table" file="explanations" label="Features behind each call"/>
+        <expand macro="figure_and_result" stage="predict" label="New samples among the subtypes"/>
+        <expand macro="table" file="predictions" label="Predictions"/>
+        <data name="report" format="pdf" from_work_dir="out/report.pdf" label="Prediction report"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="6">
+            <param name="model" value="fitted/classify.zip" ftype="zip"/>
+            <section name="per_sample">
+                <param name="expression_files">
+                    <collection type="list">
+                        <element name="Zoë's biopsy" value="fitted/one-sample.tsv" ftype="tabular"/>
+                        <element name="007" value="fitted/one-sample.tsv" ftype="tabular"/>
+                    </collection>
+                </param>
+            </section>
+            <expand macro="test_table" file="predictions" has="Zoë's biopsy\tType [ABC]\t">
+                <has_text_matching expression="\n007\t"/>
+            </expand>
+            <expand macro="test_pdf"/>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Calls each sample on its own, whatever else is in the file: from another lab or platform, with one omic, or
+with features missing. It declines, and says why, when it is unsure or the sample is unlike the tumours that
+the model has learnt from. Given the true outcomes, it also scores the calls.
+
+**What it needs**
+
+A model, and expression, methylation or both for one sample or many.
+
+**What it returns**
+
+- For each sample: the likeliest subtype, its probability, whether it is called and, for a survival model, the risk.
+- A PDF with a page for each patient, and a table of the genes and CpGs behind each call.
+- Scores, if outcomes were given.
+
+@PIPELINE@
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

@@ -1,0 +1,86 @@
+<tool id="deepautoglioma_prepare" name="DeepAutoGlioma prepare" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>read the tables, match patients and start a model</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="environment" operation="operation_2409"/>
+    <expand macro="run" stage="prepare" inputs="expression methylation per_sample clinical label time event time_unit patients features preset seed settings"/>
+    <inputs>
+        <expand macro="omics"/>
+        <expand macro="clinical" optional="false" help="One row for each patient or sample. Name a subtype column, the two survival columns, or all three.">
+            <expand macro="text" argument="--batch" label="Batch column" help="Checked for confounding with the subtypes."/>
+        </expand>
+        <expand macro="features"/>
+        <param argument="--preset" type="select" label="Preset" help="Settings for every later stage. The papers' presets can take hours on genome-wide data.">
+            <option value="default" selected="true">Default (recommended)</option>
+            <option value="paper-lgg">Munquad and Das 2023, lower-grade glioma</option>
+            <option value="paper-gbm">Munquad and Das 2023, glioblastoma</option>
+            <option value="paper-prognosis">Tian et al. 2022, survival subtypes</option>
+        </param>
+        <param argument="--seed" type="integer" value="0" min="0" max="2147483647" label="Random seed" help="The same seed gives the same results."/>
+        <expand macro="settings">
+            <param argument="--min-expression" type="float" optional="true" label="Log2 expression under which a gene counts as off"/>
+            <param argument="--max-off" type="float" min="0.01" max="1" optional="true" label="Drop genes that are off in this share of samples"/>
+            <param argument="--max-missing" type="float" min="0" max="0.99" optional="true" label="Drop features missing in more than this share of samples"/>
+            <param argument="--scaling" type="select" optional="true" label="Scaling of each feature">
+                <option value="standard">Mean and standard deviation</option>
+                <option value="minmax">Minimum and maximum</option>
+                <option value="robust">Median and interquartile range</option>
+            </param>
+        </expand>
+    </inputs>
+    <outputs>
+        <expand macro="table" file="features" label="Features used and left out"/>
+        <expand macro="table" file="samples" label="Samples used and left out"/>
+        <data name="cohort" format="h5mu" from_work_dir="out/cohort.h5mu" label="Cohort"/>
+        <expand macro="step_outputs" stage="prepare" label="Quality control"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="6">
+            <param name="expression" value="expression.tsv" ftype="tabular"/>
+            <param name="clinical" value="clinical.tsv" ftype="tsv"/>
+            <param name="label" value="subtype"/>
+            <param name="preset" value="paper-gbm"/>
+            <conditional name="settings">
+                <param name="choice" value="custom"/>
+                <param name="max_missing" value="0.45"/>
+            </conditional>
+            <expand macro="test_table" file="samples" has="P0001\t">
+                <has_n_lines n="121"/>
+            </expand>
+            <expand macro="test_figure"/>
+            <expand macro="test_model" has="max_missing\W+0\.45"/>
+        </test>
+        <!-- Free text arrives as typed, and the message names the user's file. -->
+        <test expect_failure="true" expect_exit_code="2">
+            <param name="expression" value="expression.tsv" ftype="tabular"/>
+            <param name="clinical" value="clinical.tsv" ftype="tsv"/>
+            <param name="label" value="l'été &quot;$(id)&quot;;=#"/>
+            <assert_stdout>
+                <has_text_matching expression="^Error: clinical.tsv"/>
+                <has_text text="l'été &quot;$(id)&quot;;=#"/>
+            </assert_stdout>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Reads expression, methylation and clinical tables as they come from Xena, cBioPortal, GDC, GEO, Firehose,
+CGGA, R or Excel. It matches their patients (TCGA barcodes of any length), accounts for every sample, checks
+quality, and starts a model with its filter, imputation and scaling.
+
+**What it needs**
+
+- An expression matrix, a methylation matrix, or both; or collections with one file for each sample.
+- A clinical table, and the names of its subtype column, its survival columns, or both.
+
+**What it returns**
+
+- The cohort, which every later tool reads.
+- A row for every sample saying whether it is used and why, and an account of the features.
+- A figure, a section for *report*, and the model to give to the next tool.
+
+@PIPELINE@
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

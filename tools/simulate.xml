@@ -1,0 +1,52 @@
+<tool id="deepautoglioma_simulate" name="DeepAutoGlioma simulate" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>make example data with known truth</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="environment" operation="operation_2426"/>
+    <expand macro="run" stage="simulate" inputs="patients new_patients genes cpgs subtypes seed"/>
+    <inputs>
+        <param argument="--patients" type="integer" value="120" min="10" max="10000" label="Patients to train on"/>
+        <param argument="--new-patients" type="integer" value="30" min="1" max="10000" label="Further patients to predict"/>
+        <param argument="--genes" type="integer" value="300" min="50" max="99999" label="Genes"/>
+        <param argument="--cpgs" type="integer" value="450" min="50" max="2000000" label="CpGs"/>
+        <param argument="--subtypes" type="integer" value="3" min="2" max="10" label="Subtypes"/>
+        <param argument="--seed" type="integer" value="0" min="0" label="Random seed"/>
+    </inputs>
+    <outputs>
+        <expand macro="table" file="truth" label="Simulated truth"/>
+        <data name="new_expression" format="tsv" from_work_dir="out/new-expression.tsv" label="Simulated expression of new patients"/>
+        <data name="new_methylation" format="tsv" from_work_dir="out/new-methylation.tsv" label="Simulated methylation of new patients"/>
+        <data name="new_clinical" format="tsv" from_work_dir="out/new-clinical.tsv" label="Simulated clinical table of new patients"/>
+        <data name="gene_sets" format="txt" from_work_dir="out/gene-sets.gmt" label="Simulated gene sets"/>
+        <expand macro="table" file="annotation" label="Simulated CpG annotation"/>
+        <expand macro="table" file="expression" label="Simulated expression"/>
+        <expand macro="table" file="methylation" label="Simulated methylation"/>
+        <expand macro="table" file="clinical" label="Simulated clinical table"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="9">
+            <param name="patients" value="20"/>
+            <expand macro="test_table" file="clinical" has="^patient\tsubtype\tos_days\tos_event">
+                <has_n_lines n="21"/>
+            </expand>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Simulates a cohort with subtypes, promoter silencing, survival and missing values, to try the suite on.
+
+**What it needs**
+
+Nothing.
+
+**What it returns**
+
+Every file that the workflows ask for, for training and for new patients. In the clinical tables, the subtype
+column is ``subtype`` and the survival columns are ``os_days`` and ``os_event``.
+
+@PIPELINE@
+    ]]></help>
+    <expand macro="citations"/>
+</tool>
