@@ -33,6 +33,7 @@ def make_splits(
     """Stratified splits of the patients who have a stratum, whatever the order of the rows.
 
     All samples of a patient stay on one side. Samples without a stratum only ever join training.
+    The protocol `splits` draws `folds` independent splits for each repeat, and numbers them as repeats.
     """
     patient = patients.astype(str).str.upper().to_numpy()
     scored = strata.notna().to_numpy()
@@ -42,6 +43,8 @@ def make_splits(
         tested, hidden = pd.Index(patient).isin(test), pd.Index(patient).isin(unseen)
         return Split(name, repeat, fold, np.flatnonzero(~tested & ~hidden), np.flatnonzero(tested & scored))
 
+    if protocol == "splits":
+        repeats *= folds
     splits = []
     for repeat in range(1, repeats + 1):
         line = _lined_up(stratum, np.random.default_rng([seed, repeat]))

@@ -1,0 +1,74 @@
+"""Scores of class probabilities. Each takes many weightings of the samples at once, for the bootstrap.
+
+`truth` holds column numbers of `probabilities` (samples × classes); `weights` is draws × samples.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+CALIBRATION_BINS = 10
+
+Scores = dict[str, np.ndarray]
+Prior = Callable[[np.ndarray], np.ndarray]
+"""Adds pseudo-counts to a draws × ... array of counts."""
+
+
+def class_scores(truth: np.ndarray, probabilities: np.ndarray, weights: np.ndarray, prior: Prior) -> Scores:
+    """Each class against the rest, as draws × classes. A score that these samples cannot define is NaN."""
+    classes = np.arange(probabilities.shape[1])
+    actual, chosen = truth[:, None] == classes, probabilities.argmax(axis=1)[:, None] == classes
+    cells = (actual & chosen, ~actual & chosen, actual & ~chosen, ~actual & ~chosen)
+    tp, fp, fn, tn = (prior(weights @ cell) for cell in cells)
+    present = np.where(actual.any(axis=0), 1.0, np.nan)
+    contrasted = np.where(actual.all(axis=0), np.nan, present)
+    sensitivity, specificity = _ratio(tp, tp + fn) * present, _ratio(tn, tn + fp) * contrasted
+    spread = np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))
+    areas = [auc(actual[:, column], probabilities[:, column], weights) for column in classes]
+    return {
+        "auc": np.stack(areas, axis=1),
+        "one_vs_rest_accuracy": (tp + tn) / (tp + fp + fn + tn) * present,
+        "sensitivity": sensitivity,
+        "specificity": specificity,
+        "precision": _ratio(tp, tp + fp, 0.0) * contrasted * np.where(chosen.any(axis=0), 1.0, 0.0),
+        "f1": _ratio(2 * tp, 2 * tp + fp + fn) * contrasted,
+        "false_positive_rate": 1 - specificity,
+        "geometric_mean": np.sqrt(sensitivity * specificity),
+        "mcc": _ratio(tp * tn - fp * fn, spread, 0.0) * contrasted,
+    }
+
+
+def share(hit: np.ndarray, among: np.ndarray, weights: np.ndarray, prior: Prior) -> np.ndarray:
+    """The share of hits among some of the samples; NaN among none."""
+    hits, misses = prior(weights @ (hit & among)), prior(weights @ (~hit & among))
+    return _ratio(hits, (hits + misses) * among.any())
+
+
+def auc(positive: np.ndarray, score: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The chance that a positive outscores a negative, a tie counting as a half."""
+    negatives = np.flatnonzero(~positive)[np.argsort(score[~positive])]
+    passed = np.cumsum(np.pad(weights[:, negatives], ((0, 0), (1, 0))), axis=1)
+    below = passed[:, np.searchsorted(score[negatives], score[positive], side="left")]
+    not_above = passed[:, np.searchsorted(score[negatives], score[positive], side="right")]
+    own = weights[:, positive]
+    return _ratio((own * (below + not_above)).sum(axis=1) / 2, own.sum(axis=1) * passed[:, -1])
+
+
+def brier(truth: np.ndarray, probabilities: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Squared errors summed over the classes: 0 is perfect and 2 the worst."""
+    errors = (probabilities - np.eye(probabilities.shape[1])[truth]) ** 2
+    return weights @ errors.sum(axis=1) / weights.sum(axis=1)
+
+
+def calibration_error(right: np.ndarray, confidence: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The expected gap between confidence and accuracy, in bins of equal width."""
+    gaps = np.eye(CALIBRATION_BINS)[calibration_bin(confidence)] * (right - confidence)[:, None]
+    return np.abs(weights @ gaps).sum(axis=1) / weights.sum(axis=1)
+
+
+def calibration_bin(confidence: np.ndarray) -> np.ndarray:
+    return np.minimum((confidence * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
+
+
+def _ratio(top: np.ndarray, bottom: np.ndarray, undefined: float = np.nan) -> np.ndarray:
+    return np.divide(top, bottom, out=np.full(top.shape, undefined), where=bottom > 0)
