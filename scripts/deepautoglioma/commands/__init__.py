@@ -31,7 +31,7 @@ WORKFLOWS = {
         Command(
             "prognosis",
             "find survival subtypes, score and explain them, and report",
-            (*_SHARED, evaluation.COVARIATES, biology.TUMOUR_TYPE),
+            (*_SHARED, evaluation.COVARIATES),
         ),
     )
 }

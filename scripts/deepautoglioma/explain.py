@@ -1,0 +1,61 @@
+"""The genes and CpGs behind a subtype or a call, traced back through the classifier and the autoencoder."""
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.model import Model
+from deepautoglioma.steps.panel import Blocks, side_by_side
+from deepautoglioma.steps.state import State
+
+PATH = (0.2, 0.5, 0.8)
+"""Points between the average patient and the sample, for integrated gradients."""
+
+
+def markers(model: Model, state: State, top: int = 25) -> pd.DataFrame:
+    """subtype, omic, feature, direction and weight: each omic's top features for each subtype's mean profile."""
+    assert state.probabilities is not None
+    blocks = model.get("classify").panel(state).read(state)
+    members = (state.probabilities * state.paired[:, None]).T.astype(np.float32)
+    profiles = {
+        name: members @ np.nan_to_num(block) / (members @ ~np.isnan(block) + 1e-9)
+        for name, block in blocks.items()
+    }
+    table = _top_features(model, state, profiles, np.arange(len(model.classes)), top)
+    return table.drop(columns=["row", "deviation"])
+
+
+def explain(model: Model, state: State, top: int = 10) -> pd.DataFrame:
+    """sample, subtype, omic, feature, direction, deviation and weight: what speaks most for each sample's
+    likeliest subtype, `top` from each omic. `deviation` is the scaled distance from the training mean."""
+    assert state.probabilities is not None
+    blocks = model.get("classify").panel(state).read(state)
+    table = _top_features(model, state, blocks, state.probabilities.argmax(1), top)
+    table.insert(0, "sample", state.samples.index[table.pop("row")])
+    return table
+
+
+def _top_features(model: Model, state: State, blocks: Blocks, classes: np.ndarray, top: int) -> pd.DataFrame:
+    """A feature's weight is its share of all that speaks for the class."""
+    classify = model.get("classify")
+    gradients = [
+        classify.gradient(state, {name: b * point for name, b in blocks.items()}, classes) for point in PATH
+    ]
+    support = {name: np.fmax(sum(g[name] for g in gradients) * block, 0) for name, block in blocks.items()}
+    total = side_by_side(support).sum(1) + 1e-12
+    tables = []
+    for name, columns in classify.panel(state).columns.items():
+        best = np.argsort(-support[name], axis=1, kind="stable")[:, :top]
+        row, column = np.repeat(np.arange(len(best)), best.shape[1]), best.ravel()
+        deviation = blocks[name][row, column]
+        table = {
+            "row": row,
+            "subtype": np.array(model.classes, object)[classes[row]],
+            "omic": name,
+            "feature": state.inputs[name].features[columns[column]],
+            "direction": np.where(deviation > 0, "high", "low"),
+            "deviation": deviation,
+            "weight": support[name][row, column] / total[row],
+        }
+        tables.append(pd.DataFrame(table))
+    found = pd.concat(tables).query("weight > 0")
+    return found.sort_values(["row", "weight"], ascending=[True, False], kind="stable", ignore_index=True)

@@ -1,0 +1,92 @@
+"""Models on disk: settings as JSON and numbers as safetensors. Loading one can run no code."""
+
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
+
+from deepautoglioma import __version__
+from deepautoglioma.io.archive import MALFORMED, not_readable, read_archive, write_archive
+from deepautoglioma.model import STEPS, Model
+from deepautoglioma.presets import SETTINGS
+from deepautoglioma.source import Source
+from deepautoglioma.steps.base import Step
+from deepautoglioma.steps.panel import Panel
+from deepautoglioma.steps.recognition import Likeness
+
+FORMAT_VERSION = 1
+ARRAYS = "arrays.safetensors"
+RECORDS = {"panel": Panel, "likeness": Likeness}
+REMEDY = "Give the model (model.zip) that the stage before wrote, or that the workflow produced."
+LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "keras", "numba")
+
+
+def save_model(model: Model, path: Path | str) -> None:
+    arrays: dict[str, np.ndarray] = {}
+    steps = [
+        {
+            "role": step.role,
+            "settings": _pack(step.get_params(), arrays),
+            "learnt": _pack(step.learnt(), arrays),
+        }
+        for step in model.steps
+    ]
+    software = {"deepautoglioma": __version__} | {name: version(name) for name in LIBRARIES}
+    manifest = {"preset": model.preset, "seed": model.seed, "software": software, "steps": steps}
+    write_archive(Path(path), "model", FORMAT_VERSION, manifest, {ARRAYS: save(arrays)})
+
+
+def load_model(file: Source | Path | str) -> Model:
+    manifest, members = read_archive(file, "model", FORMAT_VERSION, REMEDY)
+    try:
+        arrays = load(members[ARRAYS])
+        steps = [_step(entry, arrays) for entry in manifest["steps"]]
+        if manifest["preset"] not in SETTINGS or steps[0].role != "prepare":
+            raise ValueError("unknown preset, or no first step")
+        return Model(steps, manifest["preset"], int(manifest["seed"]))
+    except (SafetensorError, *MALFORMED) as error:
+        raise not_readable(Source.of(file), "model", REMEDY) from error
+
+
+def _step(entry: dict[str, Any], arrays: dict[str, np.ndarray]) -> Step:
+    step = STEPS[entry["role"]](**_unpack(entry["settings"], arrays))
+    learnt = _unpack(entry["learnt"], arrays)
+    for name in step.learnt():
+        setattr(step, name, learnt[name])
+    return step
+
+
+def _pack(value: Any, arrays: dict[str, np.ndarray]) -> Any:
+    """JSON for a value, with its arrays moved to `arrays` and named by {"$kind": ...}."""
+    if isinstance(value, pd.Index):
+        return {"$names": _pack(np.frombuffer("\0".join([*value.tolist(), ""]).encode(), np.uint8), arrays)}
+    if isinstance(value, np.ndarray):
+        arrays[key := str(len(arrays))] = np.ascontiguousarray(value)
+        return {"$array": key}
+    if isinstance(value, dict):
+        return {name: _pack(item, arrays) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_pack(item, arrays) for item in value]
+    for kind, record in RECORDS.items():
+        if isinstance(value, record):
+            return {f"${kind}": _pack(vars(value), arrays)}
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _unpack(value: Any, arrays: dict[str, np.ndarray]) -> Any:
+    match value:
+        case {"$array": key}:
+            return arrays[key]
+        case {"$names": packed}:
+            return pd.Index(_unpack(packed, arrays).tobytes().decode().split("\0")[:-1], dtype=object)
+        case dict():
+            items = {name: _unpack(item, arrays) for name, item in value.items()}
+            kind = next((kind for kind in RECORDS if f"${kind}" in items), None)
+            return RECORDS[kind](**items[f"${kind}"]) if kind else items
+        case list():
+            return [_unpack(item, arrays) for item in value]
+    return value

@@ -1,0 +1,162 @@
+"""A model is a list of fitted steps, and so also the recipe for fitting them again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+from zlib import crc32
+
+import numpy as np
+
+from deepautoglioma.cohort import Cohort
+from deepautoglioma.errors import InputError
+from deepautoglioma.prediction import Prediction, decide
+from deepautoglioma.presets import settings_for
+from deepautoglioma.steps.base import Step
+from deepautoglioma.steps.classify import Classify
+from deepautoglioma.steps.cluster import Cluster
+from deepautoglioma.steps.differential import Differential
+from deepautoglioma.steps.encode import Encode
+from deepautoglioma.steps.pair import Pair
+from deepautoglioma.steps.prepare import Prepare
+from deepautoglioma.steps.risk import Risk
+from deepautoglioma.steps.state import State
+from deepautoglioma.steps.survival import Survival
+
+STEPS: dict[str, type[Step]] = {
+    step.role: step for step in (Prepare, Differential, Survival, Pair, Encode, Cluster, Risk, Classify)
+}
+
+
+@dataclass(eq=False)
+class Model:
+    steps: list[Step] = field(default_factory=list)
+    preset: str = "default"
+    seed: int = 0
+
+    @classmethod
+    def start(cls, preset: str = "default", seed: int = 0) -> Self:
+        return cls([], preset, seed)
+
+    def get(self, role: str) -> Any:
+        """The last step with this role, or None."""
+        return next((step for step in reversed(self.steps) if step.role == role), None)
+
+    @property
+    def task(self) -> str:
+        return "prognosis" if self.get("cluster") or self.get("risk") else "classification"
+
+    @property
+    def classes(self) -> list[str]:
+        step = self.get("classify") or self.get("cluster")
+        return step.classes_ if step else []
+
+    def step_from_preset(self, role: str, **settings: Any) -> Any:
+        """An unfitted step with the preset's settings, except where `settings` are not None."""
+        given = {name: value for name, value in settings.items() if value is not None}
+        if role == "classify":
+            given.setdefault("method", "svm" if self.get("cluster") else "cnn")
+        return STEPS[role](**settings_for(self.preset, role, given.get("method", "")) | given)
+
+    def recipe(self) -> Self:
+        """An unfitted copy."""
+        return replace(self, steps=[replace(step) for step in self.steps])
+
+    def edit(self, role: str, **settings: Any) -> Self:
+        """An unfitted copy with other settings for one role. A new method brings the preset's settings for it."""
+        old = self.get(role)
+        if "method" in settings and settings["method"] != old.method:
+            stale = settings_for(self.preset, role, old.method)
+            fresh = self.step_from_preset(role, method=settings["method"]).get_params()
+            names = {*stale, *settings_for(self.preset, role, settings["method"])}
+            settings = {
+                name: fresh[name]
+                for name in names
+                if getattr(old, name) == stale.get(name, getattr(old, name))
+            } | settings
+        return replace(self, steps=[replace(step, **settings if step is old else {}) for step in self.steps])
+
+    def without(self, *roles: str) -> Self:
+        return replace(self, steps=[replace(step) for step in self.steps if step.role not in roles])
+
+    def fit(
+        self,
+        cohort: Cohort,
+        rows: np.ndarray | None = None,
+        key: Sequence[int] = (),
+        cache: dict | None = None,
+    ) -> Self:
+        """Fit every step on `rows`, in place. `key` names the fold, for seeding.
+
+        Variants of a model that are given one `cache` fit the first steps that they share only once.
+        """
+        for position, step in enumerate(self.steps):
+            _check_order(self.steps[:position], step)
+        state = self.training_state(cohort, rows)
+        cache = {} if cache is None else cache
+        path: tuple = (id(cohort), state.rows.tobytes(), self.seed, tuple(key))
+        for position, step in enumerate(self.steps):
+            path += (step.role, *(_fingerprint(value) for value in step.get_params().values()))
+            if path not in cache:
+                step = replace(step).fit(state, self._rng(step, key))
+                cache[path] = (step, step.transform(state))
+            self.steps[position], state = cache[path]
+        return self
+
+    def extend(self, step: Step, cohort: Cohort, state: State | None = None) -> State:
+        """Fit one more step on all usable samples. Pass the last call's `state` to save replaying the model."""
+        _check_order(self.steps, step)
+        if state is None:
+            if self.steps:
+                self.get("prepare").check_trained_on(cohort)
+            state = self._replay(replace(self, steps=[*self.steps, step]).training_state(cohort))
+        self.steps.append(step.fit(state, self._rng(step, ())))
+        return step.transform(state)
+
+    def training_state(self, cohort: Cohort, rows: np.ndarray | None = None) -> State:
+        """The empty state of those samples that may train this model."""
+        return State(cohort, self.get("prepare").usable(cohort, _all_if_none(cohort, rows)))
+
+    def apply(self, cohort: Cohort, rows: np.ndarray | None = None) -> State:
+        return self._replay(State(cohort, _all_if_none(cohort, rows)))
+
+    def predict(
+        self, cohort: Cohort, rows: np.ndarray | None = None, threshold: float | None = None
+    ) -> Prediction:
+        classify = self.get("classify")
+        if not classify and self.task == "classification":
+            raise InputError("The model has no classifier yet. Give the model that the classify stage wrote.")
+        if threshold is None:
+            threshold = classify.threshold if classify else 0.0
+        return decide(self.apply(cohort, rows), self.classes, threshold, self.get("risk"))
+
+    def _replay(self, state: State) -> State:
+        for step in self.steps:
+            state = step.transform(state)
+        return state
+
+    def _rng(self, step: Step, key: Sequence[int]) -> np.random.Generator:
+        return np.random.default_rng([self.seed, crc32(step.role.encode()), len(key), *key])
+
+
+def _all_if_none(cohort: Cohort, rows: np.ndarray | None) -> np.ndarray:
+    return np.arange(len(cohort)) if rows is None else np.asarray(rows)
+
+
+def _fingerprint(value: Any) -> Any:
+    """Large settings, such as an annotation, are shared between copies of a recipe rather than compared."""
+    return repr(value) if isinstance(value, str | int | float | list | tuple | None) else id(value)
+
+
+def _check_order(earlier: list[Step], step: Step) -> None:
+    roles = [other.role for other in earlier]
+    if missing := [role for role in step.reads() if role not in roles]:
+        raise InputError(
+            f"{step.role} needs a model that has been through {missing[0]}. Run {missing[0]} first."
+        )
+    # Survival may run twice: once on genes and CpGs, and again on the latent features.
+    since = roles[roles.index("encode") :] if step.role == "survival" and "encode" in roles else roles
+    if clash := [role for role in (step.role, *step.before) if role in since]:
+        raise InputError(
+            f"This model has already been through {clash[0]}, so {step.role} cannot be added to it. "
+            f"Give {step.role} the model from before {clash[0]}."
+        )

@@ -1,0 +1,143 @@
+"""Training with Keras. The whole loop is compiled, and the compiled loop is reused from fold to fold."""
+
+import os
+import threading
+import time
+from collections.abc import Hashable
+from dataclasses import dataclass, fields
+from typing import Any, Protocol
+
+import numpy as np
+
+from deepautoglioma.errors import InputError
+from deepautoglioma.networks.layers import Dropout, Tensor, Weights, keep_all
+from deepautoglioma.runtime import progress, say
+
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
+os.environ["KERAS_BACKEND"] = "tensorflow"
+
+import keras
+import tensorflow as tf
+
+OPTIMIZERS = {"adam": keras.optimizers.Adam, "rmsprop": keras.optimizers.RMSprop, "sgd": keras.optimizers.SGD}
+STEPS_PER_CALL = 64
+LONG_WAIT_SECONDS = 60
+COMPILED_LOOPS_KEPT = 6
+
+_this_thread = threading.local()
+_building = threading.Lock()
+
+
+class Architecture(Hashable, Protocol):
+    def loss(self, xp: Any, weights: Weights, batch: dict[str, Tensor], drop: Dropout) -> Tensor: ...
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int
+    batch_size: int
+    optimizer: str
+    learning_rate: float
+    dropout: float
+
+    @classmethod
+    def of(cls, step: Any) -> "Schedule":
+        """From a step's settings of the same names."""
+        return cls(**{item.name: getattr(step, item.name) for item in fields(cls)})
+
+
+class Network(keras.Model):
+    """An architecture's weights as a Keras model, with a compiled training loop."""
+
+    def __init__(self, architecture: Architecture, weights: Weights, schedule: Schedule) -> None:
+        super().__init__(name="network")
+        self.architecture, self.rate = architecture, schedule.dropout
+        self.names = tuple(weights)
+        for name, value in weights.items():
+            self.add_weight(name=name, shape=value.shape, initializer="zeros")
+        self.optimizer = OPTIMIZERS[schedule.optimizer](schedule.learning_rate)
+        self.optimizer.build(self.trainable_weights)
+        self.run_steps = tf.function(self._run_steps, jit_compile=True, autograph=False)
+
+    def restart(self, weights: Weights, learning_rate: float) -> None:
+        """Forget everything: nothing may carry over from one fold to the next."""
+        self.set_weights(list(weights.values()))
+        for variable in self.optimizer.variables:
+            variable.assign(np.zeros(variable.shape, variable.dtype))
+        self.optimizer.learning_rate = learning_rate
+
+    def _run_steps(self, data: dict[str, Tensor], batches: Tensor, seeds: Tensor, count: Tensor) -> Tensor:
+        def update(step: Tensor, losses: Tensor) -> tuple[Tensor, Tensor]:
+            batch = {name: tf.gather(values, batches[step]) for name, values in data.items()}
+            with tf.GradientTape() as tape:
+                weights = {name: w.value for name, w in zip(self.names, self.trainable_weights, strict=True)}
+                loss = self.architecture.loss(keras.ops, weights, batch, self._dropout(seeds[step]))
+            self.optimizer.apply(tape.gradient(loss, list(weights.values())))
+            return step + 1, losses + loss * tf.one_hot(step, STEPS_PER_CALL)
+
+        return tf.while_loop(lambda step, _: step < count, update, (0, tf.zeros(STEPS_PER_CALL)))[1]
+
+    def _dropout(self, seed: Tensor) -> Dropout:
+        layers = iter(range(100))
+
+        def drop(x: Tensor) -> Tensor:
+            dice = tf.random.stateless_uniform(x.shape, tf.stack([seed, next(layers)]))
+            return tf.where(dice < self.rate, 0.0, x / (1 - self.rate))
+
+        return drop if self.rate else keep_all
+
+
+def train(
+    architecture: Architecture,
+    weights: Weights,
+    data: dict[str, np.ndarray],
+    schedule: Schedule,
+    rng: np.random.Generator,
+) -> tuple[Weights, np.ndarray]:
+    """The trained weights, and the mean loss of each epoch.
+
+    data["target"] has a row for each sample. Other arrays may stack several masked copies of the samples:
+    an epoch then meets every sample once, in a random copy.
+    """
+    samples = len(data["target"])
+    copies = max(map(len, data.values())) // samples
+    steps = schedule.epochs * -(-samples // schedule.batch_size)
+    order = np.concatenate(
+        [rng.permutation(samples) for _ in range(-(-steps * schedule.batch_size // samples))]
+    )
+    order = (order + samples * rng.integers(copies, size=len(order))).astype(np.int32)
+    batches = np.resize(order, (-(-steps // STEPS_PER_CALL), STEPS_PER_CALL, schedule.batch_size))
+    seeds = rng.integers(2**31, size=batches.shape[:2], dtype=np.int32)
+    tensors = {name: tf.constant(_padded(values, copies * samples)) for name, values in data.items()}
+    network = _network(architecture, weights, schedule)
+    network.restart(weights, schedule.learning_rate)
+    losses = []
+    for call in progress(range(len(batches)), "Training", len(batches)):
+        began, count = time.monotonic(), np.int32(min(STEPS_PER_CALL, steps - call * STEPS_PER_CALL))
+        try:
+            losses.append(network.run_steps(tensors, batches[call], seeds[call], np.array(count)).numpy())
+        except tf.errors.ResourceExhaustedError as error:
+            raise MemoryError("The network does not fit: lower its hidden width.") from error
+        if not np.isfinite(losses[-1]).all():
+            raise InputError("Training diverged: the loss is no longer a number. Lower the learning rate.")
+        if call == 1 and (wait := (time.monotonic() - began) * len(batches)) > LONG_WAIT_SECONDS:
+            say(f"This network will take about {wait / 60:.0f} minutes to train, and as long in each fold.")
+    trained = dict(zip(weights, network.get_weights(), strict=True))
+    return trained, np.concatenate(losses)[:steps].reshape(schedule.epochs, -1).mean(1)
+
+
+def _padded(values: np.ndarray, rows: int) -> np.ndarray:
+    """Repeated up to a power of two, since each new shape is compiled anew."""
+    return np.resize(values.astype(np.float32), (1 << (rows - 1).bit_length(), *values.shape[1:]))
+
+
+def _network(architecture: Architecture, weights: Weights, schedule: Schedule) -> Network:
+    networks = vars(_this_thread).setdefault("networks", {})
+    shapes = tuple((name, value.shape) for name, value in weights.items())
+    key = (architecture, shapes, schedule.optimizer, schedule.dropout)
+    with _building:
+        networks[key] = networks.pop(key) if key in networks else Network(architecture, weights, schedule)
+    if len(networks) > COMPILED_LOOPS_KEPT:
+        del networks[next(iter(networks))]
+    return networks[key]

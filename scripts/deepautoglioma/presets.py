@@ -1,0 +1,71 @@
+"""The papers' settings. What a preset does not name keeps the step's own default."""
+
+from typing import Any
+
+Settings = dict[str, dict[str, Any]]
+
+
+def _first_paper(latent: int, activation: str) -> Settings:
+    return {
+        "prepare": {"scaling": "minmax", "paired_only": True},
+        "differential": {"test": "z-across-features"},
+        "encode": {
+            "selection": "strict",
+            "architecture": "concatenated",
+            "latent": latent,
+            "hidden": 0,
+            "activation": activation,
+            "epochs": 1500,
+            "batch_size": 16,
+            "learning_rate": 1e-3,
+        },
+        "classify": {"shortcut": False, "hidden": 100},
+        "classify cnn": {
+            "convolutions": 8,
+            "filters": 1,
+            "activation": activation,
+            "dropout": 0.2,
+            "optimizer": "rmsprop",
+            "epochs": 2000,
+            "batch_size": 64,
+        },
+    }
+
+
+SETTINGS: dict[str, Settings] = {
+    "default": {},
+    "paper-lgg": _first_paper(400, "relu")
+    | {"classify ann": {"activation": "relu", "optimizer": "adam", "epochs": 100, "batch_size": 32}},
+    "paper-gbm": _first_paper(100, "elu")
+    | {"classify ann": {"activation": "linear", "optimizer": "rmsprop", "epochs": 50, "batch_size": 30}},
+    "paper-prognosis": {
+        "prepare": {"scaling": "robust", "scale_by_cohort": True, "paired_only": True},
+        "pair": {"average": True},
+        "encode": {
+            "selection": "all",
+            "architecture": "tanh",
+            "latent": 100,
+            "hidden": 500,
+            "activation": "tanh",
+            "epochs": 10,
+            "batch_size": 32,
+            "optimizer": "sgd",
+            "learning_rate": 1e-6,
+            "dropout": 0.5,
+            "l1": 1e-4,
+            "l2": 1e-3,
+        },
+    },
+}
+
+PROTOCOLS: dict[str, dict[str, Any]] = {
+    "default": {"protocol": "cv", "folds": 10, "repeats": 1},
+    "paper-lgg": {"protocol": "holdout", "folds": 10, "repeats": 1},
+    "paper-gbm": {"protocol": "holdout", "folds": 10, "repeats": 1},
+    "paper-prognosis": {"protocol": "splits", "folds": 10, "repeats": 1},
+}
+
+
+def settings_for(preset: str, role: str, method: str) -> dict[str, Any]:
+    """A step's settings under a preset; some depend on its method."""
+    return SETTINGS[preset].get(role, {}) | SETTINGS[preset].get(f"{role} {method}", {})

@@ -1,0 +1,53 @@
+"""Linear summaries of a matrix: principal axes, and iCluster's sparse factors."""
+
+import numpy as np
+from scipy.linalg import eigh, qr
+
+MAX_EXACT = 1000
+"""Past this many samples and features, subspace iteration keeps the cost linear in each."""
+ICLUSTER_ROUNDS = 50
+ICLUSTER_LASSO = 0.1
+
+
+def principal_axes(x: np.ndarray, count: int) -> np.ndarray:
+    """The leading right singular vectors of x, as features × count; zero columns past its rank."""
+    if min(x.shape) > max(MAX_EXACT, 2 * count):
+        sketch = np.random.default_rng(0).standard_normal((len(x), 2 * count), dtype=np.float32)
+        for _ in range(3):
+            sketch = qr(x @ (x.T @ sketch), mode="economic", check_finite=False)[0]
+        x = sketch.T @ x
+    wide = len(x) < x.shape[1]
+    variance, vectors = eigh((x @ x.T if wide else x.T @ x).astype(np.float64), driver="evd")
+    rank = min(count, int((variance > variance[-1] * 1e-6).sum()))
+    variance, vectors = variance[::-1][:rank], vectors[:, ::-1][:, :rank]
+    axes = np.zeros((x.shape[1], count), np.float32)
+    axes[:, :rank] = x.T @ (vectors / np.sqrt(variance)).astype(np.float32) if wide else vectors
+    # An axis's sign is arbitrary; fixing it keeps results equal across BLAS builds.
+    return axes * np.sign(axes[np.abs(axes).argmax(0), np.arange(count)])
+
+
+def icluster_map(x: np.ndarray, count: int) -> np.ndarray:
+    """The matrix that gives E[z | x] in iCluster's model x = Wz + noise, fitted by EM with a lasso on W.
+
+    x is centred, samples × features. Each feature has its own noise variance.
+    """
+    variance = (x**2).mean(0) + 1e-6
+    axes = principal_axes(x, count)
+    loadings, noise = axes * (x @ axes).std(0), variance / 2
+    for _ in range(ICLUSTER_ROUNDS):
+        weighted = loadings / noise[:, None]
+        uncertainty = np.linalg.inv(np.eye(count, dtype=np.float32) + loadings.T @ weighted)
+        to_factors = weighted @ uncertainty
+        factors = x @ to_factors
+        cross, second = x.T @ factors / len(x), factors.T @ factors / len(x) + uncertainty
+        for k in range(count):
+            free = cross[:, k] - loadings @ second[k] + loadings[:, k] * second[k, k]
+            loadings[:, k] = (
+                np.sign(free)
+                * np.maximum(np.abs(free) - ICLUSTER_LASSO * noise / variance**0.5, 0)
+                / second[k, k]
+            )
+        explained = (loadings * (2 * cross - loadings @ second)).sum(1)
+        noise = np.maximum(variance - explained, 0.01 * variance)
+    # In units of the data, so that K-means weighs a factor by how much it explains.
+    return to_factors * np.linalg.norm(loadings, axis=0)

@@ -1,0 +1,72 @@
+"""Ridge-penalised regressions whose penalty is chosen on the training samples."""
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from deepautoglioma.stats.axes import principal_axes
+from deepautoglioma.stats.calibration import calibrated_loss
+
+PENALTIES = 10.0 ** np.arange(0.5, -3.1, -0.5)
+"""For logistic regression, as multiples of a sample's mean squared length; strongest first."""
+MAX_RANK = 600
+
+
+def ridge_regression(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Coefficients of centred y on centred x, with the penalty that is best when one is left out."""
+    left, singular, right = np.linalg.svd(x.astype(np.float64), full_matrices=False)
+    variance, projected = singular**2, left.T @ y
+
+    def left_out_error(penalty: float) -> float:
+        kept = variance / (variance + penalty)
+        leverage = np.minimum(left**2 @ kept + 1 / len(x), 1 - 1e-9)
+        return (((y - (left * kept) @ projected) / (1 - leverage)[:, None]) ** 2).sum()
+
+    penalty = min((variance.mean() + 1e-12) * 10.0 ** np.arange(-2, 4.1, 0.5), key=left_out_error)
+    return right.T @ (projected * (singular / (variance + penalty))[:, None])
+
+
+def logistic_regression(
+    x: np.ndarray, targets: np.ndarray, weights: np.ndarray, penalty: float, start: np.ndarray
+) -> np.ndarray:
+    """Multinomial fits, one for each row of sample weights, all at once.
+
+    x is samples × features with a last column of ones, which is not penalised; targets is one-hot,
+    classes × samples. `start` and the result are fits × classes × features.
+    """
+    ridge = np.append(np.full(x.shape[1] - 1, penalty), 1e-3)
+    step = 1 / np.sqrt(0.1 * weights.mean(0) @ x**2 + ridge)  # evens out the curvature for L-BFGS
+
+    def loss(scaled: np.ndarray) -> tuple[float, np.ndarray]:
+        coef = scaled.reshape(-1, x.shape[1]) * step
+        log_p = log_softmax((coef @ x.T).reshape(len(weights), -1, len(x)), axis=1)
+        error = ((np.exp(log_p) - targets) * weights[:, None]).reshape(-1, len(x))
+        value = 0.5 * (ridge * coef**2).sum() - ((log_p * targets).sum(1) * weights).sum()
+        return value, ((error @ x + ridge * coef) * step).ravel()
+
+    found = minimize(loss, (start / step).ravel(), jac=True, method="L-BFGS-B", options={"ftol": 1e-7})
+    return found.x.reshape(start.shape) * step
+
+
+def tuned_logistic_regression(
+    x: np.ndarray, labels: np.ndarray, weights: np.ndarray, held_out: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Coefficients (fits × features × classes) and intercepts, with the penalty chosen on held-out samples.
+
+    Fit i leaves out the samples that row i of `held_out` marks.
+    """
+    axes = principal_axes(x, min(MAX_RANK, *x.shape))
+    rotated = np.column_stack([x @ axes, np.ones(len(x))]).astype(np.float64)
+    targets = np.eye(labels.max() + 1)[labels].T
+    coef = np.zeros((len(held_out), len(targets), rotated.shape[1]))
+    size = (x**2).sum(1).mean() + 1e-9
+    best, lowest = coef, np.inf
+    for penalty in PENALTIES * size:
+        coef = logistic_regression(rotated, targets, weights * ~held_out, penalty, coef)
+        logits = np.einsum("fks,fs->sk", coef @ rotated.T, held_out)
+        loss = calibrated_loss(logits, labels, weights * held_out.any(0))
+        if loss < lowest:
+            best, lowest = coef, loss
+        elif loss > lowest * 1.02:
+            break
+    return (axes @ best[..., :-1].swapaxes(1, 2)).astype(np.float32), best[..., -1].astype(np.float32)

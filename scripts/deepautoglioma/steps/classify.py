@@ -1,0 +1,205 @@
+"""A calibrated classifier of the known subtypes, or of those that the model discovered."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.errors import InputError
+from deepautoglioma.names import feature_key
+from deepautoglioma.networks.layers import Weights
+from deepautoglioma.stats.axes import principal_axes
+from deepautoglioma.stats.calibration import calibrate, fit_calibration
+from deepautoglioma.steps.base import Step, fitted
+from deepautoglioma.steps.differential import Differential
+from deepautoglioma.steps.heads import Lesson, fit_head, head_scores
+from deepautoglioma.steps.inner_splits import balancing_weights, inner_folds
+from deepautoglioma.steps.panel import (
+    MIN_COVERAGE,
+    Blocks,
+    Panel,
+    apart,
+    coverage,
+    masked_copies,
+    side_by_side,
+)
+from deepautoglioma.steps.selection import choose
+from deepautoglioma.steps.state import Screen, State
+
+AXES_FOR_FILLING = 32
+
+
+@dataclass(kw_only=True, eq=False)
+class Classify(Step):
+    """The CNN and the ANN read latent features. The SVM, ridge and forest read genes and CpGs."""
+
+    role = "classify"
+
+    method: str = "cnn"
+    threshold: float = 0.8
+    omics: str = "both"
+    budget: int = 2000
+    top_features: int = 100
+    limit_to: pd.Index | None = field(default=None, repr=False)
+    """Names of the only features to read, such as those that an external cohort has."""
+    shortcut: bool = True
+    """Add the network's scores to those of ridge regression, and train it under masks."""
+    convolutions: int = 2
+    filters: int = 4
+    kernel_size: int = 3
+    hidden: int = 16
+    activation: str = "relu"
+    epochs: int = 8
+    batch_size: int = 32
+    optimizer: str = "adam"
+    learning_rate: float = 1e-3
+    dropout: float = 0.0
+
+    classes_: list[str] = fitted()
+    panel_: Panel | None = fitted()
+    """None if the classifier reads latent features."""
+    centre_: np.ndarray = fitted()
+    scale_: float = fitted()
+    weights_: Weights = fitted()
+    prior_: np.ndarray = fitted()
+    calibration_: np.ndarray = fitted()
+    map_: dict[str, np.ndarray] = fitted()
+    """A plane that shows the subtypes apart: its axes, and each class's centre and covariance on it."""
+
+    @property
+    def on_latent(self) -> bool:
+        return self.method in ("cnn", "ann")
+
+    def reads(self) -> tuple[str, ...]:
+        return ("encode",) if self.on_latent else ("prepare",)
+
+    def fit(self, state: State, rng: np.random.Generator) -> Self:
+        self.classes_, labels = self._targets(state)
+        self.panel_ = None if self.on_latent else self._fit_panel(state, labels, rng)
+        blocks = self.panel(state).read(state)
+        complete = np.all([state.inputs[name].present for name in blocks], axis=0)
+        weights = balancing_weights(state, labels) if self.on_latent else complete * (labels >= 0) * 1.0
+        used = weights > 0
+        held_out = inner_folds(state, labels, rng)[: None if self.shortcut or not self.on_latent else 1, used]
+        held_out = np.vstack([np.zeros(used.sum(), bool), held_out])
+        labels, weights = labels[used], weights[used]
+
+        inputs, handicaps = [], []
+        for copy in masked_copies({name: block[used] for name, block in blocks.items()}, rng):
+            inputs.append(self._raw_inputs(state, copy))
+            handicaps.append(_handicaps(copy))
+        self.centre_, self.scale_ = inputs[0].mean(0), float(np.sqrt(inputs[0].var(0).mean()) + 1e-9)
+        copies = (np.stack(inputs) - self.centre_) / self.scale_
+        omic_of_input = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks.values()])
+        lesson = Lesson(copies, labels, weights, held_out, len(self.classes_), omic_of_input)
+        self.weights_, scores = fit_head(self, lesson, rng)
+
+        self.prior_ = np.log(np.bincount(labels, weights) / weights.sum())
+        # The masked copies are the same patients again, so together they count as much as the originals.
+        counted = np.outer([0.5, *[0.5 / (len(copies) - 1)] * (len(copies) - 1)], weights * held_out.any(0))
+        self.calibration_ = fit_calibration(
+            np.concatenate(scores),
+            np.concatenate(handicaps),
+            np.tile(labels, len(copies)),
+            counted.ravel(),
+            self.prior_,
+        )
+        self.map_ = _subtype_map(copies[0], labels)
+        return self
+
+    def transform(self, state: State) -> State:
+        blocks = self.panel(state).read(state)
+        x = self._inputs(state, blocks)
+        scores = head_scores(self, self.weights_, x)
+        return replace(
+            state,
+            probabilities=calibrate(scores, _handicaps(blocks), self.prior_, self.calibration_),
+            place=x @ self.map_["axes"],
+            coverage=coverage(blocks),
+        )
+
+    def panel(self, state: State) -> Panel:
+        """The genes and CpGs that the classifier depends on."""
+        if self.panel_:
+            return self.panel_
+        assert state.encoder
+        return state.encoder.panel_
+
+    def gradient(self, state: State, blocks: Blocks, classes: np.ndarray) -> Blocks:
+        """How each feature moves each sample's score for its given class, against the other classes."""
+        contrast = (np.eye(len(self.classes_)) - 1 / len(self.classes_))[classes].astype(np.float32)
+        if not self.on_latent:
+            return apart(contrast @ self.weights_["linear"][0].T / self.scale_, blocks)
+        assert state.encoder
+        x = self._inputs(state, blocks)
+        nudges = np.vstack([np.zeros(x.shape[1]), 0.05 * np.eye(x.shape[1])]).astype(np.float32)
+        scores = np.array(
+            [head_scores(self, self.weights_, row + nudges) @ c for row, c in zip(x, contrast, strict=True)]
+        )
+        return state.encoder.pull_back(blocks, (scores[:, 1:] - scores[:, :1]) / (0.05 * self.scale_))
+
+    def _raw_inputs(self, state: State, blocks: Blocks) -> np.ndarray:
+        if self.panel_:
+            return side_by_side(self.panel_.filled(blocks))
+        assert state.encoder
+        return state.encoder.encode(blocks)
+
+    def _inputs(self, state: State, blocks: Blocks) -> np.ndarray:
+        return (self._raw_inputs(state, blocks) - self.centre_) / self.scale_
+
+    def _targets(self, state: State) -> tuple[list[str], np.ndarray]:
+        if state.subtypes is None:
+            classes, labels = state.labels()
+        else:
+            classes = np.unique(state.subtypes[state.paired]).tolist()
+            labels = np.where(state.paired, pd.Index(classes).get_indexer(state.subtypes), -1)
+        if len(classes) < 2:
+            raise InputError(
+                "There are no subtypes to learn. Give prepare a label column with at least two classes, "
+                "or run cluster first to find survival subtypes."
+            )
+        if unpaired := [name for k, name in enumerate(classes) if not (state.paired & (labels == k)).any()]:
+            raise InputError(
+                f"No training patient of class '{unpaired[0]}' has both omics. Leave that class out in "
+                "prepare, or use one omic only."
+            )
+        return classes, labels
+
+    def _fit_panel(self, state: State, labels: np.ndarray, rng: np.random.Generator) -> Panel:
+        inputs = {name: omic for name, omic in state.inputs.items() if self.omics in ("both", name)}
+        if self.limit_to is not None:
+            allowed = feature_key(pd.Index(self.limit_to))
+            inputs = {
+                name: replace(omic, kept=omic.kept & feature_key(omic.features).isin(allowed))
+                for name, omic in inputs.items()
+            }
+        inputs = {name: omic for name, omic in inputs.items() if omic.kept.any()}
+        if not inputs:
+            raise InputError(
+                "The classifier has no features to read. Check that the cohort has the omic chosen for it, "
+                "and that the features it is limited to are named as in the training tables."
+            )
+        state = replace(state, inputs=inputs, pairs=state.pairs if len(inputs) == 2 else None)
+        if self.method == "svm":
+            scores = {name: Differential().score(omic, labels) for name, omic in inputs.items()}
+            screens = {name: Screen(found["passed"], found["rankings"][:1]) for name, found in scores.items()}
+            state = replace(state, screens={"differential": screens}, pairs=None)
+        budget = max(self.budget // 2, 2 * self.top_features) if self.method == "svm" else self.budget
+        return Panel.fit(state, choose(state, "ranked", budget, rng), AXES_FOR_FILLING)
+
+
+def _handicaps(blocks: Blocks) -> np.ndarray:
+    """For each omic, the share of it that is missing, and whether it is absent."""
+    shares = np.column_stack(list(coverage(blocks).values()))
+    return np.hstack([(1 - shares) ** 2, shares < MIN_COVERAGE])
+
+
+def _subtype_map(x: np.ndarray, labels: np.ndarray) -> dict[str, np.ndarray]:
+    groups = [x[labels == label] for label in range(labels.max() + 1)]
+    centres = np.array([group.mean(0) for group in groups])
+    axes = principal_axes(centres - centres.mean(0), 2)
+    if len(groups) == 2:  # two centres give one axis; the other is the largest variation beside it
+        axes[:, 1:] = principal_axes(x - x @ axes @ axes.T, 1)
+    covariances = np.array([np.cov((group @ axes).T, bias=True) for group in groups])
+    return {"axes": axes, "centres": centres @ axes, "covariances": covariances}

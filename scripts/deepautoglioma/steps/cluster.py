@@ -1,0 +1,158 @@
+"""Survival subtypes: K-means on the latent features that are associated with survival."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.errors import InputError
+from deepautoglioma.stats.cox import baseline_hazard
+from deepautoglioma.steps.base import Step, fitted
+from deepautoglioma.steps.risk import known_survival
+from deepautoglioma.steps.state import State
+
+MIN_SUBTYPE_SHARE = 0.05
+FALLBACK_FEATURES = 2
+RESAMPLES = 30
+
+
+@dataclass(kw_only=True, eq=False)
+class Cluster(Step):
+    """Subtypes are named S1, S2, ... from the lowest risk to the highest."""
+
+    role = "cluster"
+    before = ("classify",)
+
+    k: int = 0
+    """0 chooses by silhouette and Calinski-Harabasz."""
+    max_k: int = 6
+    adjust_for: Sequence[str] = ()
+    """Clinical columns. Their trace is projected out of the latent space, so new patients need no covariates."""
+
+    classes_: list[str] = fitted()
+    screened_: bool = fitted()
+    """False if no latent feature passed the survival screen, so that the first few stood in."""
+    features_: np.ndarray = fitted()
+    """The latent features used."""
+    projection_: np.ndarray = fitted()
+    """From all latent features to the space of the centroids."""
+    centroids_: np.ndarray = fitted()
+    choice_: dict[str, list[float]] = fitted()
+    """For each k tried: k, silhouette, calinski_harabasz and smallest (the smallest subtype's size)."""
+
+    def reads(self) -> tuple[str, ...]:
+        return ("encode",)
+
+    def fit(self, state: State, rng: np.random.Generator) -> Self:
+        from sklearn.metrics import calinski_harabasz_score, silhouette_score
+
+        assert state.latent is not None
+        time, event, known = known_survival(state)
+        adjustment = self._adjustment(state)
+        passed = self._passed(state, state.latent @ adjustment)
+        self.screened_ = bool(passed.any())
+        self.features_ = np.flatnonzero(passed) if self.screened_ else np.arange(FALLBACK_FEATURES)
+        self.projection_ = adjustment[:, self.features_]
+        x = state.latent[state.paired] @ self.projection_
+        most = len(np.unique(x, axis=0)) // 3
+        if max(self.k, 2) > most:
+            raise InputError(
+                f"{len(x)} patients are too few for {max(self.k, 2)} subtypes. Lower cluster's k, or add patients."
+            )
+        seed = int(rng.integers(2**31))
+        fits = {
+            k: _k_means(x, k, seed) for k in ([self.k] if self.k else range(2, min(self.max_k, most) + 1))
+        }
+        groups = [_nearest(x, centroids) for centroids in fits.values()]
+        choice = pd.DataFrame(
+            {
+                "k": list(fits),
+                "silhouette": [silhouette_score(x, group) for group in groups],
+                "calinski_harabasz": [calinski_harabasz_score(x, group) for group in groups],
+                "smallest": [np.bincount(group).min() for group in groups],
+            }
+        )
+        self.choice_ = choice.to_dict("list")
+        centroids = fits[_best_k(choice, len(x))]
+        used = known & state.paired
+        group = _nearest(state.latent[used] @ self.projection_, centroids)
+        self.centroids_ = centroids[
+            np.argsort(_relative_risk(group, len(centroids), time[used], event[used]))
+        ]
+        self.classes_ = [f"S{number:0{len(str(len(centroids)))}}" for number in range(1, len(centroids) + 1)]
+        return self
+
+    def transform(self, state: State) -> State:
+        assert state.latent is not None
+        return replace(
+            state,
+            subtypes=np.array(self.classes_)[_nearest(state.latent @ self.projection_, self.centroids_)],
+        )
+
+    def stability(self, state: State, rng: np.random.Generator) -> np.ndarray:
+        """Resamples × subtypes: each subtype's Jaccard overlap with its best match after a bootstrap."""
+        assert state.latent is not None
+        x = state.latent[state.paired] @ self.projection_
+        k = len(self.centroids_)
+        original = np.eye(k)[_nearest(x, self.centroids_)]
+        overlaps = []
+        for _ in range(RESAMPLES):
+            again = np.eye(k)[_nearest(x, _k_means(rng.choice(x, len(x)), k, int(rng.integers(2**31))))]
+            shared = original.T @ again
+            overlaps.append((shared / (original.sum(0)[:, None] + again.sum(0) - shared).clip(1)).max(1))
+        return np.array(overlaps)
+
+    def _adjustment(self, state: State) -> np.ndarray:
+        """Removes from the latent features all linear association with the covariates."""
+        from deepautoglioma.io.covariates import typed_covariates
+
+        assert state.latent is not None
+        identity = np.eye(state.latent.shape[1], dtype=np.float32)
+        if not self.adjust_for:
+            return identity
+        clinical = state.cohort.clinical.iloc[state.rows[state.paired]]
+        table = typed_covariates(clinical, self.adjust_for, "The clinical table")
+        complete = table.notna().all(axis=1).to_numpy()
+        design = pd.get_dummies(table[complete], drop_first=True).to_numpy(float)
+        if not design.size:
+            raise InputError(
+                f"The columns {', '.join(table)} are empty or constant. Adjust for other columns."
+            )
+        trace = state.latent[state.paired][complete].T @ (design - design.mean(0))
+        return (identity - trace @ np.linalg.pinv(trace)).astype(np.float32)
+
+    def _passed(self, state: State, adjusted: np.ndarray) -> np.ndarray:
+        from deepautoglioma.steps.survival import Survival
+
+        if self.adjust_for or "latent" not in state.screens.get("survival", {}):
+            state = replace(state, latent=adjusted)
+            state = Survival().fit(state, np.random.default_rng(0)).transform(state)
+        return state.screens["survival"]["latent"].passed
+
+
+def _k_means(x: np.ndarray, k: int, seed: int) -> np.ndarray:
+    from sklearn.cluster import KMeans
+
+    return KMeans(k, n_init=10, random_state=seed).fit(x).cluster_centers_
+
+
+def _nearest(x: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    return ((x[:, None] - centroids) ** 2).sum(2).argmin(1)
+
+
+def _best_k(choice: pd.DataFrame, patients: int) -> int:
+    """The best mean rank of the two scores, with silhouette breaking ties; tiny subtypes only as a last resort."""
+    ranked = choice.assign(
+        sound=choice["smallest"] >= max(3, MIN_SUBTYPE_SHARE * patients),
+        both=choice["silhouette"].rank() + choice["calinski_harabasz"].rank(),
+    )
+    return int(ranked.sort_values(["sound", "both", "silhouette"])["k"].iloc[-1])
+
+
+def _relative_risk(group: np.ndarray, k: int, time: np.ndarray, event: np.ndarray) -> np.ndarray:
+    """Deaths in each group over those expected if the groups did not differ."""
+    times, hazard = baseline_hazard(np.zeros(len(time)), time, event)
+    expected = np.append(0, hazard)[np.searchsorted(times, time, side="right")]
+    return (np.bincount(group, event, k) + 0.5) / (np.bincount(group, expected, k) + 0.5)

@@ -1,0 +1,84 @@
+"""Features that differ between the known subtypes."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from deepautoglioma.stats.multiple import fdr
+from deepautoglioma.steps.base import Step, fitted
+from deepautoglioma.steps.selection import best_first
+from deepautoglioma.steps.state import Inputs, Screen, State
+
+if TYPE_CHECKING:
+    from deepautoglioma.stats.moments import Moments
+
+
+@dataclass(kw_only=True, eq=False)
+class Differential(Step):
+    """One-way ANOVA with FDR, or one of two readings of the first paper's z rule."""
+
+    role = "differential"
+    before = ("encode", "classify")
+
+    test: str = "anova"
+    fdr: float = 0.05
+    z: float = 1.0
+
+    classes_: list[str] = fitted()
+    omics_: dict[str, dict[str, Any]] = fitted()
+    """By omic, for each feature: f, p, fdr, z-per-feature and z-across-features (the subtype's z that is
+    largest in size), subtype (the one furthest from the rest), effect (its mean less theirs) and passed;
+    and rankings. Empty if the cohort has no labels."""
+
+    def fit(self, state: State, rng: np.random.Generator) -> Self:
+        self.classes_, labels = state.labels()
+        inputs = state.inputs if len(self.classes_) > 1 else {}
+        self.omics_ = {name: self.score(omic, labels) for name, omic in inputs.items()}
+        return self
+
+    def transform(self, state: State) -> State:
+        screens = {name: Screen(found["passed"], found["rankings"]) for name, found in self.omics_.items()}
+        return replace(state, screens=state.screens | {self.role: screens})
+
+    def score(self, inputs: Inputs, labels: np.ndarray) -> dict[str, Any]:
+        from deepautoglioma.stats.moments import moments
+
+        used = inputs.present & (labels >= 0)
+        found = moments(inputs.values, inputs.rows[used], labels[used])
+        f, p = (np.where(inputs.kept, values, np.nan) for values in found.anova())
+        scores = {"f": f.astype(np.float32), "p": p, "fdr": fdr(p)} | _describe(found, inputs.kept)
+        significant = scores["fdr"] < self.fdr
+        passed = significant if self.test == "anova" else np.abs(scores[self.test]) > self.z
+        rankings = [best_first(score, significant) for score in (f, *_specificity(found))]
+        return scores | {"passed": passed & inputs.kept, "rankings": rankings}
+
+
+def _describe(found: "Moments", kept: np.ndarray) -> dict[str, np.ndarray]:
+    seen, total = found.count > 0, found.count.sum(0)
+    deviation = (found.mean - found.overall_mean) * seen
+    means = found.mean[:, kept]
+    across = (found.mean - means.mean(1, keepdims=True)) / (means.std(1, keepdims=True) + 1e-12) * seen
+    against_rest = deviation * total / np.maximum(total - found.count, 1)
+    return {
+        "z-per-feature": _largest(deviation / (found.overall_sd + 1e-12)),
+        "z-across-features": _largest(across),
+        "subtype": np.abs(against_rest).argmax(0).astype(np.uint8),
+        "effect": _largest(against_rest),
+    }
+
+
+def _largest(values: np.ndarray) -> np.ndarray:
+    high, low = values.max(0), values.min(0)
+    return np.where(high >= -low, high, low).astype(np.float32)
+
+
+def _specificity(found: "Moments") -> list[np.ndarray]:
+    """For each subtype, how far every feature sets it apart from its nearest other subtype.
+
+    By F alone, one dominant contrast (IDH, in gliomas) would fill the whole budget.
+    """
+    if len(found.mean) < 3:
+        return []
+    within = np.sqrt(found.squares.sum(0) / np.maximum(found.count.sum(0), 1)) + 1e-6
+    return [np.abs(np.delete(found.mean, k, 0) - mean).min(0) / within for k, mean in enumerate(found.mean)]

@@ -1,0 +1,169 @@
+"""Latent features: by autoencoder, PCA or iCluster."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from deepautoglioma.errors import InputError
+from deepautoglioma.networks.autoencoder import Autoencoder, encoder_only
+from deepautoglioma.networks.layers import Weights
+from deepautoglioma.stats.axes import icluster_map, principal_axes
+from deepautoglioma.steps.base import Step, fitted
+from deepautoglioma.steps.panel import (
+    MIN_COVERAGE,
+    Blocks,
+    Panel,
+    apart,
+    coverage,
+    masked_copies,
+    side_by_side,
+)
+from deepautoglioma.steps.selection import choose
+from deepautoglioma.steps.state import State
+
+AXES_PER_OMIC = 128
+ICLUSTER_FACTORS = 5
+MAX_WEIGHTS = 200_000_000
+
+
+@dataclass(kw_only=True, eq=False)
+class Encode(Step):
+    """Choose features by the earlier steps' scores, and compress them.
+
+    The denoising autoencoder and PCA read each omic on its principal axes, which loses little and is
+    many times quicker. The papers' architectures and iCluster read the features themselves.
+    """
+
+    role = "encode"
+    before = ("cluster", "risk", "classify")
+
+    method: str = "autoencoder"
+    selection: str = "ranked"
+    budget: int = 2000
+    architecture: str = "denoising"
+    latent: int = 96
+    hidden: int = 64
+    activation: str = "elu"
+    epochs: int = 20
+    batch_size: int = 64
+    optimizer: str = "adam"
+    learning_rate: float = 5e-4
+    dropout: float = 0.0
+    l1: float = 0.0
+    l2: float = 0.0
+
+    panel_: Panel = fitted()
+    balance_: dict[str, float] = fitted()
+    """Factors that give each omic the same say."""
+    weights_: Weights = fitted()
+    loss_: np.ndarray = fitted()
+    """By epoch; empty unless a network was trained."""
+    error_: dict[str, float] = fitted()
+    """By omic, the mean squared error of the rebuilt training samples as a share of their variance."""
+
+    def fit(self, state: State, rng: np.random.Generator) -> Self:
+        self.panel_ = Panel.fit(state, choose(state, self.selection, self.budget, rng), AXES_PER_OMIC)
+        blocks = self.panel_.read(state)
+        self.balance_ = dict.fromkeys(blocks, 1.0)
+        if self._on_axes:
+            for name, place in self.panel_.coordinates(blocks).items():
+                self.balance_[name] = 1 / float(np.sqrt(place[state.paired].var(0).mean()) + 1e-9)
+        inputs = self._inputs(blocks)
+        joint = side_by_side(inputs)
+        self.loss_ = np.empty(0, np.float32)
+        if self.method == "icluster":
+            joint = joint[state.paired]
+            self.weights_ = {
+                "shortcut": icluster_map(joint, min(self.latent, ICLUSTER_FACTORS, *joint.shape))
+            }
+        elif self._on_axes:
+            self.weights_ = {"shortcut": principal_axes(joint, min(self.latent, joint.shape[1]))}
+        else:
+            self.weights_ = {}
+        if self.method == "autoencoder":
+            rebuilt = self._train(blocks, inputs, rng)
+        else:
+            latent = self.encode(blocks)
+            rebuilt = latent @ np.linalg.lstsq(latent, side_by_side(inputs), rcond=None)[0]
+        self.error_ = self._error(blocks, apart(rebuilt, inputs))
+        return self
+
+    def transform(self, state: State) -> State:
+        blocks = self.panel_.read(state)
+        return replace(state, encoder=self, latent=self.encode(blocks), coverage=coverage(blocks))
+
+    def encode(self, blocks: Blocks) -> np.ndarray:
+        inputs = self._inputs(blocks)
+        if self.method == "autoencoder":
+            return self._network.encode(np, self.weights_, list(inputs.values()))
+        return side_by_side(inputs) @ self.weights_["shortcut"]
+
+    def pull_back(self, blocks: Blocks, gradient: np.ndarray) -> Blocks:
+        """Turn a gradient on the latent features into one on the genes and CpGs."""
+        inputs = self._inputs(blocks)
+        if self.method == "autoencoder":
+            on_inputs = self._network.pull_back(self.weights_, list(inputs.values()), gradient)
+        else:
+            on_inputs = gradient @ self.weights_["shortcut"].T
+        by_omic = {name: part * self.balance_[name] for name, part in apart(on_inputs, inputs).items()}
+        return self.panel_.pull_back(blocks, by_omic) if self._on_axes else by_omic
+
+    @property
+    def _on_axes(self) -> bool:
+        return self.method == "pca" or (self.method == "autoencoder" and self.architecture == "denoising")
+
+    @property
+    def _network(self) -> Autoencoder:
+        return Autoencoder(self.architecture, self.activation, self.l1, self.l2)
+
+    def _inputs(self, blocks: Blocks) -> Blocks:
+        if self._on_axes:
+            return {
+                name: place * self.balance_[name] for name, place in self.panel_.coordinates(blocks).items()
+            }
+        filled = self.panel_.filled(blocks)
+        return (
+            filled
+            if self.method == "icluster"
+            else {name: filled[name] + self.panel_.level[name] for name in filled}
+        )
+
+    def _train(self, blocks: Blocks, inputs: Blocks, rng: np.random.Generator) -> np.ndarray:
+        """Fit the autoencoder, and return the inputs as it rebuilds them."""
+        from deepautoglioma.networks.training import Schedule, train
+
+        widths = [part.shape[1] for part in inputs.values()]
+        if 2 * sum(widths) * (self.hidden * len(widths) or sum(widths)) > MAX_WEIGHTS:
+            raise InputError(
+                f"An autoencoder on {sum(widths):,} features with these hidden layers would have over "
+                f"{MAX_WEIGHTS:,} weights. Set encode's hidden width to 500 or so, or select fewer features."
+            )
+        latent = self.weights_["shortcut"].shape[1] if self._on_axes else self.latent
+        start = self._network.start(rng, widths, self.hidden, latent) | self.weights_
+        copies = [self._inputs(copy) for copy in masked_copies(blocks, rng)] if self._on_axes else [inputs]
+        target, low, span = side_by_side(inputs), np.float32(0), np.float32(1)
+        if self.architecture == "tanh":  # log loss needs targets from 0 to 1, and is summed, not averaged
+            low, span = target.min(0), np.ptp(target, axis=0) + 1e-9
+        shares = np.column_stack(list(coverage(blocks).values()))
+        importance = np.repeat(
+            (shares >= MIN_COVERAGE) / (1 if self.architecture == "tanh" else np.array(widths)), widths, 1
+        )
+        data = {f"input{i}": np.concatenate([copy[name] for copy in copies]) for i, name in enumerate(inputs)}
+        data |= {"target": (target - low) / span, "importance": importance}
+        weights, self.loss_ = train(self._network, start, data, Schedule.of(self), rng)
+        self.weights_ = encoder_only(weights)
+        return self._network.rebuild(weights, list(inputs.values())) * span + low
+
+    def _error(self, blocks: Blocks, rebuilt: Blocks) -> dict[str, float]:
+        error = {}
+        for name, block in blocks.items():
+            if self._on_axes:
+                features = rebuilt[name] @ self.panel_.axes[name].T / self.balance_[name]
+            else:
+                features = rebuilt[name] - (0 if self.method == "icluster" else self.panel_.level[name])
+            known = ~np.isnan(block)
+            error[name] = float(
+                np.square(block - features).sum(where=known) / np.square(block).sum(where=known)
+            )
+        return error

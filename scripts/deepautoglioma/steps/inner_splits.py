@@ -1,0 +1,35 @@
+"""Splits and weights within the training samples, for tuning and calibration."""
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.steps.state import State
+
+INNER_FOLDS = 5
+
+
+def inner_folds(state: State, strata: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Folds × samples: who is held out. A patient's samples stay together."""
+    patient, names = pd.factorize(state.samples["patient"])
+    stratum = np.zeros(len(names))
+    stratum[patient] = strata * 4 + state.pattern
+    fold = np.empty(len(names), int)
+    fold[np.lexsort([rng.random(len(names)), stratum])] = np.arange(len(names)) % INNER_FOLDS
+    return fold[patient] == np.arange(INNER_FOLDS)[:, None]
+
+
+def balancing_weights(state: State, labels: np.ndarray) -> np.ndarray:
+    """Weights under which the omics that a sample has say nothing of its class.
+
+    Patients with one omic are often a different mix (on TCGA, mostly glioblastoma). Each such group is
+    weighted down to the mix of the paired patients; one that lacks a class is left out.
+    """
+    weights = np.zeros(len(labels))
+    known = labels >= 0
+    shares = np.bincount(labels[known & state.paired], minlength=labels.max() + 1) + 1e-9
+    for pattern in np.unique(state.pattern):
+        group = known & (state.pattern == pattern)
+        counts = np.bincount(labels[group], minlength=len(shares))
+        weights[group] = (shares * (counts / shares).min())[labels[group]] / counts[labels[group]]
+    weights[known & state.paired] = 1
+    return weights

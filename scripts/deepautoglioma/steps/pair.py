@@ -1,0 +1,120 @@
+"""Links between promoter CpGs and their genes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from deepautoglioma.cohort import Cohort
+from deepautoglioma.names import feature_key
+from deepautoglioma.steps.base import Step, fitted
+from deepautoglioma.steps.state import Inputs, Screen, State
+
+PROMOTER = ("TSS1500", "TSS200", "5'UTR", "1stExon")
+SAMPLES_AT_ONCE = 32
+
+
+def promoter_links(
+    annotation: pd.DataFrame, cohort: Cohort, regions: Sequence[str] = PROMOTER
+) -> dict[str, Any]:
+    """The `links` of a Pair step: the annotation's rows that lie in these regions, or that name none.
+
+    Only feature names are read from the cohort, so the links hold in every fold.
+    """
+    rows = annotation[annotation["region"].isin([*regions, ""])].drop_duplicates(["probe", "gene"])
+    probes = cohort.omics["methylation"].features if "methylation" in cohort.omics else pd.Index([])
+    cpg = probes.get_indexer(rows["probe"])
+    gene, genes = pd.factorize(rows["gene"][cpg >= 0], sort=True)
+    order = np.lexsort([cpg[cpg >= 0], gene])
+    cpg, gene = cpg[cpg >= 0][order].astype(np.int32), gene[order].astype(np.int32)
+    return {"cpg": cpg, "gene": gene, "genes": pd.Index(genes), "regions": list(regions)}
+
+
+@dataclass(kw_only=True, eq=False)
+class Pair(Step):
+    """Pair each gene with its promoter CpGs, or with its own row where methylation is given per gene."""
+
+    role = "pair"
+    before = ("encode", "classify")
+
+    links: dict[str, Any] | None = field(default=None, repr=False)
+    """From `promoter_links`: for each link a methylation column (cpg) and a number (gene) among `genes`."""
+    average: bool = False
+
+    pairs_: np.ndarray | None = fitted()
+    """Rows of (expression column, methylation column); None if there was nothing to pair by."""
+    averaged_: dict[str, np.ndarray] | None = fitted()
+    """The mean and spread of each gene's promoter methylation, if CpGs were averaged."""
+
+    def fit(self, state: State, rng: np.random.Generator) -> Self:
+        self.pairs_ = self.averaged_ = None
+        if "methylation" not in state.inputs:
+            return self
+        methylation = state.inputs["methylation"]
+        links = self.links if self.links and len(self.links["cpg"]) else None
+        if links and self.average:
+            table = pd.DataFrame(self.promoter_means(methylation))
+            self.averaged_ = {"mean": table.mean().to_numpy(), "spread": table.std().to_numpy()}
+            methylation, links = self._per_gene(methylation), None
+        if "expression" in state.inputs:
+            expression = state.inputs["expression"]
+            if links:
+                cpg, gene = links["cpg"], _columns_of(links["genes"], expression)[links["gene"]]
+            else:
+                gene = expression.features.get_indexer(methylation.features)
+                cpg = np.arange(len(gene))
+            if self.links is not None or (gene >= 0).any():
+                usable = (gene >= 0) & expression.kept[gene] & methylation.kept[cpg]
+                self.pairs_ = np.column_stack([gene, cpg])[usable].astype(np.int32)
+        return self
+
+    def transform(self, state: State) -> State:
+        if self.averaged_ is None:
+            return replace(state, pairs=self.pairs_)
+        screens = {
+            role: {name: self._by_gene(s) if name == "methylation" else s for name, s in by_omic.items()}
+            for role, by_omic in state.screens.items()
+        }
+        inputs = state.inputs | {"methylation": self._per_gene(state.inputs["methylation"])}
+        return replace(state, pairs=self.pairs_, inputs=inputs, screens=screens)
+
+    def promoter_means(self, methylation: Inputs) -> np.ndarray:
+        """Samples × `links["genes"]`. A missing CpG does not move its gene's mean towards the other CpGs' levels."""
+        columns = np.flatnonzero(methylation.kept)
+        members = self._members(len(methylation.features))[:, columns]
+        with np.errstate(invalid="ignore"):
+            level = members @ methylation.mean[columns] / members.sum(1)
+            blocks = []
+            for rows in np.array_split(methylation.rows, len(methylation.rows) // SAMPLES_AT_ONCE + 1):
+                deviation = (replace(methylation, rows=rows).take(columns) - methylation.mean[columns]).T
+                known = ~np.isnan(deviation)
+                blocks.append((members @ np.where(known, deviation, 0) / (members @ known)).T + level)
+        return np.concatenate(blocks, dtype=np.float32)
+
+    def _members(self, width: int) -> csr_array:
+        assert self.links
+        ones = np.ones(len(self.links["cpg"]), np.float32)
+        return csr_array((ones, (self.links["gene"], self.links["cpg"])), (len(self.links["genes"]), width))
+
+    def _per_gene(self, methylation: Inputs) -> Inputs:
+        assert self.links and self.averaged_
+        rows = np.where(methylation.present, np.arange(len(methylation.rows)), -1)
+        mean, spread = self.averaged_["mean"], self.averaged_["spread"]
+        values = np.ascontiguousarray(self.promoter_means(methylation))
+        return Inputs(values, rows, self.links["genes"], spread > 1e-5, mean, spread)
+
+    def _by_gene(self, screen: Screen) -> Screen:
+        """A gene does as well as its best CpG."""
+        members = self._members(len(screen.passed))
+        genes_of = members.T.tocsr()
+        return Screen(
+            members @ screen.passed > 0, [pd.unique(genes_of[best].indices) for best in screen.rankings]
+        )
+
+
+def _columns_of(genes: pd.Index, expression: Inputs) -> np.ndarray:
+    places = pd.Series(np.arange(len(expression.features)), feature_key(expression.features))
+    return places[~places.index.duplicated()].reindex(feature_key(genes), fill_value=-1).to_numpy()

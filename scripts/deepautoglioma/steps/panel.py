@@ -1,0 +1,166 @@
+"""The features that a step reads: how they are scaled, and how their absence is made up for."""
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from deepautoglioma.stats.axes import principal_axes
+from deepautoglioma.steps.state import State
+
+Blocks = dict[str, np.ndarray]
+"""By omic, samples × features: scaled, centred, and NaN where missing."""
+
+MIN_COVERAGE = 0.1
+"""With less of its features than this, an omic counts as absent."""
+MIN_COHORT_TO_SCALE = 10
+CLIP = 4.0
+MASKED_COPIES = 5
+
+
+@dataclass
+class Panel:
+    """Every field is a dictionary by omic."""
+
+    columns: dict[str, np.ndarray]
+    centre: dict[str, np.ndarray]
+    scale: dict[str, np.ndarray]
+    level: dict[str, np.ndarray]
+    """The mean after scaling, which `read` takes off."""
+    axes: dict[str, np.ndarray]
+    """Principal axes, features × rank."""
+    bridge: dict[str, np.ndarray]
+    """Predicts this omic's coordinates from the other's; the last row is the intercept."""
+
+    @classmethod
+    def fit(cls, state: State, columns: dict[str, np.ndarray], rank: int) -> Self:
+        from deepautoglioma.stats.ridge import ridge_regression
+
+        panel = cls(columns, {}, {}, {}, {}, {})
+        for name, chosen in columns.items():
+            values = state.inputs[name].take(chosen)[state.inputs[name].present]
+            centre, scale = panel.centre[name], panel.scale[name] = _scaling(state.scaling, name, values)
+            scaled = _scaled(values, centre, scale)
+            panel.level[name] = np.nanmean(scaled, 0)
+            # Half the samples at most, so that the axes cannot span, and give away, single patients.
+            count = min(rank, len(chosen), max(2, len(values) // 16 * 8))
+            panel.axes[name] = principal_axes(_zero_filled(scaled - panel.level[name]), count)
+        if len(columns) == 2:
+            own = {
+                name: panel._project(name, block[state.paired]) for name, block in panel.read(state).items()
+            }
+            for name, other in zip(own, reversed(own), strict=True):
+                slopes = ridge_regression(own[other] - own[other].mean(0), own[name] - own[name].mean(0))
+                intercept = own[name].mean(0) - own[other].mean(0) @ slopes
+                panel.bridge[name] = np.vstack([slopes, intercept]).astype(np.float32)
+        return panel
+
+    def read(self, state: State) -> Blocks:
+        blocks = {}
+        for name, columns in self.columns.items():
+            values = state.inputs[name].take(columns)
+            centre, scale = self.centre[name], self.scale[name]
+            if state.scale_by_cohort and state.inputs[name].present.sum() >= MIN_COHORT_TO_SCALE:
+                centre, scale = _scaling(state.scaling, name, values[state.inputs[name].present])
+            blocks[name] = _scaled(values, centre, scale) - self.level[name]
+        return blocks
+
+    def coordinates(self, blocks: Blocks) -> Blocks:
+        """Each omic on its principal axes. An absent omic is predicted from the other, so that its
+        absence neither shows nor pulls the sample towards the average."""
+        own = {name: self._project(name, block) for name, block in blocks.items()}
+        if not self.bridge:
+            return own
+        present = {name: share[:, None] >= MIN_COVERAGE for name, share in coverage(blocks).items()}
+        return {
+            name: np.where(
+                present[other] & ~present[name],
+                own[other] @ self.bridge[name][:-1] + self.bridge[name][-1],
+                own[name],
+            )
+            for name, other in zip(own, reversed(own), strict=True)
+        }
+
+    def filled(self, blocks: Blocks) -> Blocks:
+        """The features, with the missing ones rebuilt from the coordinates."""
+        return {
+            name: np.where(np.isnan(blocks[name]), place @ self.axes[name].T, blocks[name])
+            for name, place in self.coordinates(blocks).items()
+        }
+
+    def pull_back(self, blocks: Blocks, gradient: Blocks) -> Blocks:
+        """Turn a gradient on `coordinates` into one on the features."""
+        shares = {name: share[:, None] for name, share in coverage(blocks).items()}
+        result = {}
+        for name, other in zip(gradient, reversed(gradient), strict=True):
+            total = gradient[name]
+            if self.bridge:
+                total = total + (shares[other] < MIN_COVERAGE) * (gradient[other] @ self.bridge[other][:-1].T)
+            result[name] = total @ self.axes[name].T / np.maximum(shares[name], MIN_COVERAGE)
+        return result
+
+    def _project(self, name: str, block: np.ndarray) -> np.ndarray:
+        return _zero_filled(block) @ self.axes[name] / np.maximum(_share_known(block), MIN_COVERAGE)[:, None]
+
+
+def coverage(blocks: Blocks) -> dict[str, np.ndarray]:
+    return {name: _share_known(block) for name, block in blocks.items()}
+
+
+def side_by_side(blocks: Blocks) -> np.ndarray:
+    return np.concatenate(list(blocks.values()), axis=-1)
+
+
+def apart(matrix: np.ndarray, like: Blocks) -> Blocks:
+    """Undo `side_by_side`."""
+    edges = np.cumsum([block.shape[-1] for block in like.values()])[:-1]
+    return dict(zip(like, np.split(matrix, edges, axis=-1), strict=True))
+
+
+def masked_copies(blocks: Blocks, rng: np.random.Generator) -> Iterator[Blocks]:
+    """The blocks as they are, then copies that lack random features and omics, whatever the outcome."""
+    yield blocks
+    size = len(next(iter(blocks.values())))
+    paired = np.all([share >= MIN_COVERAGE for share in coverage(blocks).values()], axis=0) & (
+        len(blocks) > 1
+    )
+    for _ in range(MASKED_COPIES):
+        lost_omic = np.where(paired, rng.integers(4, size=size), -1)
+        copy = {}
+        for number, (name, block) in enumerate(blocks.items()):
+            lost_share = np.where(lost_omic == number, 1, rng.uniform(-0.3, 0.8, size).clip(0))
+            dice = rng.integers(255, size=block.shape, dtype=np.uint8)
+            copy[name] = np.where(
+                dice < (lost_share * 255).astype(np.uint8)[:, None], np.float32("nan"), block
+            )
+        yield copy
+
+
+def _share_known(block: np.ndarray) -> np.ndarray:
+    return (1 - np.isnan(block).sum(1, dtype=np.int32) / block.shape[1]).astype(np.float32)
+
+
+def _zero_filled(block: np.ndarray) -> np.ndarray:
+    return np.fmax(block, 0) + np.fmin(block, 0)  # branch-free: several times faster than np.where
+
+
+def _scaled(values: np.ndarray, centre: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    return np.clip((values - centre) / scale, -CLIP, CLIP)
+
+
+def _scaling(method: str, omic: str, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", RuntimeWarning)  # a new cohort may lack a feature altogether
+        centre, scale = np.nanmean(values, 0), np.nanstd(values, 0)
+        if method == "robust":
+            centre = np.nanmedian(values, 0)
+            deviation = 1.4826 * np.nanmedian(np.abs(values - centre), 0)
+            scale = np.where(deviation > 0, deviation, scale)
+        elif method == "minmax" and omic == "expression":
+            centre = np.nanmin(values, 0)
+            scale = np.nanmax(values, 0) - centre
+        elif method == "minmax":
+            centre, scale = np.zeros_like(centre), np.ones_like(scale)
+    return centre, np.maximum(scale, 1e-3)

@@ -1,0 +1,150 @@
+"""The first step: filter the features and put every sample on the model's scale."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.cohort import Cohort, Omic
+from deepautoglioma.errors import InputError
+from deepautoglioma.names import feature_key
+from deepautoglioma.stats.quantiles import onto_reference, reference_profile
+from deepautoglioma.steps.base import Step, fitted
+from deepautoglioma.steps.state import Inputs, State
+
+DROP_REASONS = ("", "missing in too many samples", "not expressed", "constant")
+MIN_SAMPLES = 6
+MIN_FEATURES_TO_RANK = 50
+
+
+@dataclass(kw_only=True, eq=False)
+class Prepare(Step):
+    """Drop unusable features, and normalise expression sample by sample onto reference quantiles.
+
+    Betas are left as they are: their scale is absolute, and their overall level is biology.
+    """
+
+    role = "prepare"
+
+    omics: str = "both"
+    min_expression: float = 0.1
+    max_off: float = 0.9
+    max_missing: float = 0.2
+    scaling: str = "standard"
+    scale_by_cohort: bool = False
+    """Scale a new cohort by its own medians and MADs, as the second paper does."""
+    paired_only: bool = False
+
+    omics_: dict[str, dict[str, Any]] = fitted()
+    """By omic: features, dropped (numbers of DROP_REASONS), mean, spread and, if normalised, reference."""
+
+    def reads(self) -> tuple[str, ...]:
+        return ()
+
+    def usable(self, cohort: Cohort, rows: np.ndarray) -> np.ndarray:
+        """Those of `rows` that may train the model."""
+        present = np.array([omic.present[rows] for omic in self._chosen(cohort).values()])
+        return rows[present.all(0) if self.paired_only else present.any(0)]
+
+    def dropped(self, omic: str) -> pd.Series:
+        """The reason for each feature that the filters dropped."""
+        features, dropped = self.omics_[omic]["features"], self.omics_[omic]["dropped"]
+        return pd.Series(np.array(DROP_REASONS, object)[dropped[dropped > 0]], features[dropped > 0])
+
+    def check_trained_on(self, cohort: Cohort) -> None:
+        """Further steps must be fitted on the cohort that the model was started with."""
+        for name, learnt in self.omics_.items():
+            if name not in cohort.omics or not cohort.omics[name].features.equals(learnt["features"]):
+                raise InputError(
+                    f"The cohort's {name} features are not those of the model. Give the cohort and the "
+                    "model that came from the same run of prepare."
+                )
+
+    def fit(self, state: State, rng: np.random.Generator) -> Self:
+        chosen = self._chosen(state.cohort)
+        paired = np.all([omic.present[state.rows] for omic in chosen.values()], axis=0).sum()
+        if paired < MIN_SAMPLES:
+            raise InputError(
+                f"Only {paired} training samples have {' and '.join(chosen)}; a model needs at least "
+                f"{MIN_SAMPLES}. Add patients, or leave out the omic that few of them have."
+            )
+        self.omics_ = {
+            name: self._fit_omic(name, omic, omic.rows[state.rows]) for name, omic in chosen.items()
+        }
+        return self
+
+    def transform(self, state: State) -> State:
+        if not set(self.omics_) & set(state.cohort.omics):
+            raise InputError(
+                f"The model was trained on {' and '.join(self.omics_)}, but the samples have only "
+                f"{' and '.join(state.cohort.omics)}. Give the omic that the model knows."
+            )
+        inputs = {
+            name: _align(learnt, state.cohort.omics.get(name), state.rows)
+            for name, learnt in self.omics_.items()
+        }
+        return replace(state, inputs=inputs, scaling=self.scaling, scale_by_cohort=self.scale_by_cohort)
+
+    def _chosen(self, cohort: Cohort) -> dict[str, Omic]:
+        chosen = {name: omic for name, omic in sorted(cohort.omics.items()) if self.omics in ("both", name)}
+        if not chosen:
+            raise InputError(f"The cohort has no {self.omics} data. Give prepare that table.")
+        return chosen
+
+    def _fit_omic(self, name: str, omic: Omic, rows: np.ndarray) -> dict[str, Any]:
+        from deepautoglioma.stats.moments import moments
+
+        rows = rows[rows >= 0]
+        found = moments(omic.values, rows)
+        mean, spread, count = found.overall_mean, found.overall_sd, found.count[0]
+        off = np.zeros(len(mean), bool)
+        # In centred data a low value means "below average", not "off".
+        if name == "expression" and (mean.min() >= 0 or np.median(np.abs(mean)) > np.median(spread) / 2):
+            off = sum(omic.values[row] < self.min_expression for row in rows) >= self.max_off * count
+        dropped = np.select([count < (1 - self.max_missing) * len(rows), off, spread < 1e-5], [1, 2, 3])
+        if (dropped > 0).all():
+            raise InputError(
+                f"No {name} feature is left after filtering: most are "
+                f"{DROP_REASONS[np.bincount(dropped).argmax()]}. Check the table, or relax prepare's filters."
+            )
+        learnt = {
+            "features": omic.features,
+            "dropped": dropped.astype(np.uint8),
+            "mean": mean.astype(np.float32),
+            "spread": spread.astype(np.float32),
+        }
+        if name == "expression" and (dropped == 0).sum() >= MIN_FEATURES_TO_RANK:
+            learnt["reference"] = reference_profile(mean[dropped == 0], spread[dropped == 0])
+        return learnt
+
+
+def _align(learnt: dict[str, Any], omic: Omic | None, rows: np.ndarray) -> Inputs:
+    features, kept = learnt["features"], learnt["dropped"] == 0
+    inputs = Inputs(
+        np.empty((0, 0), np.float32), np.full(len(rows), -1), features, kept, learnt["mean"], learnt["spread"]
+    )
+    if omic is None:
+        return inputs
+    columns = None if omic.features.equals(features) else _match(features, omic.features)
+    inputs = replace(inputs, values=omic.values, rows=omic.rows[rows], columns=columns)
+    if "reference" not in learnt:
+        return inputs
+    columns, in_order = np.flatnonzero(kept), np.argsort(learnt["reference"])
+    values = np.full((len(rows), len(features)), np.nan, np.float32)
+    for sample, measured in enumerate(inputs.take(columns)):
+        values[sample, columns] = onto_reference(measured, learnt["reference"], in_order)
+    return replace(
+        inputs, values=values, rows=np.where(inputs.present, np.arange(len(rows)), -1), columns=None
+    )
+
+
+def _match(wanted: pd.Index, given: pd.Index) -> np.ndarray:
+    """Each wanted feature's place among those given: by name, or failing that by a looser spelling."""
+    columns = given.get_indexer(wanted)
+    unused = np.setdiff1d(np.arange(len(given)), columns, assume_unique=False)
+    if len(unused) and (columns < 0).any():
+        places = pd.Series(unused, feature_key(given[unused]))
+        places = places[~places.index.duplicated(keep=False)]
+        columns[columns < 0] = places.reindex(feature_key(wanted[columns < 0]), fill_value=-1)
+    return columns

@@ -1,0 +1,124 @@
+"""A continuous risk score and survival probabilities, by ridge Cox regression."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from deepautoglioma.cohort import DAYS_PER_UNIT
+from deepautoglioma.errors import InputError
+from deepautoglioma.stats.axes import principal_axes
+from deepautoglioma.stats.cox import baseline_hazard, fit_cox, log_likelihood
+from deepautoglioma.steps.base import Step, fitted
+from deepautoglioma.steps.inner_splits import inner_folds
+from deepautoglioma.steps.panel import Panel, coverage, side_by_side
+from deepautoglioma.steps.selection import choose
+from deepautoglioma.steps.state import State
+
+MIN_DEATHS = 5
+PENALTIES = 10.0 ** np.arange(1.5, -1.6, -0.5)
+"""As multiples of a sample's mean squared length; strongest first."""
+MAX_RANK = 256
+CURVE_POINTS = 500
+AXES_FOR_FILLING = 32
+
+
+def known_survival(state: State) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    time, event, known = state.survival()
+    if not known.any():
+        raise InputError("Survival subtypes need survival data. Give prepare the time and event columns.")
+    if (deaths := int(event[known & state.paired].sum())) < MIN_DEATHS:
+        raise InputError(
+            f"The training patients have only {deaths} deaths, and a survival model needs at least "
+            f"{MIN_DEATHS}. Check the event column, or use a cohort with longer follow-up."
+        )
+    return time, event, known
+
+
+@dataclass(kw_only=True, eq=False)
+class Risk(Step):
+    """The risk is a log hazard ratio against the average training patient; higher is worse."""
+
+    role = "risk"
+
+    source: str = "latent"
+    """Either latent or features."""
+    budget: int = 2000
+    times: Sequence[float] = (1.0, 3.0, 5.0)
+    """Years at which predictions give survival probabilities."""
+
+    panel_: Panel | None = fitted()
+    centre_: np.ndarray = fitted()
+    coef_: np.ndarray = fitted()
+    days_: np.ndarray = fitted()
+    """An even grid up to the end of follow-up in training."""
+    hazard_: np.ndarray = fitted()
+    """The cumulative baseline hazard on that grid."""
+
+    def reads(self) -> tuple[str, ...]:
+        return ("encode",) if self.source == "latent" else ("prepare",)
+
+    def fit(self, state: State, rng: np.random.Generator) -> Self:
+        time, event, known = known_survival(state)
+        self.panel_ = None
+        if self.source == "features":
+            self.panel_ = Panel.fit(state, choose(state, "ranked", self.budget, rng), AXES_FOR_FILLING)
+            known = known & state.paired
+        inputs, paired = self._inputs(state)[0][known], state.paired[known]
+        self.centre_ = inputs[paired].mean(0)
+        axes = principal_axes(inputs - self.centre_, min(MAX_RANK, *inputs.shape))
+        x = (inputs - self.centre_) @ axes
+        held_out = inner_folds(state, np.nan_to_num(event), rng)[:, known]
+        # Each combination of omics has its own baseline hazard, so lacking one cannot predict death.
+        outcome = (time[known], event[known], state.pattern[known])
+        coef, unseen_risk = _tuned_ridge_cox(x, outcome, held_out)
+        time, event = time[known][paired], event[known][paired]
+        # Held-out risks set the spread of the survival curves: fitted ones would overstate it.
+        slope = np.clip(
+            np.nan_to_num(fit_cox(unseen_risk[paired, None], time, event, penalty=1e-3).coef[0]), 0.1, 2
+        )
+        self.coef_ = (axes @ coef * slope).astype(np.float32)
+        times, hazard = baseline_hazard(unseen_risk[paired] * slope, time, event)
+        self.days_ = np.linspace(0, time.max(), CURVE_POINTS)
+        self.hazard_ = np.append(0, hazard)[np.searchsorted(times, self.days_, side="right")]
+        return self
+
+    def transform(self, state: State) -> State:
+        inputs, shares = self._inputs(state)
+        return replace(state, risk=(inputs - self.centre_) @ self.coef_, coverage=shares)
+
+    def survival(self, risk: np.ndarray, days: np.ndarray) -> np.ndarray:
+        """Samples × days. Past the end of follow-up in training the curves stay level."""
+        return np.exp(-np.outer(np.exp(risk), np.interp(days, self.days_, self.hazard_)))
+
+    @property
+    def horizon_years(self) -> float:
+        return float(self.days_[-1] / DAYS_PER_UNIT["years"])
+
+    def _inputs(self, state: State) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+        if self.panel_:
+            blocks = self.panel_.read(state)
+            return side_by_side(self.panel_.filled(blocks)), coverage(blocks)
+        assert state.latent is not None
+        return state.latent, state.coverage
+
+
+def _tuned_ridge_cox(
+    x: np.ndarray, outcome: tuple[np.ndarray, np.ndarray, np.ndarray], held_out: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Coefficients, and each sample's held-out risk, at the best cross-validated partial likelihood."""
+    time, event, strata = outcome
+    coefs = np.zeros((len(held_out), x.shape[1]))
+    best = (-np.inf, 0.0, coefs)
+    for penalty in PENALTIES * ((x**2).sum(1).mean() + 1e-9):
+        coefs, likelihood = coefs.copy(), 0.0
+        for fold, seen in enumerate(~held_out):
+            fit = fit_cox(x[seen], time[seen], event[seen], penalty, strata[seen], coefs[fold])
+            coefs[fold] = fit.coef
+            likelihood += log_likelihood(x @ fit.coef, time, event, strata) - fit.log_likelihood
+        if likelihood < best[0]:
+            break
+        best = (likelihood, penalty, coefs)
+    _, penalty, coefs = best
+    return fit_cox(x, time, event, penalty, strata, coefs.mean(0)).coef, ((coefs @ x.T) * held_out).sum(0)

@@ -1,0 +1,95 @@
+"""Choosing features from the scores that earlier steps left."""
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.errors import InputError
+from deepautoglioma.steps.state import Screen, State
+
+LONGEST_RANKING = 50_000
+SHARE_FOR_PAIRS = 0.25
+
+
+def best_first(score: np.ndarray, eligible: np.ndarray) -> np.ndarray:
+    """The eligible columns, from the highest score down."""
+    columns = np.flatnonzero(eligible)
+    if len(columns) > LONGEST_RANKING:
+        columns = np.sort(columns[np.argpartition(-score[columns], LONGEST_RANKING)[:LONGEST_RANKING]])
+    return columns[np.argsort(-score[columns], kind="stable")].astype(np.int32)
+
+
+def choose(state: State, rule: str, budget: int, rng: np.random.Generator) -> dict[str, np.ndarray]:
+    """By omic, the columns to read. "random" draws as many as "ranked" would take."""
+    if rule == "strict":
+        return _strict(state)
+    chosen = {}
+    for name, inputs in state.inputs.items():
+        columns = np.flatnonzero(inputs.kept)
+        if rule != "all" and len(columns) > budget:
+            columns = (
+                rng.choice(columns, budget, replace=False)
+                if rule == "random"
+                else _ranked(state, name, budget)
+            )
+        chosen[name] = np.sort(columns)
+    return chosen
+
+
+def passed_everywhere(state: State, omic: str) -> np.ndarray:
+    """Which of an omic's features passed the filters and every screen."""
+    return np.all([state.inputs[omic].kept, *(screen.passed for screen in _screens(state, omic))], axis=0)
+
+
+def _screens(state: State, omic: str) -> list[Screen]:
+    return [by_omic[omic] for by_omic in state.screens.values() if omic in by_omic]
+
+
+def _ranked(state: State, omic: str, budget: int) -> np.ndarray:
+    """Pairs first; then the screens' rankings and the most variable features take turns.
+
+    Outcomes only promote features that survive FDR control. So where there is no signal the choice is
+    blind to them, and the inner splits that calibrate the classifier are not fooled by it.
+    """
+    inputs = state.inputs[omic]
+    supported = _in_turns([ranking for screen in _screens(state, omic) for ranking in screen.rankings])
+    variable = best_first(inputs.spread, inputs.kept)
+    order = [_in_turns([supported, variable]), np.flatnonzero(inputs.kept)]
+    if state.pairs is not None:
+        side = list(state.inputs).index(omic)
+        partner = passed_everywhere(state, list(state.inputs)[1 - side])[state.pairs[:, 1 - side]]
+        order.insert(
+            0, supported[np.isin(supported, state.pairs[partner, side])][: int(budget * SHARE_FOR_PAIRS)]
+        )
+    columns = pd.unique(np.concatenate(order))
+    return columns[inputs.kept[columns]][:budget]
+
+
+def _in_turns(rankings: list[np.ndarray]) -> np.ndarray:
+    if not rankings:
+        return np.empty(0, np.int32)
+    places = np.concatenate([np.arange(len(ranking)) for ranking in rankings])
+    return pd.unique(np.concatenate(rankings)[np.argsort(places, kind="stable")])
+
+
+def _strict(state: State) -> dict[str, np.ndarray]:
+    """The papers' rule: only what passed every stage, and only in pairs."""
+    passed = {name: inputs.kept for name, inputs in state.inputs.items()}
+    for role, screens in state.screens.items():
+        for name in passed.keys() & screens.keys():
+            passed[name] = passed[name] & screens[name].passed
+        if emptied := [name for name, mask in passed.items() if not mask.any()]:
+            raise _emptied(role, f"no {emptied[0]} feature")
+    if state.pairs is None:
+        return {name: np.flatnonzero(mask) for name, mask in passed.items()}
+    gene, cpg = state.pairs.T
+    both = passed["expression"][gene] & passed["methylation"][cpg]
+    if not both.any():
+        raise _emptied("pair", "no gene that passed together with one of its promoter CpGs")
+    return {"expression": np.unique(gene[both]), "methylation": np.unique(cpg[both])}
+
+
+def _emptied(role: str, what: str) -> InputError:
+    return InputError(
+        f"Strict selection is empty: the {role} stage left {what}. Relax that stage's settings, or set "
+        "encode's selection to 'ranked', as the default preset does."
+    )

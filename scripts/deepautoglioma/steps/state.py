@@ -1,0 +1,105 @@
+"""What the steps of a model have made of some samples so far."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.cohort import Cohort
+
+if TYPE_CHECKING:
+    from deepautoglioma.steps.encode import Encode
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """One omic on the model's scale. Column numbers always refer to the model's `features`."""
+
+    values: np.ndarray
+    rows: np.ndarray
+    """Each sample's row in `values`; -1 if it lacks the omic."""
+    features: pd.Index
+    kept: np.ndarray
+    """Which features passed the filters."""
+    mean: np.ndarray
+    spread: np.ndarray
+    """Mean and standard deviation in the training samples."""
+    columns: np.ndarray | None = None
+    """Each feature's column in `values` (-1 if absent), where they are not laid out as in training."""
+
+    @property
+    def present(self) -> np.ndarray:
+        return self.rows >= 0
+
+    def take(self, columns: np.ndarray) -> np.ndarray:
+        """A copy of some features for every sample, with NaN for whatever is missing."""
+        columns = columns if self.columns is None else self.columns[columns]
+        taken = np.full((len(self.rows), len(columns)), np.nan, np.float32)
+        if self.values.shape[1]:
+            for sample in np.flatnonzero(self.present):
+                self.values[self.rows[sample]].take(columns, out=taken[sample], mode="clip")
+        taken[:, columns < 0] = np.nan
+        return taken
+
+
+@dataclass(frozen=True)
+class Screen:
+    """One step's verdict on one omic's features. It only scores: whoever reads features chooses."""
+
+    passed: np.ndarray
+    """The strict rule."""
+    rankings: list[np.ndarray]
+    """Lists of columns, best first, holding only features that survive FDR control."""
+
+
+@dataclass(frozen=True)
+class State:
+    cohort: Cohort
+    rows: np.ndarray
+    """The cohort's samples that this state is about. Every array below follows their order."""
+    inputs: dict[str, Inputs] = field(default_factory=dict)
+    scaling: str = "standard"
+    scale_by_cohort: bool = False
+    recognition: pd.DataFrame | None = None
+    """For each sample and omic, how much it resembles the training samples."""
+    screens: dict[str, dict[str, Screen]] = field(default_factory=dict)
+    """By role, then by omic or "latent"."""
+    pairs: np.ndarray | None = None
+    """Rows of (expression column, methylation column)."""
+    encoder: "Encode | None" = None
+    latent: np.ndarray | None = None
+    subtypes: np.ndarray | None = None
+    """The nearest discovered subtype, by name."""
+    risk: np.ndarray | None = None
+    probabilities: np.ndarray | None = None
+    place: np.ndarray | None = None
+    """Two coordinates on the classifier's map of the subtypes."""
+    coverage: dict[str, np.ndarray] = field(default_factory=dict)
+    """By omic, the share of the model's features that each sample has."""
+
+    @property
+    def samples(self) -> pd.DataFrame:
+        return self.cohort.samples.iloc[self.rows]
+
+    @property
+    def pattern(self) -> np.ndarray:
+        """A number for each combination of omics that a sample can have."""
+        return np.sum([inputs.present * 2**i for i, inputs in enumerate(self.inputs.values())], axis=0)
+
+    @property
+    def paired(self) -> np.ndarray:
+        return np.all([inputs.present for inputs in self.inputs.values()], axis=0)
+
+    def labels(self) -> tuple[list[str], np.ndarray]:
+        """The known classes, and each sample's number among them (-1 if unknown)."""
+        codes, classes = pd.factorize(self._outcome("label").astype(object), sort=True)
+        return [str(name) for name in classes], codes
+
+    def survival(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Time, event, and whether they are known."""
+        time, event = (self._outcome(name).to_numpy(float) for name in ("time", "event"))
+        return time, event, ~np.isnan(time + event)
+
+    def _outcome(self, column: str) -> pd.Series:
+        return self.samples.reindex(columns=[column])[column]

@@ -1,0 +1,62 @@
+"""Features that are associated with survival."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from deepautoglioma.stats.multiple import fdr
+from deepautoglioma.steps.base import Step, fitted
+from deepautoglioma.steps.selection import best_first
+from deepautoglioma.steps.state import Screen, State
+
+MIN_EVENTS = 3
+
+
+@dataclass(kw_only=True, eq=False)
+class Survival(Step):
+    """A univariate Cox model for each latent feature or, before there are any, each gene and CpG."""
+
+    role = "survival"
+    before = ("cluster", "classify")
+
+    alpha: float = 0.05
+
+    omics_: dict[str, dict[str, Any]] = fitted()
+    """By omic or "latent", for each feature: coef, se, p, fdr, passed and status (a number among
+    `statuses`). Empty if the cohort has no survival data, or fewer than MIN_EVENTS deaths."""
+
+    def fit(self, state: State, rng: np.random.Generator) -> Self:
+        from deepautoglioma.stats.cox_screen import cox_screen
+
+        time, event, known = state.survival()
+        if state.latent is None:
+            sources = {name: (omic.values, omic.rows, omic.kept) for name, omic in state.inputs.items()}
+        else:
+            rows = np.where(state.paired, np.arange(len(time)), -1)
+            sources = {"latent": (state.latent, rows, np.ones(state.latent.shape[1], bool))}
+        self.omics_ = {}
+        for name, (values, rows, kept) in sources.items():
+            used = known & (rows >= 0)
+            if event[used].sum() < MIN_EVENTS:
+                continue
+            table = cox_screen(values, time[used], event[used], rows=rows[used])
+            status, statuses = table["status"].factorize()
+            p = np.where(kept, table["p"], np.nan)
+            self.omics_[name] = {
+                "coef": table["coef"].to_numpy(),
+                "se": table["se"].to_numpy(),
+                "p": p,
+                "fdr": fdr(p),
+                "passed": p < self.alpha,
+                "status": status.astype(np.uint8),
+                "statuses": list(statuses),
+            }
+        return self
+
+    def transform(self, state: State) -> State:
+        screens = {
+            name: Screen(found["passed"], [best_first(-found["p"], found["fdr"] < self.alpha)])
+            for name, found in self.omics_.items()
+        }
+        return replace(state, screens=state.screens | {self.role: state.screens.get(self.role, {}) | screens})
