@@ -17,6 +17,10 @@ CITATIONS = {
     "prognostic classification schemes for survival data. Stat Med 18:2529–2545.",
     "harrell1982": "Harrell FE, Califf RM, Pryor DB, Lee KL, Rosati RA (1982). Evaluating the yield of "
     "medical tests. JAMA 247:2543–2546.",
+    "hennig2007": "Hennig C (2007). Cluster-wise assessment of cluster stability. "
+    "Comput Stat Data Anal 52:258–271.",
+    "sundararajan2017": "Sundararajan M, Taly A, Yan Q (2017). Axiomatic attribution for deep networks. "
+    "Proceedings of Machine Learning Research 70:3319–3328.",
     "kaplan1958": "Kaplan EL, Meier P (1958). Nonparametric estimation from incomplete observations. "
     "J Am Stat Assoc 53:457–481.",
     "nadeau2003": "Nadeau C, Bengio Y (2003). Inference for the generalization error. "
@@ -29,4 +33,10 @@ CITATIONS = {
     "shen2009": "Shen R, Olshen AB, Ladanyi M (2009). Integrative clustering of multiple genomic data types "
     "using a joint latent variable model with application to breast and lung cancer subtype analysis. "
     "Bioinformatics 25:2906–2912.",
+    "gevaert2015": "Gevaert O (2015). MethylMix: an R package for identifying DNA methylation-driven genes. "
+    "Bioinformatics 31:1839–1841.",
+    "grambsch1994": "Grambsch PM, Therneau TM (1994). Proportional hazards tests and diagnostics based on "
+    "weighted residuals. Biometrika 81:515–526.",
+    "young2010": "Young MD, Wakefield MJ, Smyth GK, Oshlack A (2010). Gene ontology analysis for RNA-seq: "
+    "accounting for selection bias. Genome Biology 11:R14.",
 }

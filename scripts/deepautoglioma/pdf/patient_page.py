@@ -1,0 +1,198 @@
+"""One patient's page. It is drawn straight on the canvas, which is a hundred times quicker than a figure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+from reportlab.pdfbase.pdfmetrics import stringWidth
+from reportlab.platypus import Flowable, PageBreak
+
+from deepautoglioma.figures.style import ACCENT, GREY, INK, PALE, colours, shorten
+from deepautoglioma.pdf.layout import BOLD, FONT, TEXT_WIDTH, Bookmark, paragraph
+
+HALF = TEXT_WIDTH / 2
+COLUMN = HALF - 16
+ROW = 13
+PLOT_HEIGHT = 170
+TRACK = "#EDEFF2"
+DIRECTIONS = {"high": "#B2182B", "low": "#2166AC"}
+CONTOUR = np.sqrt(-2 * np.log(0.1))
+"""Standard deviations that hold 90% of a two-dimensional Gaussian."""
+
+
+@dataclass(frozen=True)
+class SurvivalCurve:
+    years: np.ndarray
+    patient: np.ndarray
+    typical: np.ndarray
+
+
+@dataclass(frozen=True)
+class Patient:
+    """What the page shows. Whatever is empty or None is left out."""
+
+    sample: str
+    verdict: str
+    remarks: list[str]
+    coverage: dict[str, float]
+    probabilities: dict[str, float]
+    place: np.ndarray | None
+    features: Sequence[Any]
+    """Rows of explanations.tsv."""
+    curve: SurvivalCurve | None
+
+
+def subtype_outlines(
+    classes: list[str], centres: np.ndarray, covariances: np.ndarray
+) -> dict[str, np.ndarray]:
+    """For each subtype, points on the ellipse that holds 90% of its training patients."""
+    angles = np.linspace(0, 2 * np.pi, 41)[:-1]
+    circle = CONTOUR * np.column_stack([np.cos(angles), np.sin(angles)])
+    variances, axes = np.linalg.eigh(covariances)
+    return {
+        name: centres[k] + circle * np.sqrt(variances[k].clip(0)) @ axes[k].T
+        for k, name in enumerate(classes)
+    }
+
+
+def patient_page(patient: Patient, outlines: dict[str, np.ndarray]) -> list[Flowable]:
+    name = shorten(patient.sample, 80)
+    return [
+        PageBreak(),
+        paragraph(f"Sample {name}", "heading"),
+        Bookmark(name),
+        paragraph(patient.verdict, "lead"),
+        *(paragraph(remark) for remark in patient.remarks),
+        _Charts(patient, outlines),
+    ]
+
+
+class _Charts(Flowable):
+    """Two columns of small charts, laid out downwards from the top."""
+
+    def __init__(self, patient: Patient, outlines: dict[str, np.ndarray]) -> None:
+        super().__init__()
+        self.patient, self.outlines, self.colours = patient, outlines, colours(outlines)
+
+    def wrap(self, available_width: float, available_height: float) -> tuple[float, float]:
+        self.height = available_height
+        return TEXT_WIDTH, available_height
+
+    def draw(self) -> None:
+        patient, top = self.patient, self.height - 8
+        likeliest = sorted(patient.probabilities.items(), key=lambda item: -item[1])[:10]
+        left = self._shares(top, "Probability of each subtype", dict(likeliest), self.colours)
+        coverage = {omic.capitalize(): share for omic, share in patient.coverage.items()}
+        left = self._shares(left, "Share of the model’s features measured", coverage, {})
+        right = top if patient.place is None else self._map(top, patient.place)
+        top = min(left, right)
+        if patient.features:
+            self._features(top, COLUMN if patient.curve else TEXT_WIDTH * 0.7)
+        if patient.curve:
+            self._survival(top, patient.curve)
+
+    def _shares(self, top: float, title: str, shares: dict[str, float], palette: dict[str, str]) -> float:
+        if not shares:
+            return top
+        self._text(0, top - 10, title, BOLD, 9)
+        y = top - 14
+        for name, share in shares.items():
+            y -= ROW
+            self._box(0, y, 6, palette.get(name, PALE))
+            self._text(10, y, name, room=COLUMN - 112)
+            self._box(COLUMN - 98, y, 66, TRACK)
+            self._box(COLUMN - 98, y, 66 * share, palette.get(name, ACCENT))
+            self._text(COLUMN, y, percent(share) if palette else f"{share:.0%}", align=1)
+        return y - 16
+
+    def _map(self, top: float, place: np.ndarray) -> float:
+        self._text(HALF, top - 10, "Place among the subtypes", BOLD, 9)
+        points, bottom = np.vstack([*self.outlines.values(), place]), top - 18 - PLOT_HEIGHT
+        low, span = points.min(0), np.ptp(points, axis=0) + 1e-9
+        corner, size = np.array([HALF + 10, bottom + 10]), np.array([HALF - 20, PLOT_HEIGHT - 20])
+        self.canv.setStrokeColor(PALE)
+        self.canv.rect(HALF, bottom, HALF, PLOT_HEIGHT)
+        for name, outline in self.outlines.items():
+            self._line(corner + (outline - low) / span * size, self.colours[name], filled=True)
+        self.canv.setFillColor(INK)
+        self.canv.setStrokeColor("white")
+        self.canv.circle(*(corner + (place - low) / span * size), 4, fill=True)
+        self._note(HALF, bottom - 10, "Dot: this sample. Ellipses: about 90% of each subtype’s training")
+        self._note(HALF, bottom - 19, "patients. The call uses more than these two dimensions.")
+        return bottom - 34
+
+    def _features(self, top: float, width: float) -> None:
+        features = self.patient.features
+        self._text(0, top - 10, f"What speaks for {features[0].subtype}", BOLD, 9, room=width)
+        y, longest = top - 14, max(row.weight for row in features)
+        for row in features:
+            y -= ROW
+            self._text(0, y, row.feature, room=width * 0.35)
+            self._text(width * 0.36, y, f"{row.direction} {row.omic}")
+            self._box(width * 0.68, y, width * 0.19 * row.weight / longest, DIRECTIONS[row.direction])
+            self._text(width, y, f"{row.weight:.1%}", align=1)
+        self._note(0, y - 13, "High or low against the average training sample, with the")
+        self._note(0, y - 22, "feature’s share of all that speaks for this subtype.")
+
+    def _survival(self, top: float, curve: SurvivalCurve) -> None:
+        self._text(HALF, top - 10, "Predicted chance of being alive", BOLD, 9)
+        corner, end = np.array([HALF + 28, top - 22 - PLOT_HEIGHT]), curve.years[-1]
+        size = np.array([(HALF - 32) / end, PLOT_HEIGHT])
+        for share in (0, 0.25, 0.5, 0.75, 1):
+            self._line(corner + np.array([[0, share], [end, share]]) * size, TRACK if share else GREY)
+            self._text(corner[0] - 4, corner[1] + share * PLOT_HEIGHT - 2.5, f"{share:.0%}", size=7, align=1)
+        for year in MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(0, end):
+            if year <= end:
+                self._text(corner[0] + year * size[0], corner[1] - 10, f"{year:g}", size=7, align=0.5)
+        self._text(corner[0] + end * size[0] / 2, corner[1] - 20, "Years", size=7, align=0.5)
+        for alive, colour in ((curve.typical, PALE), (curve.patient, INK)):
+            self._line(corner + np.column_stack([curve.years, alive]) * size, colour, width=1.5)
+        self._note(HALF, corner[1] - 33, "Black: this sample. Grey: a training patient of average risk.")
+
+    def _text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        font: str = FONT,
+        size: float = 8,
+        room: float = HALF,
+        align: float = 0,
+    ) -> None:
+        """`align` is 0 for left, 0.5 for centred and 1 for right."""
+        if (width := stringWidth(text, font, size)) > room:
+            text = shorten(text, int(0.95 * len(text) * room / width))
+        self.canv.setFont(font, size)
+        self.canv.setFillColor(INK)
+        self.canv.drawString(x - align * width, y, text)
+
+    def _note(self, x: float, y: float, text: str) -> None:
+        self.canv.setFont(FONT, 7)
+        self.canv.setFillColor(GREY)
+        self.canv.drawString(x, y, text)
+
+    def _box(self, x: float, y: float, width: float, colour: str) -> None:
+        self.canv.setFillColor(colour)
+        self.canv.rect(x, y - 1, width, 8, stroke=False, fill=True)
+
+    def _line(self, points: np.ndarray, colour: str, width: float = 0.8, filled: bool = False) -> None:
+        canvas, (first, *rest) = self.canv, points.tolist()
+        path = canvas.beginPath()
+        path.moveTo(*first)
+        for point in rest:
+            path.lineTo(*point)
+        if filled:
+            path.close()
+        canvas.saveState()
+        canvas.setLineWidth(width)
+        canvas.setStrokeColor(colour)
+        canvas.setFillColor(colour, 0.18)
+        canvas.drawPath(path, fill=filled)
+        canvas.restoreState()
+
+
+def percent(probability: float) -> str:
+    """Never 0% or 100%: no model is that sure."""
+    return ">99%" if probability > 0.99 else "<1%" if probability < 0.01 else f"{probability:.0%}"

@@ -1,0 +1,101 @@
+"""Train a classifier of the known or the discovered subtypes, and show what it leans on."""
+
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma import explain
+from deepautoglioma.figures.markers import heat_map
+from deepautoglioma.figures.style import message_picture, picture
+from deepautoglioma.io.feature_list import read_features
+from deepautoglioma.result import Picture, Result, Table
+from deepautoglioma.stages.extension import Extension, counted, settings, training
+from deepautoglioma.stages.gene_list import gene_list
+from deepautoglioma.steps.classify import Classify
+from deepautoglioma.steps.state import State
+
+METHODS = {
+    "cnn": "A convolutional neural network",
+    "ann": "A dense neural network",
+    "svm": "A linear support vector machine",
+    "ridge": "A ridge logistic regression",
+    "forest": "A random forest",
+}
+HEAT_MAP_ROWS = 40
+
+
+def run(options: Namespace, out: Path) -> Result:
+    extension = Extension(options, out)
+    names = [name for source in options.limit_to or () for name in read_features(source)]
+    limit_to = pd.Index(names).unique() if options.limit_to else None
+    step = extension.add("classify", **settings(options, "limit_to"), limit_to=limit_to)
+    model, state = extension.model, extension.state
+    markers, panel = explain.markers(model, state), step.panel(state).columns
+    origin = "known" if state.subtypes is None else "discovered"
+
+    result = Result("classify", "The classifier and its markers", methods=_methods(step, state))
+    result.summary.append(
+        f"{METHODS[step.method]} learnt the {len(step.classes_)} {origin} subtypes from {_inputs(step, state)}. "
+        f"It calls a sample when the likeliest subtype has a probability of at least {step.threshold:g}. "
+        "How often it is right can be told only from patients that it has not seen."
+    )
+    turn = markers.groupby(["subtype", "omic"]).cumcount()
+    leading = turn < max(1, 8 // len(step.classes_))
+    result.tables["markers"] = Table(
+        pd.concat([markers[leading], markers[~leading]]),
+        "Each subtype’s leading markers. Direction is against the average training sample; weight is the "
+        "feature’s share of all that speaks for the subtype.",
+        shown=int(leading.sum()),
+    )
+    chosen = {
+        omic: state.inputs[omic].features.isin(markers["feature"][markers["omic"] == omic]) for omic in panel
+    }
+    result.tables["genes"] = gene_list(model, state, chosen)
+    drawn = markers[turn < max(1, HEAT_MAP_ROWS // (len(step.classes_) * len(panel)))]
+    result.figures["classify"] = _heat_map(drawn, state, step.classes_)
+    result.citations = ["munquad2023", "sundararajan2017"] if step.on_latent else []
+    result.citations += ["pedregosa2011"] * (step.method in ("svm", "forest"))
+    return result
+
+
+def _inputs(step: Classify, state: State) -> str:
+    features = counted({omic: len(columns) for omic, columns in step.panel(state).columns.items()})
+    if step.on_latent:
+        return f"the latent features of {features}"
+    if step.method == "svm":
+        omics = " and of ".join(step.panel(state).columns)
+        return f"up to {step.top_features} features of {omics}, the best by ANOVA"
+    return features
+
+
+def _methods(step: Classify, state: State) -> str:
+    text = f"{METHODS[step.method]} was trained on {_inputs(step, state)}"
+    if step.limit_to is not None:
+        text += f", limited to a list of {len(step.limit_to):,} features"
+    if step.on_latent:
+        layers = f"{step.convolutions} convolutions with {step.filters} filters of width {step.kernel_size}, "
+        shortcut = "; its scores were added to those of a ridge logistic regression" * step.shortcut
+        text += f" ({layers * (step.method == 'cnn')}{step.hidden} dense units, {training(step)}{shortcut})"
+    traced = " Markers were traced by integrated gradients." * step.on_latent
+    return (
+        f"{text}. Probabilities were calibrated on training patients held out in inner splits, and calls "
+        f"needed a probability of {step.threshold:g}.{traced}"
+    )
+
+
+def _heat_map(markers: pd.DataFrame, state: State, classes: list[str]) -> Picture:
+    if markers.empty:
+        return message_picture("The classifier found no feature that speaks for a subtype.")
+    subtypes = state.samples["label"].to_numpy() if state.subtypes is None else state.subtypes
+    shown, scores = state.paired & pd.Index(subtypes).isin(classes), {}
+    for omic, features in markers.groupby("omic")["feature"].unique().items():
+        inputs = state.inputs[str(omic)]
+        values = pd.DataFrame(inputs.take(inputs.features.get_indexer(features))[shown], columns=features)
+        scores[str(omic)] = ((values - values.mean()) / values.std()).T
+    return picture(
+        heat_map(scores, np.asarray(subtypes)[shown], classes),
+        "The features that speak most for each subtype, in the training samples; grey is missing. They were "
+        "chosen on these samples, so the pattern is descriptive.",
+    )

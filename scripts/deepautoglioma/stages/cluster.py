@@ -1,0 +1,87 @@
+"""Find survival subtypes in the latent features, and fit a continuous risk score."""
+
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.figures.latent import clustering
+from deepautoglioma.figures.style import picture
+from deepautoglioma.result import Result, Table
+from deepautoglioma.stages.extension import Extension, settings
+from deepautoglioma.stages.horizons import survival_columns, years_in
+from deepautoglioma.steps.cluster import Cluster
+
+STABLE = 0.75
+"""Hennig's rule of thumb for the mean Jaccard overlap of a cluster that is real."""
+
+
+def run(options: Namespace, out: Path) -> Result:
+    extension, years = Extension(options, out), years_in(options.times)
+    step = extension.add("cluster", **settings(options, "times"))
+    risk = extension.add("risk", times=years)
+    state, classes = extension.state, step.classes_
+    subtypes, scores = np.asarray(state.subtypes), np.asarray(state.risk)
+    overlaps = pd.DataFrame(
+        step.stability(state, np.random.default_rng(extension.model.seed)), columns=classes
+    )
+    choice = pd.DataFrame(step.choice_).assign(chosen=lambda table: table["k"] == len(classes))
+    sizes = pd.Series(subtypes[state.paired]).value_counts().reindex(classes, fill_value=0)
+
+    result = Result("cluster", "Survival subtypes", headline=_cautions(step, overlaps.mean()))
+    result.summary = [
+        f"{_how(step)} gave {len(classes)} subtypes, named from the lowest risk ({classes[0]}) to the highest "
+        f"({classes[-1]}).",
+        "These patients’ survival shaped the subtypes, so their own curves would differ even by chance and "
+        "are not shown. The evidence comes from held-out patients, in the evaluation.",
+    ]
+    patients = pd.DataFrame({"sample": state.samples.index, "subtype": subtypes, "risk": scores})
+    result.tables["subtypes"] = Table(
+        patients.join(survival_columns(risk, scores, risk.times)), "Each training sample, as fitted."
+    )
+    result.tables["subtype-sizes"] = Table(
+        pd.DataFrame({"samples": sizes, "stability": overlaps.mean()}).reset_index(names="subtype"),
+        f"The subtypes, among samples with every omic. Stability is the mean Jaccard overlap with the closest "
+        f"cluster in {len(overlaps)} bootstrap resamples; from {STABLE} a subtype counts as stable.",
+        shown=len(classes),
+    )
+    result.tables["choice-of-k"] = Table(choice, "Scores for each number of subtypes.")
+    x = np.asarray(state.latent)[state.paired] @ step.projection_
+    result.figures["cluster"] = picture(
+        clustering(x, subtypes[state.paired], choice, overlaps),
+        "Top: the subtypes, and how well each is found again in resamples of the patients (line: mean). "
+        "Bottom: two scores for the number of subtypes; higher is better, and the one used is ringed.",
+    )
+    result.methods = (
+        f"{_how(step)} gave {len(classes)} subtypes, whose stability was measured in {len(overlaps)} bootstrap "
+        "resamples. A ridge Cox model on the latent features, with its penalty chosen in inner folds, gave "
+        "the risk score and survival probabilities."
+    )
+    result.citations = ["tian2022", "hennig2007", *([] if step.k else ["rousseeuw1987", "calinski1974"])]
+    return result
+
+
+def _how(step: Cluster) -> str:
+    kind = "latent features associated with survival" if step.screened_ else "leading latent features"
+    adjusted = f", adjusted for {', '.join(step.adjust_for)}" if step.adjust_for else ""
+    tried = step.choice_["k"]
+    chosen = f"chosen from {tried[0]} to {tried[-1]} by silhouette and Calinski-Harabasz"
+    return (
+        f"K-means on the {len(step.features_)} {kind}{adjusted}, with k {'as given' if step.k else chosen},"
+    )
+
+
+def _cautions(step: Cluster, stability: pd.Series) -> list[str]:
+    cautions = []
+    if not step.screened_:
+        cautions.append(
+            "No latent feature was associated with survival, so the subtypes are only the largest groups "
+            "in the data, and there is no reason to expect their survival to differ."
+        )
+    if shaky := list(stability.index[stability < STABLE]):
+        cautions.append(
+            f"Not every subtype is stable: resampling the patients often gives other groups in place of "
+            f"{', '.join(shaky)}."
+        )
+    return cautions

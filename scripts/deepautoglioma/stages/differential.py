@@ -1,0 +1,110 @@
+"""Find genes and CpGs that differ between the known subtypes."""
+
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.stats import mannwhitneyu
+
+from deepautoglioma.figures import screens
+from deepautoglioma.figures.style import message_picture, picture
+from deepautoglioma.result import Picture, Result, Table
+from deepautoglioma.stages.extension import Extension, counted, settings
+from deepautoglioma.stages.gene_list import gene_list
+from deepautoglioma.steps.differential import Differential
+from deepautoglioma.steps.state import State
+
+Z_RULES = ("z-per-feature", "z-across-features")
+SCORES = ["effect", "f", "p", "fdr", *Z_RULES, "passed"]
+COLUMNS = ["feature", "omic", "subtype", *SCORES]
+NO_LABELS = "The cohort has no known subtypes to compare, so the model is passed on without this screen."
+
+
+def run(options: Namespace, out: Path) -> Result:
+    extension = Extension(options, out)
+    step = extension.add("differential", **settings(options))
+    state, passed = extension.state, {omic: found["passed"] for omic, found in step.omics_.items()}
+    result = Result("differential", "Features that differ between subtypes")
+    result.tables["genes"] = gene_list(extension.model, state, passed)
+    if not passed:
+        result.summary.append(NO_LABELS)
+        result.tables["differential"] = Table(pd.DataFrame(columns=COLUMNS), "")
+        result.figures["differential"] = message_picture(NO_LABELS)
+        return result
+
+    table, rules = _scores(step, state), _rules(step)
+    tested = {omic: state.inputs[omic].kept.sum() for omic in passed}
+    result.summary.append(
+        f"Of {counted(tested)} tested, {counted({omic: mask.sum() for omic, mask in passed.items()})} "
+        f"differ between the {len(step.classes_)} subtypes ({rules[step.test]})."
+    )
+    result.tables["differential"] = Table(
+        table,
+        "The strongest differences. Effect is the mean in the most distinct subtype less the mean in the rest.",
+        shown=10,
+        columns=COLUMNS[:7],
+    )
+    result.tables["rules"] = _rule_counts(table, step)
+    result.figures["differential"], result.tables["mann-whitney"] = _box_plots(table, state, step.classes_)
+    result.figures["volcano"] = picture(
+        screens.volcano(table, table["effect"], "Most distinct subtype less the rest"),
+        "Size of each feature’s difference (log2 expression, or beta) against its ANOVA p-value.",
+    )
+    result.methods = f"Features were compared between subtypes by {rules[step.test]}."
+    result.citations = ["benjamini1995" if step.test == "anova" else "munquad2023"]
+    return result
+
+
+def _rules(step: Differential) -> dict[str, str]:
+    return {
+        "anova": f"one-way ANOVA at a false discovery rate of {step.fdr:g}",
+        "z-per-feature": f"a subtype mean over {step.z:g} SD from the feature’s mean in all samples",
+        "z-across-features": f"a subtype mean over {step.z:g} SD from that subtype’s mean of all features",
+    }
+
+
+def _scores(step: Differential, state: State) -> pd.DataFrame:
+    """A row for each tested feature, best first, indexed by its column in its omic."""
+    tables = []
+    for omic, found in step.omics_.items():
+        inputs, subtype = state.inputs[omic], np.array(step.classes_, object)[found["subtype"]]
+        named = {"feature": inputs.features, "omic": omic, "subtype": subtype}
+        tables.append(pd.DataFrame(named | {name: found[name] for name in SCORES})[inputs.kept])
+    return pd.concat(tables).sort_values(["p", "f"], ascending=[True, False], kind="stable")
+
+
+def _rule_counts(table: pd.DataFrame, step: Differential) -> Table:
+    passes = (table[list(Z_RULES)].abs() > step.z).assign(anova=table["fdr"] < step.fdr)
+    rules = _rules(step)
+    counts = passes.groupby(table["omic"].to_numpy()).sum().T.loc[list(rules)]
+    counts = counts.assign(used=counts.index == step.test).rename(index=rules)
+    return Table(
+        counts.reset_index(names="rule"),
+        "Features that each rule passes. The last two are readings of Munquad and Das’s z rule; the very "
+        "last picks features that are high or low everywhere, not markers of a subtype.",
+        shown=len(rules),
+    )
+
+
+def _box_plots(table: pd.DataFrame, state: State, classes: list[str]) -> tuple[Picture, Table]:
+    table = table.dropna(subset="p")
+    # The best of each subtype first, so that one contrast does not fill every panel.
+    turn = table.groupby(["omic", "subtype"]).cumcount().to_numpy()
+    best = table.iloc[np.argsort(turn, kind="stable")].groupby("omic").head(screens.BOXES_PER_OMIC)
+    best, labels = best.sort_values("omic", kind="stable"), state.samples["label"].to_numpy()
+    values, rows = [], []
+    for column, feature, omic, subtype in best[COLUMNS[:3]].itertuples():
+        measured = state.inputs[omic].take(np.array([column]))[:, 0]
+        known = pd.notna(labels) & ~np.isnan(measured)
+        test = mannwhitneyu(measured[known & (labels == subtype)], measured[known & (labels != subtype)])
+        values.append(measured)
+        rows.append((feature, omic, subtype, float(test.statistic), float(test.pvalue)))
+    tests = pd.DataFrame(rows, columns=[*COLUMNS[:3], "u", "p"])
+    caption = (
+        "The most distinct features, by subtype. The Mann-Whitney U p-values are descriptive only, "
+        "since the same samples chose these features."
+    )
+    if tests.empty:
+        return message_picture("No feature could be tested."), Table(tests, caption)
+    return picture(screens.box_plots(tests, values, labels, classes), caption), Table(tests, caption)

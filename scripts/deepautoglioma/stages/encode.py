@@ -1,0 +1,68 @@
+"""Compress the omics into latent features."""
+
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.figures.latent import encoding
+from deepautoglioma.figures.style import picture
+from deepautoglioma.result import Result, Table
+from deepautoglioma.stages.extension import Extension, counted, latent_names, settings, training
+from deepautoglioma.steps.encode import Encode
+
+METHODS = {"autoencoder": "an autoencoder", "pca": "principal component analysis", "icluster": "iCluster"}
+SELECTIONS = {
+    "ranked": "ranked by the earlier screens and by variance",
+    "strict": "those that passed every earlier stage",
+    "random": "drawn at random",
+    "all": "all that passed the filters",
+}
+ARCHITECTURES = {
+    "denoising": "one input for each omic’s principal components, a linear shortcut, trained to rebuild "
+    "samples with features and whole omics masked",
+    "concatenated": "one input for each omic, a linear bottleneck, squared error",
+    "tanh": "a joint input, a tanh bottleneck, log loss",
+}
+SOURCES = {"concatenated": "munquad2023", "tanh": "tian2022", "icluster": "shen2009"}
+
+
+def run(options: Namespace, out: Path) -> Result:
+    extension = Extension(options, out)
+    step = extension.add("encode", **settings(options))
+    state, latent = extension.state, np.asarray(extension.state.latent)
+    inputs = counted({omic: len(columns) for omic, columns in step.panel_.columns.items()})
+    done = (
+        f"{inputs} ({SELECTIONS[step.selection]}) were compressed into {latent.shape[1]} latent features "
+        f"by {METHODS[step.method]}"
+    )
+    errors = " and ".join(f"{error:.0%} of the variance in {omic}" for omic, error in step.error_.items())
+    result = Result("encode", "Latent features", methods=f"{done}{_network(step)}.")
+    result.summary.append(f"{done}. Rebuilding the training samples from them misses {errors}.")
+    if max(step.error_.values()) >= 1:
+        result.summary.append("An error of 100% or more is no better than guessing each feature’s mean.")
+    table = pd.DataFrame(latent, state.samples.index, latent_names(latent)).reset_index(names="sample")
+    result.tables["latent"] = Table(table, "Each training sample’s latent features.")
+    labels = state.samples.reindex(columns=["label"])["label"].to_numpy(object)
+    result.figures["encode"] = picture(
+        encoding(latent, labels, step.loss_, step.error_),
+        "The training samples on the first two principal components of the latent features"
+        + ", and the loss during training" * bool(len(step.loss_))
+        + ". Reconstruction error is the mean squared error as a share of the variance."
+        + " The subtypes helped to choose the features, so separation here is no evidence of accuracy."
+        * bool(state.screens.get("differential")),
+    )
+    kind = step.architecture if step.method == "autoencoder" else step.method
+    result.citations = [SOURCES[kind]] if kind in SOURCES else []
+    return result
+
+
+def _network(step: Encode) -> str:
+    if step.method != "autoencoder":
+        return ""
+    hidden = f"{step.hidden} hidden units" if step.hidden else "hidden layers as wide as the inputs"
+    penalties = f"; L1 penalty {step.l1:g} on weights, L2 {step.l2:g} on activations" * bool(
+        step.l1 or step.l2
+    )
+    return f" in Keras ({ARCHITECTURES[step.architecture]}; {hidden}, {training(step)}{penalties})"

@@ -1,0 +1,116 @@
+"""Link promoter CpGs to their genes."""
+
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.errors import InputError
+from deepautoglioma.figures.screens import promoter_pairs
+from deepautoglioma.figures.style import message_picture, picture
+from deepautoglioma.io.annotation import read_annotation
+from deepautoglioma.result import Result, Table
+from deepautoglioma.stages.extension import Extension
+from deepautoglioma.stages.gene_list import by_gene, gene_list
+from deepautoglioma.steps.pair import PROMOTER, Pair, promoter_links
+from deepautoglioma.steps.selection import passed_everywhere
+from deepautoglioma.steps.state import State
+
+COLUMNS = ["gene", "methylation_feature", "correlation", "gene_passed", "methylation_passed"]
+PAIRS_AT_ONCE = 8192
+
+
+def run(options: Namespace, out: Path) -> Result:
+    extension = Extension(options, out)
+    links = None
+    if options.annotation:
+        annotation = read_annotation(options.annotation)
+        links = promoter_links(annotation, extension.cohort, _regions(options, annotation))
+    step = extension.add("pair", links=links, average=options.average)
+    state, result = extension.state, Result("pair", "Promoter CpGs and their genes")
+    screened = any(omic in by_omic for by_omic in state.screens.values() for omic in state.inputs)
+    passed = {omic: passed_everywhere(state, omic) & screened for omic in state.inputs}
+    result.methods = _methods(step)
+    if step.averaged_ is not None:
+        genes = state.inputs["methylation"].kept.sum()
+        result.summary.append(
+            f"From here on, methylation is the mean of the promoter CpGs of {genes:,} genes."
+        )
+    if state.pairs is None or not len(state.pairs):
+        result.summary.append(f"{_why_no_pairs(options, state)} The model is passed on without pairs.")
+        result.tables["pair"] = Table(pd.DataFrame(columns=COLUMNS), "")
+        result.tables["genes"] = gene_list(extension.model, state, passed)
+        result.figures["pair"] = message_picture(result.summary[-1])
+        return result
+
+    (gene, cpg), (expression, methylation) = state.pairs.T, state.inputs.values()
+    columns = (
+        expression.features[gene],
+        methylation.features[cpg],
+        _correlations(state, state.pairs),
+        passed["expression"][gene],
+        passed["methylation"][cpg],
+    )
+    table = pd.DataFrame(dict(zip(COLUMNS, columns, strict=True))).sort_values("correlation", kind="stable")
+    both = table["gene_passed"] & table["methylation_passed"]
+    result.summary.append(
+        f"There are {len(table):,} pairs of a gene and its promoter methylation, covering "
+        f"{table['gene'].nunique():,} of {expression.kept.sum():,} genes."
+        + f" In {both.sum():,} pairs ({table['gene'][both].nunique():,} genes) both passed every screen so far."
+        * screened
+    )
+    table = table if screened else table[COLUMNS[:3]]
+    result.tables["pair"] = Table(table, "The pairs with the most negative Pearson correlation.", shown=8)
+    result.tables["genes"] = by_gene(table[["gene"]].assign(selected=both))
+    best = zip(state.inputs.items(), state.pairs[table.index[0]], strict=True)
+    values = pd.DataFrame({omic: inputs.take(np.array([column]))[:, 0] for (omic, inputs), column in best})
+    result.figures["pair"] = picture(
+        promoter_pairs(table["correlation"].to_numpy(), values, " and ".join(table.iloc[0, :2].unique())),
+        "Left: the correlation in every pair; silencing shows as a negative one. Right: the most negative pair.",
+    )
+    return result
+
+
+def _regions(options: Namespace, annotation: pd.DataFrame) -> list[str]:
+    """The chosen regions, as the annotation spells them."""
+    known = {
+        name.casefold(): name for name in (*PROMOTER, "Body", "3'UTR", *annotation["region"].unique()) if name
+    }
+    if unknown := [name for name in options.regions or () if name.casefold() not in known]:
+        raise InputError(
+            f"{options.annotation} has no region '{unknown[0]}'. Choose from: {', '.join(known.values())}."
+        )
+    return [known[name.casefold()] for name in options.regions or PROMOTER]
+
+
+def _why_no_pairs(options: Namespace, state: State) -> str:
+    if len(state.inputs) == 1:
+        return f"The model has only {next(iter(state.inputs))}, and pairs need both omics."
+    if not options.annotation:
+        return "No annotation was given, so CpGs cannot be linked to genes."
+    return f"{options.annotation} puts none of the cohort’s CpGs in the promoter of one of its genes."
+
+
+def _methods(step: Pair) -> str:
+    if not (step.links and len(step.links["cpg"])):
+        return "Gene-level methylation was paired with expression by name." * (step.pairs_ is not None)
+    action = "linked to their genes" if step.averaged_ is None else "averaged for each gene"
+    return f"Promoter CpGs ({', '.join(step.links['regions'])}, where annotated) were {action}."
+
+
+def _correlations(state: State, pairs: np.ndarray) -> np.ndarray:
+    """Pearson's r of each pair, over the samples that have both values."""
+    found = []
+    for block in np.array_split(pairs, len(pairs) // PAIRS_AT_ONCE + 1):
+        x, y = (
+            omic.take(at) - omic.mean[at] for omic, at in zip(state.inputs.values(), block.T, strict=True)
+        )
+        absent = np.isnan(x + y)
+        x[absent] = y[absent] = 0
+        count, sum_x, sum_y = len(x) - absent.sum(0), x.sum(0), y.sum(0)
+        xy, xx, yy = (np.einsum("ij,ij->j", a, b) for a, b in ((x, y), (x, x), (y, y)))
+        with np.errstate(invalid="ignore", divide="ignore"):
+            spread = np.sqrt((xx - sum_x**2 / count) * (yy - sum_y**2 / count))
+            found.append((xy - sum_x * sum_y / count) / spread)
+    return np.concatenate(found).clip(-1, 1).astype(np.float32)

@@ -1,0 +1,93 @@
+"""Screen genes and CpGs, or latent features, with a Cox model each."""
+
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.figures.screens import volcano
+from deepautoglioma.figures.style import message_picture, picture
+from deepautoglioma.result import Result, Table
+from deepautoglioma.stages.extension import Extension, counted, latent_names, settings
+from deepautoglioma.stages.gene_list import gene_list
+from deepautoglioma.steps.state import State
+from deepautoglioma.steps.survival import MIN_EVENTS, Survival
+
+COLUMNS = ["feature", "omic", "hazard_ratio_per_sd", "coef", "se", "p", "fdr", "passed", "status"]
+
+
+def run(options: Namespace, out: Path) -> Result:
+    extension = Extension(options, out)
+    step = extension.add("survival", **settings(options))
+    state, passed = extension.state, {omic: found["passed"] for omic, found in step.omics_.items()}
+    result = Result("survival", "Features associated with survival")
+    measured = {omic: mask for omic, mask in passed.items() if omic != "latent"}
+    result.tables["genes"] = gene_list(extension.model, state, measured)
+    _, event, known = state.survival()
+    if not passed:
+        lack = f"fewer than {MIN_EVENTS} deaths" if known.any() else "no survival data"
+        result.summary.append(f"The cohort has {lack}, so the model is passed on without this screen.")
+        result.tables["survival"] = Table(pd.DataFrame(columns=COLUMNS), "")
+        result.figures["survival"] = message_picture(result.summary[0])
+        return result
+
+    table = _scores(step, state)
+    by_omic, fitted = table.groupby("omic"), table["p"].notna()
+    result.summary.append(
+        f"Of {counted(by_omic.size().to_dict())} tested, {counted(by_omic['passed'].sum().to_dict())} are "
+        f"associated with survival at p < {step.alpha:g}, where chance alone would give about "
+        f"{step.alpha * fitted.sum():,.0f} in all; {(table['fdr'] < step.alpha).sum():,} remain at a false "
+        f"discovery rate of {step.alpha:g}. Survival is known for {known.sum():,} samples, "
+        f"with {event[known].sum():,.0f} deaths."
+    )
+    if "latent" in passed:
+        result.summary.append(
+            "These p-values serve to choose latent features and are descriptive only: the features were "
+            "learnt from the same patients."
+        )
+    if not fitted.all():
+        reasons = ", ".join(
+            f"{status}: {n:,}" for status, n in table["status"][~fitted].value_counts().items()
+        )
+        result.summary.append(f"Some features could not be fitted, and do not pass ({reasons}).")
+    result.tables["survival"] = Table(
+        table,
+        "The strongest associations. A hazard ratio above 1 means that high values go with shorter survival.",
+        shown=10,
+        columns=COLUMNS[:7],
+    )
+    result.figures["survival"] = (
+        picture(
+            volcano(table, np.log2(table["hazard_ratio_per_sd"]), "log2 hazard ratio per SD"),
+            "Each feature’s hazard ratio, for a rise of one standard deviation, against its Wald p-value.",
+        )
+        if fitted.any()
+        else message_picture("No feature could be fitted.")
+    )
+    result.methods = (
+        f"Each {'latent ' * ('latent' in passed)}feature was screened with a univariate Cox model "
+        f"(Efron’s ties, Wald p < {step.alpha:g})."
+    )
+    result.citations = ["cox1972", "efron1977"]
+    return result
+
+
+def _scores(step: Survival, state: State) -> pd.DataFrame:
+    tables = []
+    for omic, found in step.omics_.items():
+        if omic in state.inputs:
+            names, spread, kept = (
+                getattr(state.inputs[omic], part) for part in ("features", "spread", "kept")
+            )
+        else:
+            latent = np.asarray(state.latent)[state.paired]
+            names, spread, kept = latent_names(latent), latent.std(0), np.full(latent.shape[1], True)
+        table = pd.DataFrame({name: found[name] for name in COLUMNS[3:8]}).assign(
+            feature=names,
+            omic=omic,
+            hazard_ratio_per_sd=np.exp((found["coef"] * spread).clip(-700, 700)),
+            status=np.array(found["statuses"], object)[found["status"]],
+        )
+        tables.append(table.loc[kept, COLUMNS])
+    return pd.concat(tables, ignore_index=True).sort_values("p", kind="stable")
