@@ -1,0 +1,114 @@
+"""Tables that link probes to genes: Illumina's manifests, GEO's platforms and plain lists."""
+
+import re
+from collections.abc import Iterator
+
+import pandas as pd
+import polars as pl
+
+from deepautoglioma.errors import InputError
+from deepautoglioma.io.feature_ids import CPG, PLATFORM_ID, canonical, share
+from deepautoglioma.io.limits import MAX_TABLE_ROWS
+from deepautoglioma.io.matrix_layout import SYMBOL_COLUMNS
+from deepautoglioma.io.numbers import MISSING_NUMBER, is_number
+from deepautoglioma.io.sheet import Sheet, is_data, open_sheet
+from deepautoglioma.names import column_key, listed
+from deepautoglioma.source import Source
+
+GENE_COLUMNS = ("ucscrefgenename", *SYMBOL_COLUMNS, "genesymbols", "genenames", "genes", "genesuniq")
+REGION_COLUMNS = ("ucscrefgenegroup", "region", "generegion")
+PROBE_COLUMNS = ("ilmnid", "probe", "probeid", "probesetid", "id", "idref")
+REGIONS = {column_key(name): name for name in ("TSS1500", "TSS200", "5'UTR", "1stExon", "Body", "3'UTR")}
+REGIONS |= {"exon1": "1stExon", "firstexon": "1stExon", "utr5": "5'UTR", "utr3": "3'UTR", "genebody": "Body"}
+
+
+def read_annotation(source: Source) -> pd.DataFrame:
+    """A row for each `probe`, `gene` and `region`; the region is '' if the file gives none."""
+    links = _read_links(Source.of(source))
+    return pd.DataFrame({name: links[name].to_numpy() for name in links.columns}, dtype=object)
+
+
+def read_feature_map(source: Source) -> dict[str, str]:
+    """The symbol of each id that stands for exactly one gene."""
+    links = _read_links(source).select("probe", "gene").unique()
+    return dict(links.filter(pl.col("probe").is_unique()).iter_rows())
+
+
+def _read_links(source: Source) -> pl.DataFrame:
+    with open_sheet(source, GENE_COLUMNS) as sheet:
+        rows = list(_rows(sheet, *_find_columns(sheet)))
+    probes, genes, regions = (pl.Series([row[at] for row in rows], dtype=pl.String) for at in range(3))
+    genes, regions = (
+        cells.str.replace_all(r"\s*(?:;|,|///)\s*", ";").str.split(";") for cells in (genes, regions)
+    )
+    frame = pl.DataFrame({"probe": canonical(probes), "gene": genes, "region": regions})
+    # Illumina's lists are parallel; otherwise each of the regions goes with each of the genes.
+    parallel = pl.col("gene").list.len() == pl.col("region").list.len()
+    crossed = (
+        frame.filter(~parallel).explode("gene", empty_as_null=True).explode("region", empty_as_null=True)
+    )
+    links = pl.concat([frame.filter(parallel).explode("gene", "region", empty_as_null=True), crossed])
+    spellings = {name: _region(name) for name in links["region"].unique()}
+    links = links.filter(
+        ~pl.col("gene").str.to_lowercase().is_in(list(MISSING_NUMBER)), pl.col("probe") != ""
+    )
+    if links.is_empty():
+        raise InputError(f"{source}: no probe has a gene. Give a table with a probe and a gene column.")
+    links = links.with_columns(pl.col("region").replace(spellings), gene=canonical(links["gene"]))
+    return links.unique().sort("probe", "gene", "region")
+
+
+def _region(name: str) -> str:
+    key = column_key(name)
+    if re.fullmatch(r"exon\d+", key) and key not in REGIONS:  # EPIC v2 numbers the exons
+        return "Body"
+    return "" if name.lower() in MISSING_NUMBER else REGIONS.get(key, name)
+
+
+def _rows(sheet: Sheet, probe: int, gene: int, region: int | None) -> Iterator[tuple[str, str, str]]:
+    width, last = len(sheet.header), None
+    any_short = False
+    for count, (number, cells) in enumerate(sheet.rows()):
+        if cells[0] == "[Controls]":  # the manifest's last section has other columns
+            return
+        if count == MAX_TABLE_ROWS:
+            raise InputError(
+                f"{sheet.source}: it is past the limit of {MAX_TABLE_ROWS:,} rows. Give fewer probes."
+            )
+        any_short = any_short or (last is not None and len(last[1]) < width)
+        last = number, cells
+        if len(cells) > width:
+            sheet.check_width(number, cells)
+        cells = cells + [""] * (width - len(cells))
+        if cells[gene]:
+            yield cells[probe], cells[gene], "" if region is None else cells[region]
+    if last and not any_short:  # rows may drop their empty ends, but if only the last does, it is cut short
+        sheet.check_width(*last)
+
+
+def _find_columns(sheet: Sheet) -> tuple[int, int, int | None]:
+    """By their names, or else by what they hold."""
+    keys = [column_key(name) for name in sheet.header]
+    gene = next((keys.index(name) for name in GENE_COLUMNS if name in keys), None)
+    if gene is None and is_data(sheet.header, [cells for _, cells in sheet.head]):
+        sheet.drop_header()
+    held = [
+        pl.Series([c[at] for _, c in sheet.head if at < len(c) and c[at]], dtype=pl.String)
+        for at in range(len(keys))
+    ]
+    others = [at for at in range(len(keys)) if at != gene]
+    probes = [at for at in others if share(held[at], CPG) > 0.5]
+    probes += [keys.index(name) for name in PROBE_COLUMNS if name in keys]
+    probes += [at for at in others if share(held[at], PLATFORM_ID) > 0.5 and keys[at]]
+    probes += others
+    regions = [at for at in others if any(column_key(cell.split(";")[0]) in REGIONS for cell in held[at])]
+    regions = [keys.index(name) for name in REGION_COLUMNS if name in keys] + regions
+    rest = [at for at in others if at != probes[0] and at not in regions] if probes else []
+    if gene is None and len(rest) == 1 and not all(map(is_number, held[rest[0]])):
+        gene = rest[0]
+    if gene is None or not probes:
+        raise InputError(
+            f"{sheet.source}: there is no column of gene symbols among {listed(sheet.header, 12)}. Give an "
+            "Illumina manifest, a GEO platform table, or a table with the columns probe, gene and region."
+        )
+    return probes[0], gene, regions[0] if regions else None

@@ -1,0 +1,53 @@
+"""Cutting lines into cells."""
+
+import csv
+import re
+import unicodedata
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+Row = tuple[int, list[str]]
+"""A line number, from 1, and the cells on that line."""
+
+MOST_LINES_IN_A_CELL = 30
+_OPEN_QUOTE = re.compile(r'(?:^|[\t,;])"(?:[^"]|"")*+\Z')
+_CLOSING_QUOTE = re.compile(r'(?:[^"]|"")*+"(?:[\t,;]|$)')
+
+
+def split(line: str, separator: str) -> list[str]:
+    """Trimmed cells. Quotes that do not follow the CSV rules are part of the text."""
+    line = line.rstrip("\n") if separator != " " else line.strip()
+    if not line.isascii():
+        line = unicodedata.normalize("NFC", line).replace("\ufeff", "").replace("\u200b", "")
+    if '"' not in line:
+        return line.split() if separator == " " else [cell.strip() for cell in line.split(separator)]
+    try:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        cells = [_unquoted(cell.strip()) for cell in line.split(separator)]
+    return [cell.strip().replace("\n", " ") for cell in cells]
+
+
+def _unquoted(cell: str) -> str:
+    quoted = len(cell) > 1 and cell[0] == cell[-1] == '"'
+    return cell[1:-1].replace('\\"', '"') if quoted else cell  # R escapes quotes with a backslash
+
+
+def records(lines: Iterable[str], first: int = 1) -> Iterator[tuple[int, str]]:
+    """Numbered lines, joined where a quoted cell runs over several."""
+    numbered = enumerate(lines, first)
+    ahead: deque[tuple[int, str]] = deque()
+    while record := (ahead.popleft() if ahead else next(numbered, None)):
+        number, line = record
+        while '"' in line and line.count('"') % 2 and _OPEN_QUOTE.search(line):
+            ahead.extend(islice(numbered, MOST_LINES_IN_A_CELL - len(ahead)))
+            end = next((at for at, (_, later) in enumerate(ahead) if '"' in later.replace('""', "")), None)
+            if end is None or not _CLOSING_QUOTE.match(ahead[end][1]):
+                break
+            line += "".join(ahead.popleft()[1] for _ in range(end + 1))
+        yield number, line
+
+
+def filled(cells: list[str]) -> int:
+    return len(cells) - cells.count("")

@@ -1,0 +1,61 @@
+"""One name for each gene or CpG, however the file spells it."""
+
+from collections.abc import Collection
+
+import polars as pl
+
+from deepautoglioma.names import feature_key
+
+CPG = r"^(?:cg\d{6,}|ch\.[\dXY]+\.\d+[FR]?)"
+PLATFORM_ID = r"^(?:ENS[A-Z]*[GT]\d{6,}|ILMN_\d+|A_\d+_P\d+|AFFX|.+_(?:at|st)$|\d+$)"
+"""Ids that say nothing to a biologist or to another platform until they are mapped to symbols."""
+
+_NOT_A_FEATURE = r"^(?:N_(?:unmapped|multimapping|noFeature|ambiguous)$|__|(?i:(?:grand )?total:?$))"
+_MONTH = "(?:jan|feb|mar|mär|mrz|apr|may|jun|jul|aug|sep|sept|oct|okt|nov|dec|dez)"
+_DATE = (
+    rf"(?i)^(?:X?\d\d?[-./ ] ?{_MONTH}(?:[-./ ]\d+)?|{_MONTH}[-./ ]\d\d?"
+    r"|\d{4}-\d\d-\d\d(?: 00:00:00)?|\d\d?[/.]\d\d?[/.]\d{2,4})$"
+)
+_DATE_SERIAL = r"^(?:3[6-9]|4\d)\d{3}$"
+EXCEL_DATE = "a gene symbol that Excel turned into a date"
+
+
+def canonical(names: pl.Series) -> pl.Series:
+    """Symbols without |entrez, Ensembl ids without versions, CpGs without EPIC v2's suffixes."""
+    name = pl.col("name")
+    if names.str.contains("|", literal=True).any():
+        names = names.str.replace(r"^(?:\?|ENS[A-Z]*G[\d.]+)\|(.+)$", "$1").str.replace(
+            r"^([^|]+)\|.*$", "$1"
+        )
+    bare = name.str.replace(r"^(ENS[A-Z]*[GT]\d+)\.\d+(?:_\d+)?(?:_PAR_Y)?$", "$1")
+    bare = bare.str.replace(r"_[TB][CO][12]\d+$", "").str.replace(r"^(?:CG|Cg)(\d{8})$", "cg$1")
+    return names.to_frame("name").select(bare).to_series()
+
+
+def name_features(ids: pl.Series, symbols: dict[str, str], excluded: Collection[str]) -> pl.DataFrame:
+    """For each id: `original`, its `feature` name, and the `reason` to leave it out, or null."""
+    original, feature = pl.col("original"), pl.col("feature")
+    frame = pl.DataFrame({"original": ids, "bare": canonical(ids)})
+    frame = frame.with_columns(feature=pl.col("bare").replace(symbols) if symbols else pl.col("bare"))
+    among_symbols = pl.lit(share(ids, r"^\d+$") < 0.01)
+    reason = (
+        pl.when(original == "")
+        .then(pl.lit("the row has no name"))
+        .when(original.str.contains(_NOT_A_FEATURE))
+        .then(pl.lit("a summary row, not a feature"))
+        .when(feature.str.contains(_DATE) | (among_symbols & original.str.contains(_DATE_SERIAL)))
+        .then(pl.lit(EXCEL_DATE))
+    )
+    if symbols:
+        unmapped = (feature == pl.col("bare")) & feature.str.contains(PLATFORM_ID)
+        reason = reason.when(unmapped).then(pl.lit("the feature map gives it no single gene"))
+    if excluded:
+        listed = feature_key(frame["feature"]).isin(excluded) | feature_key(frame["bare"]).isin(excluded)
+        reason = reason.when(pl.Series(listed)).then(pl.lit("in the list of features to leave out"))
+    return frame.select("original", "feature", reason=reason)
+
+
+def share(names: pl.Series, pattern: str) -> float:
+    """Roughly what share of the names match."""
+    some = names.gather_every(max(1, len(names) // 2000))
+    return some.str.contains(pattern).sum() / max(1, len(some))

@@ -1,0 +1,51 @@
+"""Lists of genes and CpGs."""
+
+from itertools import islice
+
+import polars as pl
+
+from deepautoglioma.errors import InputError
+from deepautoglioma.io.feature_ids import CPG, canonical, share
+from deepautoglioma.io.limits import MAX_FEATURES
+from deepautoglioma.io.matrix import read_matrix
+from deepautoglioma.io.matrix_layout import SYMBOL_COLUMNS
+from deepautoglioma.io.numbers import is_number
+from deepautoglioma.io.sheet import Sheet, is_data, open_sheet
+from deepautoglioma.names import column_key
+from deepautoglioma.source import Source
+
+HEADERS = {*SYMBOL_COLUMNS, "genes", "geneid", "feature", "features", "id", "name", "x"}
+HEADERS |= {"probe", "probes", "probeid", "cpg", "cpgs", "targetid", "ilmnid"}
+
+
+def read_features(source: Source) -> list[str]:
+    """The names in a list, in a table's column of genes or CpGs, or in a matrix."""
+    source = Source.of(source)
+    with open_sheet(source) as sheet:
+        names = None if _is_matrix(sheet) else _listed(sheet)
+    names = canonical(read_matrix(source).features if names is None else names)
+    if len(names) > MAX_FEATURES or not len(names):
+        raise InputError(f"{source}: give a list of 1 to {MAX_FEATURES:,} genes or CpGs, one on each line.")
+    return names.filter(names != "").unique(maintain_order=True).to_list()
+
+
+def _is_matrix(sheet: Sheet) -> bool:
+    cells = [cell for _, row in sheet.head[1:] for cell in row[1:50] if cell]
+    return sum(map(is_number, cells)) > 0.8 * len(cells) and len(sheet.header) > 3
+
+
+def _listed(sheet: Sheet) -> pl.Series:
+    keys = [column_key(name) for name in sheet.header]
+    if not HEADERS.intersection(keys):
+        if not sheet.head:
+            return pl.Series(sheet.header)  # all on one line
+        if len(keys) == 1 or is_data(sheet.header, [cells for _, cells in sheet.head]):
+            sheet.drop_header()
+    held = [
+        pl.Series([row[at] for _, row in sheet.head if at < len(row)], dtype=pl.String)
+        for at in range(len(keys))
+    ]
+    named = [at for at, key in enumerate(keys) if key in HEADERS]
+    column = [*(at for at, cells in enumerate(held) if share(cells, CPG) > 0.5), *named, 0][0]
+    rows = islice(sheet.rows(), MAX_FEATURES + 1)
+    return pl.Series([cells[column] for _, cells in rows if column < len(cells)], dtype=pl.String)

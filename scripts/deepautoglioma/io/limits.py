@@ -1,0 +1,45 @@
+"""How much input is accepted, and whether it fits in the job's memory."""
+
+import os
+import resource
+from pathlib import Path
+
+from deepautoglioma.errors import InputError
+
+MAX_FEATURES = 2_000_000
+MAX_SAMPLES = 20_000
+MAX_VALUES = 4_000_000_000
+MAX_TABLE_CELLS = 20_000_000
+MAX_TABLE_ROWS = 5_000_000
+MAX_LINE_LENGTH = 64_000_000
+MAX_WORKBOOK_BYTES = 500_000_000
+BYTES_PER_VALUE = 8
+"""A float32 as read and another in the cohort's matrix."""
+CGROUP_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
+
+
+def memory_limit() -> int:
+    """The least of what the machine, the container, the process limits and Galaxy allow, in bytes."""
+    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
+    limits += [resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
+    stated = [path.read_text().strip() for path in CGROUP_LIMITS if os.access(path, os.R_OK)]
+    limits += [int(text) for text in stated if text.isdigit()]
+    if (granted := os.environ.get("GALAXY_MEMORY_MB", "")).isdigit():
+        limits.append(int(granted) << 20)
+    return min(limit for limit in limits if limit > 0)
+
+
+def check_matrix_size(where: object, rows: int, columns: int) -> None:
+    """Refuse a matrix, in either orientation, that is past the limits or cannot fit in memory."""
+    size = f"about {rows:,} rows by {columns:,} columns"
+    if max(rows, columns) > MAX_FEATURES or min(rows, columns) > MAX_SAMPLES or rows * columns > MAX_VALUES:
+        raise InputError(
+            f"{where}: {size} is past the limit of {MAX_FEATURES:,} features, {MAX_SAMPLES:,} samples "
+            f"and {MAX_VALUES:,} values. Give fewer features or samples."
+        )
+    needed, allowed = rows * columns * BYTES_PER_VALUE, memory_limit()
+    if needed > allowed:
+        raise InputError(
+            f"{where}: {size} need {needed / 2**30:.1f} GB of memory, and this job has "
+            f"{allowed / 2**30:.1f} GB. Give fewer features or samples, or ask for a job with more memory."
+        )

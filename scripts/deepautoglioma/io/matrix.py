@@ -1,0 +1,150 @@
+"""Reading one file of expression or methylation values, a block at a time."""
+
+from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from io import StringIO
+
+import numpy as np
+import polars as pl
+
+from deepautoglioma.errors import InputError
+from deepautoglioma.io.limits import MAX_SAMPLES, check_matrix_size
+from deepautoglioma.io.matrix_layout import Layout, find_layout, samples_are_rows
+from deepautoglioma.io.numbers import parse_numbers
+from deepautoglioma.io.sheet import Sheet, open_sheet
+from deepautoglioma.runtime import progress
+from deepautoglioma.source import Source
+
+BLOCK_CHARACTERS = 16_000_000
+Block = tuple[pl.Series, np.ndarray]
+"""The names of some rows, and their values as columns × rows."""
+
+
+@dataclass
+class Matrix:
+    source: Source
+    samples: list[str]
+    """As the file names them; '' if it has no header."""
+    features: pl.Series
+    blocks: list[np.ndarray]
+    """Float32, left in the pieces in which they were read so that nothing is copied twice."""
+    samples_in_rows: bool
+    notes: list[str]
+
+    def profile(self, sample: int) -> np.ndarray:
+        """A copy of one sample's values, in the order of `features`."""
+        if not self.samples_in_rows:
+            return np.concatenate([block[sample] for block in self.blocks])
+        for block in self.blocks:
+            if sample < block.shape[1]:
+                break
+            sample -= block.shape[1]
+        return block[:, sample].copy()
+
+    def excerpt(self, features: int) -> np.ndarray:
+        """Every sample × about this many features, evenly spread."""
+        step = max(1, len(self.features) // features)
+        if self.samples_in_rows:
+            return np.hstack([block[::step] for block in self.blocks]).T
+        return np.hstack([block[:, ::step] for block in self.blocks])
+
+
+def read_matrix(source: Source, known: Collection[str] = ()) -> Matrix:
+    """`known` holds the keys of the clinical table's ids, which help to tell samples from features."""
+    with open_sheet(source) as sheet:
+        layout = find_layout(sheet)
+        names, blocks = zip(*_blocks(sheet, layout), strict=True)
+        _check_geo_ending(sheet)
+    rows, columns = pl.concat(names), pl.Series([sheet.header[at] for at in layout.values])
+    check_matrix_size(source, len(rows), len(columns))
+    flipped = samples_are_rows(rows, columns, sheet.header[layout.names[0]], known)
+    samples, features = (rows, columns) if flipped else (columns, rows)
+    notes = layout.notes + ["It has a row for each sample."] * flipped
+    return Matrix(source, samples.to_list(), features, list(blocks), flipped, notes)
+
+
+def _blocks(sheet: Sheet, layout: Layout) -> Iterator[Block]:
+    line = sheet.first_line
+    rows = 0
+    texts = _read_ahead(sheet)
+    expected = sheet.source.path.stat().st_size // BLOCK_CHARACTERS + 2
+    for at, (text, share_read) in enumerate(progress(texts, f"Reading {sheet.source}", expected)):
+        if block := _parse_plain(text, sheet, layout):
+            line += len(block[0])
+        else:
+            block = _parse_any(text, line, sheet, layout)
+            line += text.count("\n")
+        rows += len(block[0])
+        # Judging by the share read refuses a huge file at once. The margin allows for uneven lines.
+        likely = int(0.9 * rows / share_read) if at else 0
+        check_matrix_size(sheet.source, max(rows, likely), len(layout.values))
+        yield block
+
+
+def _read_ahead(sheet: Sheet) -> Iterator[tuple[str, float]]:
+    """The next block is read and unpacked while this one is parsed."""
+    blocks = ((text, sheet.text.share_read()) for text in sheet.blocks(BLOCK_CHARACTERS))
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, blocks, None)
+        while block := coming.result():
+            coming = pool.submit(next, blocks, None)
+            yield block
+
+
+def _parse_plain(text: str, sheet: Sheet, layout: Layout) -> Block | None:
+    """The quick way, for lines that hold nothing unusual; None for any others."""
+    width = len(sheet.header)
+    if width > MAX_SAMPLES:  # polars is slow for each column
+        return None
+    values = [str(at) for at in layout.values]
+    try:
+        frame = pl.read_csv(
+            text.encode(),
+            has_header=False,
+            separator=sheet.separator,
+            schema=dict.fromkeys(map(str, range(width)), pl.String) | dict.fromkeys(values, pl.Float32),
+            null_values="NA",
+            decimal_comma=layout.decimal_mark == ",",
+        )
+    except pl.exceptions.PolarsError:
+        return None
+    # Polars pads a short row with nulls.
+    if frame[:, -1].has_nulls() and text.count(sheet.separator) != len(frame) * (width - 1):
+        return None
+    names = frame[str(layout.names[0])]
+    if names.has_nulls() or names.str.contains(r'^$|^[\s#!]|\s$|^[-=_*]{3}|[^ -~]|"|^(?i:n/?a|nan)$').any():
+        return None
+    if (names == sheet.header[layout.names[0]]).any():
+        return None
+    return names.alias(""), frame.select(values).to_numpy(order="fortran").T
+
+
+def _parse_any(text: str, first_line: int, sheet: Sheet, layout: Layout) -> Block:
+    lines, names, cells = [], [], []
+    columns = layout.values
+    adjacent = columns[-1] - columns[0] + 1 == len(columns)
+    for number, row in sheet.rows_of(StringIO(text), first_line):
+        sheet.check_width(number, row)
+        row += [""] * (len(sheet.header) - len(row))
+        lines.append(number)
+        names.append(next((row[at] for at in layout.names if row[at].upper() not in ("", "NA", "NAN")), ""))
+        cells += row[columns[0] : columns[-1] + 1] if adjacent else [row[at] for at in columns]
+
+    def place(at: int) -> str:
+        row, column = divmod(at, len(columns))
+        name = sheet.header[columns[column]] or columns[column] + 1
+        return f"{sheet.source}, line {lines[row]} ('{names[row]}'), column '{name}'"
+
+    values = parse_numbers(cells, layout.decimal_mark, place).reshape(len(names), len(columns))
+    with np.errstate(over="ignore"):  # too large a value becomes infinite, and is refused as such
+        return pl.Series(names, dtype=pl.String), values.astype(np.float32).T
+
+
+def _check_geo_ending(sheet: Sheet) -> None:
+    marks = {line.strip('"')[:26].rstrip('"\n\t,; ') for _, line in sheet.comments}
+    if "!series_matrix_table_begin" in marks and "!series_matrix_table_end" not in marks:
+        raise InputError(
+            f"{sheet.source}: the series matrix lacks its last line, '!series_matrix_table_end', "
+            "so it is cut short. Download it again."
+        )

@@ -1,0 +1,153 @@
+"""Which columns of a matrix hold names and values, and whether its samples are rows or columns."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from deepautoglioma.errors import InputError
+from deepautoglioma.io.feature_ids import CPG, share
+from deepautoglioma.io.numbers import decimal_mark, is_number, is_text
+from deepautoglioma.io.sample_ids import sample_keys
+from deepautoglioma.io.sheet import Sheet
+from deepautoglioma.names import column_key, listed
+
+SYMBOL_COLUMNS = ("hugosymbol", "genesymbol", "hgncsymbol", "symbol", "genename", "externalgenename", "gene")
+MEASURES = (
+    *("betavalue", "beta", "avgbeta", "tpmunstranded", "normalizedcount", "tpm", "fpkm", "rpkm"),
+    *("expectedcount", "rawcount", "rawcounts", "unstranded", "numreads", "count", "counts", "value"),
+    *("expression", "methylation", "signal", "scaledestimate", "strandedfirst", "strandedsecond"),
+    *("fpkmunstranded", "fpkmuqunstranded"),
+)
+"""Columns named for what they measure and not for a sample, from the most to the least wanted."""
+_DESCRIBES_FEATURE = re.compile(
+    r"(entrez|ensembl|ncbi)?(gene|transcript|probe)?(ids?|name|type|biotype|title)?|entrezgene|description"
+    r"|chr|chrom|chromosome|start|end|stop|strand|(effective|gene|median)?length(normalized)?|mapinfo|position"
+    r"|genomiccoordinate|.*detection(pval(ue)?)?|" + "|".join(SYMBOL_COLUMNS)
+)
+_SAMPLE_CORNER = re.compile(r"(sample|patient|case|subject|barcode)s?(id|name|barcode)?")
+_FEATURE = CPG + r"|^(?:ENS[A-Z]*[GT]\d|ILMN_|A_\d+_P|(?i:gene|probe|cpg)[-_. ]?\d)|_at$|\|\d+$"
+_SAMPLE = r"^(?i:TCGA[-._]|GSM\d|CGGA|sample|patient)"
+_SYMBOL = r"^[A-Za-z][A-Za-z0-9.-]{1,11}$"
+
+
+@dataclass
+class Layout:
+    names: list[int]
+    """The columns that name a row; the first that is not empty counts."""
+    values: list[int]
+    decimal_mark: str
+    notes: list[str] = field(default_factory=list)
+
+
+def find_layout(sheet: Sheet) -> Layout:
+    """Also moves the sheet past a second header row, or back over a first row that is data."""
+    if len(sheet.header) < 2 or not (sheet.head or _is_headless(sheet)):
+        raise InputError(
+            f"{sheet.source}: there are no values under or beside '{sheet.header[0][:80]}'. "
+            "Give a matrix with a column of gene or CpG names and a column for each sample."
+        )
+    if _is_headless(sheet):
+        sheet.drop_header()
+    for number, cells in sheet.head:
+        sheet.check_width(number, cells)
+    kinds = [column_key(name) if name else "" for name in _second_header(sheet) or sheet.header]
+    rows = [cells + [""] * (len(kinds) - len(cells)) for _, cells in sheet.head]
+    first = _first_value_column(kinds, rows)
+    values = _value_columns(sheet, kinds, rows, first)
+    if not values:
+        raise InputError(
+            f"{sheet.source}: no column holds numbers; the columns are {listed(sheet.header)}. "
+            "Give a matrix of expression or methylation values here."
+        )
+    mark = decimal_mark((row[at] for row in rows for at in values[:50]), str(sheet.source))
+    layout = Layout(_name_columns(kinds, rows, first), values, mark)
+    used = {*values, layout.names[0]}
+    if unused := sorted({name for at, name in enumerate(kinds) if at not in used and name}):
+        read = f"Its '{kinds[values[0]]}' values were read. " if kinds[values[0]] in MEASURES else ""
+        layout.notes.append(f"{read}These columns are not samples and were skipped: {listed(unused, 10)}.")
+    return layout
+
+
+def _is_headless(sheet: Sheet) -> bool:
+    """GDC's betas and htseq's counts start with a feature. A header may have numbers for sample ids."""
+    corner, *cells = sheet.header
+    if corner == "" or any(map(is_text, cells)):
+        return False
+    if share(pl.Series([corner]), _FEATURE) > 0:
+        return True
+    key = column_key(corner)
+    named = _DESCRIBES_FEATURE.fullmatch(key) or _SAMPLE_CORNER.fullmatch(key) or key in ("idref", "feature")
+    return not named and (len(cells) == 1 or sum("." in cell for cell in cells) > len(cells) / 2)
+
+
+def _second_header(sheet: Sheet) -> list[str] | None:
+    """Firehose and TCGA level 3 say under each sample's name what its column measures."""
+    (number, cells), *below = sheet.head
+    words = [cell for cell in cells[1:] if cell]
+    if not below or not words or not all(map(is_text, words)) or all(map(is_text, below[0][1][1:])):
+        return None
+    measures = any(column_key(word) in MEASURES for word in words)
+    if not measures and (len(words) < len(cells) - 1 or len(set(words)) > len(words) / 2):
+        return None
+    sheet.header_line, sheet.head = number, below
+    return cells if measures else None
+
+
+def _first_value_column(kinds: list[str], rows: list[list[str]]) -> int:
+    for at in range(1, len(kinds)):
+        cells = [row[at] for row in rows]
+        described = kinds[at] and _DESCRIBES_FEATURE.fullmatch(kinds[at])
+        if not described and sum(map(is_text, cells)) <= sum(map(is_number, cells)):
+            return at
+    return len(kinds)
+
+
+def _value_columns(sheet: Sheet, kinds: list[str], rows: list[list[str]], first: int) -> list[int]:
+    columns = [
+        at
+        for at in range(first, len(kinds))
+        if (not _DESCRIBES_FEATURE.fullmatch(kinds[at]) if kinds[at] else any(row[at] for row in rows))
+    ]
+    if columns and all(kinds[at] in MEASURES for at in columns):
+        best = min((kinds[at] for at in columns), key=MEASURES.index)
+        return [at for at in columns if kinds[at] == best]
+    while len(columns) > 1 and all(is_text(row[columns[-1]]) for row in rows) and len(rows) > 2:
+        columns.pop()  # remarks, or a class beside each sample
+    if len(columns) > 1 and (unnamed := [at for at in columns if not sheet.header[at]]):
+        raise InputError(
+            f"{sheet.source}, column {unnamed[0] + 1}: it has values but no name. "
+            "Give the matrix a header row that names every sample."
+        )
+    return columns
+
+
+def _name_columns(kinds: list[str], rows: list[list[str]], first: int) -> list[int]:
+    """CpG ids if there are any, else symbols, else the first column that is more than a row count."""
+    leading = {at: pl.Series([row[at] for row in rows]) for at in range(first)}
+    if cpgs := [at for at, cells in leading.items() if share(cells, CPG) > 0.5]:
+        return cpgs[:1]
+    symbols = [at for name in SYMBOL_COLUMNS for at in leading if kinds[at] == name]
+    counts_rows = first > 1 and kinds[0] in ("", "x", "index") and share(leading[0], r"^\d+$") == 1
+    ids = [at for at in leading if at >= counts_rows and kinds[at].endswith("id")]
+    return list(dict.fromkeys([*symbols[:1], int(counts_rows), *ids]))
+
+
+def samples_are_rows(rows: pl.Series, columns: pl.Series, corner: str, known: Collection[str]) -> bool:
+    """Judged by the names. The corner cell comes last: Xena writes 'sample' above its genes."""
+    lead = _like_samples(rows, known) - _like_samples(columns, known)
+    if abs(lead) > 0.25:
+        return lead > 0
+    named = _SAMPLE_CORNER.fullmatch(column_key(corner)) is not None
+    return len(columns) > len(rows) and (named or len(columns) > 5000)
+
+
+def _like_samples(names: pl.Series, known: Collection[str]) -> float:
+    """Above zero for names of samples, below for names of features."""
+    some = names.gather_every(max(1, len(names) // 5000))
+    in_clinical = sum(key in known for key in sample_keys(some)) / max(1, min(len(some), len(known)))
+    # Samples are named to a pattern, whereas gene symbols start with any letter.
+    initials = some.str.slice(0, 1).n_unique()
+    symbols = share(some, _SYMBOL) if initials >= max(3, min(len(some), 20) / 3) else 0
+    return max(2 * in_clinical, share(some, _SAMPLE)) - max(share(some, _FEATURE), symbols / 2)

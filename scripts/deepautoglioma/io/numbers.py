@@ -1,0 +1,97 @@
+"""Numbers and missing values, as people and portals write them."""
+
+import re
+from collections.abc import Callable, Iterable
+
+import numpy as np
+import pandas as pd
+import polars as pl
+
+from deepautoglioma.errors import InputError
+
+MISSING_TEXT = frozenset(
+    {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "--", "---", "'--", "unknown", "missing"}
+    | {"not available", "not applicable", "not reported", "not evaluated", "#value!", "#div/0!", "#num!"}
+    | {"[not available]", "[not applicable]", "[not evaluated]", "[not reported]", "[unknown]"}
+    | {"[discrepancy]", "[completed]", "[pending]", "#ref!", ".", "?"}
+)
+MISSING_NUMBER = MISSING_TEXT | {"none", "-", "–", "—", "nd", "n.d."}
+"""Among words, 'none' and '-' may be real answers."""
+
+_NUMBER = re.compile(r"[-+−]?(\d[\d.,' \u00a0\u202f]*|[.,]\d+)([eE][-+]?\d+)?")
+_GROUPED = r"[-+−]?[1-9]\d{{0,2}}(?:[{}]\d{{3}})+"
+_SPACES = "' \u00a0\u202f"
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def is_text(cell: str) -> bool:
+    return not is_number(cell) and cell.lower().lstrip("+-") != "inf" and cell.lower() not in MISSING_NUMBER
+
+
+def decimal_mark(cells: Iterable[str], where: str) -> str:
+    """The point or the comma. Stops where 1,234 or 1.234 could be either a fraction or thousands."""
+    numbers = [cell for cell in cells if is_number(cell)]
+    votes = {".": 0, ",": 0}
+    unclear: dict[str, str] = {}
+    for mark, other in (".,", ",."):
+        grouped = re.compile(_GROUPED.format(mark))
+        for cell in numbers:
+            if mark not in cell or cell.rfind(other) > cell.rfind(mark):
+                continue
+            if not grouped.fullmatch(cell):
+                votes[mark] += 1
+            elif cell.count(mark) > 1:
+                votes[other] += 1
+            else:
+                unclear[mark] = cell
+    if any(votes.values()) or not unclear:
+        return max(votes, key=votes.__getitem__)
+    whole = [cell for cell in numbers if cell.isdigit() and cell != "0"]
+    may_be_thousands = len(whole) > len(numbers) / 5 and max(map(len, whole)) <= 3
+    if "," not in unclear and not may_be_thousands:
+        return "."
+    raise InputError(
+        f"{where}: '{unclear.get(',') or unclear['.']}' could be a fraction or a number in the thousands. "
+        "Save the numbers without thousands separators, with a decimal point and one more decimal place."
+    )
+
+
+def parse_numbers(cells: list[str], mark: str, place: Callable[[int], str]) -> np.ndarray:
+    """Floats, with NaN for missing. `place` says where the cell at a position is, for the message."""
+    text = pl.Series(cells, dtype=pl.String)
+    pointed = text if mark == "." else text.str.replace_many([",", "."], [".", "?"])
+    numbers = pointed.cast(pl.Float64, strict=False)
+    odd = numbers.is_null().arg_true()
+    if len(odd):
+        rest = text.gather(odd)
+        missing = rest.str.to_lowercase().is_in(list(MISSING_NUMBER))
+        second = _without_grouping(rest, mark).cast(pl.Float64, strict=False)
+        if len(wrong := (second.is_null() & ~missing).arg_true()):
+            at = odd[wrong[0]]
+            hint = f" (the decimal mark elsewhere is '{mark}')" if is_number(cells[at]) else ""
+            raise InputError(
+                f"{place(at)}: '{cells[at][:80]}' is not a number{hint}. "
+                "Correct it, or leave the cell empty if the value is unknown."
+            )
+        numbers = numbers.scatter(odd, second)
+    return numbers.to_numpy(writable=True)
+
+
+def _without_grouping(text: pl.Series, mark: str) -> pl.Series:
+    thousands = ("," if mark == "." else ".") + _SPACES
+    text = text.str.normalize("NFKC").str.replace_all("−", "-")
+    grouped = text.str.contains(f"^{_GROUPED.format(thousands)}(?:[{mark}]\\d*)?$")
+    text = text.str.replace_all(f"[{thousands}]", "").zip_with(grouped, text)
+    return text if mark == "." else text.str.replace_many([",", "."], [".", "?"])
+
+
+def with_decimal_points(cells: pd.Series) -> pd.Series:
+    """A column of text, with points if it holds nothing but numbers that plainly have decimal commas."""
+    known = cells.dropna()
+    plainly = any("," in cell and not re.fullmatch(_GROUPED.format(","), cell) for cell in known)
+    if plainly and all(re.fullmatch(r"-?\d+(,\d+)?", cell) for cell in known):
+        return cells.str.replace(",", ".")
+    return cells

@@ -1,0 +1,110 @@
+"""The samples in one omic's files: what each is called, and which to use where a patient has several."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from deepautoglioma.errors import InputError
+from deepautoglioma.io.feature_ids import CPG, share
+from deepautoglioma.io.limits import check_matrix_size
+from deepautoglioma.io.matrix import Matrix, read_matrix
+from deepautoglioma.io.matrix_layout import MEASURES
+from deepautoglioma.io.sample_ids import name_from_file, sample_id, sample_keys, tissue_of
+from deepautoglioma.names import column_key, listed
+from deepautoglioma.runtime import progress
+from deepautoglioma.source import Source
+
+
+@dataclass
+class Column:
+    """One sample as it stands in one file."""
+
+    matrix: Matrix
+    position: int
+    name: str
+    sample: str
+    reason: str = ""
+    """Why it is not used."""
+    change: str = ""
+    """What was done to its values."""
+
+    def profile(self) -> np.ndarray:
+        return self.matrix.profile(self.position)
+
+
+def read_columns(omic: str, sources: list[Source], known: Collection[str], tissue: str) -> list[Column]:
+    """Every sample in the files, with a reason on those of another tissue, empty or repeated."""
+    matrices: list[Matrix] = []
+    for source in progress(sources, f"Reading {omic} files", len(sources)):
+        matrix = read_matrix(source, known)
+        if omic == "expression" and share(matrix.features, CPG) > 0.5:
+            raise InputError(
+                f"{source}: it was given as expression, but its features are CpGs such as "
+                f"{listed(matrix.features[:2])}. The files are swapped: give it as the methylation matrix."
+            )
+        if matrices and matrix.features.equals(matrices[-1].features):
+            matrix.features = matrices[-1].features  # so that a collection's features are named once
+        matrices.append(matrix)
+        coming = len(sources) - len(matrices)
+        check_matrix_size(source, len(matrix.features), sum(len(read.samples) for read in matrices) + coming)
+    lone = Counter(matrix.samples[0] for matrix in matrices if len(matrix.samples) == 1)
+    columns = [
+        Column(matrix, at, name, sample_id(name))
+        for matrix in matrices
+        for at, name in enumerate(matrix.samples if len(matrix.samples) > 1 else [_name(matrix, lone, known)])
+    ]
+    _choose(columns, tissue)
+    if all(column.reason for column in columns):
+        raise InputError(
+            f"{sources[0]}: no sample can be used. The first, '{columns[0].name}', is left out: "
+            f"{columns[0].reason}. Check the file, and the choice of tissue."
+        )
+    return columns
+
+
+def _name(matrix: Matrix, headers: Counter[str], known: Collection[str]) -> str:
+    """A file of one sample is named by its header, unless that names a measure or an alignment."""
+    header, from_file = matrix.samples[0], name_from_file(matrix.source.name)
+    in_header, in_name = (key in known for key in sample_keys([header, from_file]))
+    vague = column_key(header) in ("", *MEASURES) or re.search(r"(?i)\.[bs]am$| on (data|collection)", header)
+    return from_file if vague or headers[header] > 1 or (in_name and not in_header) else header
+
+
+def _choose(columns: list[Column], tissue: str) -> None:
+    candidates = defaultdict(list)
+    for column in columns:
+        if not column.name or column.name.lower() == "total":
+            column.reason = "not a sample"
+        elif (kind := tissue_of(column.name)) not in (None, tissue):
+            column.reason = f"{kind} tissue, not {tissue}"
+        elif _is_empty(column):
+            column.reason = "it has no values"
+        else:
+            candidates[column.sample].append(column)
+    for group in candidates.values():
+        first, *others = sorted(
+            group, key=lambda column: (not tissue_of(column.name), *_barcode_order(column))
+        )
+        for other in others:
+            same = other.name == first.name
+            if same and not np.array_equal(other.profile(), first.profile(), equal_nan=True):
+                files = " and ".join(dict.fromkeys([str(first.matrix.source), str(other.matrix.source)]))
+                raise InputError(
+                    f"{files}: the sample '{first.name}' appears twice, with different values. "
+                    "Remove one, or give them different names."
+                )
+            other.reason = "an exact repeat" if same else f"a replicate of {first.name}"
+
+
+def _barcode_order(column: Column) -> tuple[str, str]:
+    return re.sub(r"[._ ]", "-", column.name.upper()), column.name
+
+
+def _is_empty(column: Column) -> bool:
+    matrix = column.matrix
+    if not matrix.samples_in_rows and not np.isnan(matrix.blocks[0][column.position]).all():
+        return False
+    return bool(np.isnan(column.profile()).all())

@@ -1,0 +1,125 @@
+"""Labels, survival times and events, from a clinical table's text."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.cohort import DAYS_PER_UNIT
+from deepautoglioma.errors import InputError
+from deepautoglioma.io.numbers import decimal_mark, parse_numbers
+from deepautoglioma.io.remarks import Remarks
+from deepautoglioma.names import column_key, listed, plain
+from deepautoglioma.source import Source
+
+DEAD = {"dead", "deceased", "died", "death", "event", "dod", "expired", "deadwithtumor", "deadtumorfree"}
+ALIVE = {"alive", "living", "live", "censored", "censor", "awd", "ned", "losttofollowup", "noevent"}
+YES, NO = {"1", "true", "t", "yes", "y"}, {"0", "false", "f", "no", "n"}
+LONGEST_LIFE_IN_DAYS = 125 * DAYS_PER_UNIT["years"]
+SHORT_STUDY_IN_DAYS = 300
+_UNITS = {"days": r"days?|\(d\)", "months": r"months?|\bmos?\b|\bmths?\b", "years": r"years?|\byrs?\b"}
+
+
+def code(text: str) -> str:
+    """A value without regard to case, spacing, or a spreadsheet's '.0'."""
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", plain(text))
+
+
+def read_labels(cells: pd.Series, remarks: Remarks) -> pd.Series:
+    """Spellings that differ only in case or spaces become the commonest of them."""
+    cells = cells.map(lambda cell: " ".join(cell.split()), na_action="ignore")
+    if "+" not in cells.to_numpy():
+        cells = cells.mask(cells == "-")
+    counts = cells.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    usual: dict[str, str] = {}
+    for spelling in counts.index:
+        if usual.setdefault(code(spelling), spelling) != spelling:
+            remarks.note(f"The label '{spelling}' was read as '{usual[code(spelling)]}'.")
+    return cells.map(lambda cell: usual[code(cell)], na_action="ignore").astype(object)
+
+
+def read_events(cells: pd.Series, death: str | None, source: Source) -> pd.Series:
+    """1.0 for a death and 0.0 for a patient last seen alive."""
+    where = f"{source}, column '{cells.name}'"
+    codes = cells.map(code, na_action="ignore").astype(object).mask(cells == "-")
+    found = sorted(set(codes.dropna()))
+    ask = f"{where}: the values are {listed(found, 8)}"
+    if death is not None:
+        if code(death) not in found and len(found) > 1:
+            raise InputError(f"{ask}, and none is '{death}'. Give one of them as the value that means death.")
+        return codes.map({value: float(value == code(death) or _word(value) == 1) for value in found}).astype(
+            float
+        )
+    name = column_key(str(cells.name))
+    states_code = re.search(r"(dead|death|deceased|event)1|1(dead|death|deceased|event)", name)
+    reversible = re.search(r"cens|cnsr|alive|living|survived", name)
+    if re.search(r"(alive|living)\W*=\W*1|1\W*=\W*(alive|living)", plain(str(cells.name))):
+        states_code = None
+    meanings = {value: _word(value) for value in found}
+    if states_code or not reversible:
+        meanings |= {value: float(value in YES) for value in found if value in YES | NO}
+    if unclear := [value for value, meaning in meanings.items() if meaning is None]:
+        line = codes.index[codes == unclear[0]][0]
+        raise InputError(
+            f"{ask}, which does not tell who died ('{cells[line]}' is on {line}). "
+            "Give the value that means death (--event-value), or write 1 for dead and 0 for alive."
+        )
+    return codes.map(meanings).astype(float)
+
+
+def _word(value: str) -> float | None:
+    """cBioPortal writes 1:DECEASED and 0:LIVING, and likewise for other end points."""
+    if match := re.match(r"([01]):", value):
+        word = _word(value[2:])
+        return float(match[1]) if word is None else word
+    return 1.0 if column_key(value) in DEAD else 0.0 if column_key(value) in ALIVE else None
+
+
+def read_days(cells: pd.Series, unit: str | None, source: Source, remarks: Remarks) -> pd.Series:
+    """A column of times in days. Negative times are kept, for the caller to report."""
+    where = f"{source}, column '{cells.name}'"
+    text = cells.fillna("").tolist()
+    place: Callable[[int], str] = lambda at: f"{where}, {cells.index[at]}"  # noqa: E731
+    numbers = parse_numbers(text, decimal_mark(text, where), place)
+    name = str(cells.name).lower().replace("_", " ")
+    named = [unit for unit, pattern in _UNITS.items() if re.search(pattern, name)]
+    if re.search(r"weeks?\b", name):
+        raise InputError(f"{where}: times in weeks cannot be read. Give them in days, months or years.")
+    if unit and len(named) == 1 and unit not in named:
+        raise InputError(
+            f"{where}: its name says {named[0]}, but the time unit is set to {unit}. "
+            f"Set the time unit to {named[0]}, or rename the column."
+        )
+    if not unit and len(named) == 1:
+        unit = named[0]
+        if unit != "days":
+            remarks.note(f"Times in '{cells.name}' were read as {unit}, as its name says.")
+    if not unit and 0 < (longest := np.fmax.reduce(numbers, initial=0)) < SHORT_STUDY_IN_DAYS:
+        remarks.note(
+            f"Times in '{cells.name}' were read as days, yet the longest is only {longest:g}. "
+            "If they are months or years, set the time unit and run this again.",
+            serious=True,
+        )
+    days = numbers * DAYS_PER_UNIT[unit or "days"]
+    if len(impossible := np.flatnonzero(days > LONGEST_LIFE_IN_DAYS)):
+        raise InputError(
+            f"{place(impossible[0])}: {text[impossible[0]]} {unit or 'days'} is longer than a life. "
+            "Correct the value or the time unit."
+        )
+    return pd.Series(days, cells.index, name=cells.name)
+
+
+def follow_up(times: list[pd.Series], event: pd.Series, source: Source) -> pd.Series:
+    """One time for each patient, where the time to death and to last follow-up may be kept apart."""
+    time = times[0]
+    if len(times) > 1:
+        to_death = min(times, key=lambda days: days[event == 0].count())
+        time = to_death.where(event == 1, pd.concat(times, axis=1).max(axis=1))
+    for group, value in (("living", 0), ("dead", 1)):
+        if (event == value).sum() > 2 and time[event == value].isna().all():
+            raise InputError(
+                f"{source}, column {listed(days.name for days in times)}: none of the {group} patients has a "
+                "time. Name both columns, as in days_to_death,days_to_last_followup."
+            )
+    return time

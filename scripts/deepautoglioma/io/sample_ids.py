@@ -1,0 +1,62 @@
+"""What a sample's name says: TCGA barcodes, and names that R or a file system has changed."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+from deepautoglioma.names import feature_key
+
+BARCODE = re.compile(r"TCGA[-._ ]([A-Z0-9]{2})[-._ ]([A-Z0-9]{4})(?![A-Z0-9])(?:[-._ ](\d\d)(?!\d))?", re.I)
+_TISSUES = {
+    "01": "primary",
+    "03": "primary",  # of a blood cancer, from blood
+    "09": "primary",  # of a blood cancer, from marrow
+    "02": "recurrent",
+    "04": "recurrent",
+    "40": "recurrent",
+    "05": "second primary",
+    "06": "metastatic",
+    "07": "metastatic",
+}
+_EXTENSIONS = re.compile(
+    r"(\.(gz|zip|tsv|txt|csv|tab|tabular|xlsx|dat|counts?|htseq|genes|results|sf))+$", re.I
+)
+
+
+def sample_id(name: str) -> str:
+    """The patient's part of a TCGA barcode; any other name as typed."""
+    match = BARCODE.match(name)
+    return f"TCGA-{match[1]}-{match[2]}".upper() if match else name
+
+
+def tissue_of(name: str) -> str | None:
+    """The kind of tissue that a TCGA barcode states, if it is long enough to."""
+    match = BARCODE.match(name)
+    if not match or not match[3]:
+        return None
+    return _TISSUES.get(match[3], "normal" if match[3].startswith("1") else f"type {match[3]}")
+
+
+def name_from_file(file_name: str) -> str:
+    stem = _EXTENSIONS.sub("", file_name.rsplit("/", 1)[-1]) or file_name
+    match = BARCODE.search(stem)
+    return stem[match.start() :] if match else stem
+
+
+def sample_keys(names: Iterable[str]) -> list[str]:
+    return list(feature_key(map(sample_id, names)))
+
+
+def respelled(ids: Iterable[str], known: Collection[str]) -> list[str]:
+    """Each id in its known spelling, where only case or R's dots differ and no other id could be meant."""
+    ids, known = list(ids), set(known)
+    strangers, unclaimed = list(set(ids) - known), list(known - set(ids))
+    stranger_keys, unclaimed_keys = sample_keys(strangers), sample_keys(unclaimed)
+    spelling = dict(zip(unclaimed_keys, unclaimed, strict=True))
+    counts = Counter(stranger_keys + unclaimed_keys)
+    changes = {
+        name: spelling[key]
+        for name, key in zip(strangers, stranger_keys, strict=True)
+        if key in spelling and counts[key] == 2
+    }
+    return [changes.get(name, name) for name in ids]

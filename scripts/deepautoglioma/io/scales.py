@@ -1,0 +1,91 @@
+"""Bringing one sample's values to log2 expression or to betas, judging by that sample alone."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from deepautoglioma.errors import InputError
+
+Place = Callable[[int], str]
+"""Names the file, the sample and the feature at a position."""
+
+LARGEST_LOG = 40
+"""No log2 value comes near this, and the top count, TPM or intensity of a sample is far above it."""
+BETA_SLACK = 0.01
+LOGGED = "log2(x + 1) taken"
+FROM_M_VALUES = "M-values turned into betas"
+FROM_PERCENTAGES = "percentages turned into betas"
+
+
+def to_log2(values: np.ndarray, place: Place) -> str:
+    """Change the values in place, and say what was done."""
+    remedy = "Correct it, or leave the cell empty if the value is unknown."
+    if (values == -np.inf).any():  # the log of zero
+        finite = values[np.isfinite(values)]
+        values[values == -np.inf] = finite.min() if len(finite) else np.nan
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    known = np.count_nonzero(~np.isnan(values))
+    stray = high > LARGEST_LOG and known >= 50 and np.sum(values > 25) == 1 and np.nanmedian(values) > 3
+    if high == np.inf or (stray and high > 5 * LARGEST_LOG):
+        at = int(np.nanargmax(values))
+        raise InputError(f"{place(at)}: {high:g} is impossible beside the sample's other values. {remedy}")
+    # Intensities with the background taken off have many negative values; a lone one is a mistake.
+    unlogged = high > LARGEST_LOG
+    if (low <= -1 and np.sum(values < 0) < max(2, known / 200)) if unlogged else low < -LARGEST_LOG:
+        at = int(np.nanargmin(values))
+        raise InputError(f"{place(at)}: {low:g} is impossible as an expression value. {remedy}")
+    if not unlogged:
+        return ""
+    values[:] = np.sign(values) * np.log2(np.abs(values, dtype=np.float64) + 1)
+    return LOGGED
+
+
+def to_betas(values: np.ndarray, place: Place) -> str:
+    """Change the values in place, and say what was done."""
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    if not (low < 0 or high > 1):
+        return ""
+    outside = (values < -BETA_SLACK) | (values > 1 + BETA_SLACK)
+    if not outside.any():
+        np.clip(values, 0, 1, out=values)
+        return ""
+    known = np.count_nonzero(~np.isnan(values))
+    widespread = outside.sum() > max(1, known / 4)
+    largest = np.abs(values[np.isfinite(values)]).max(initial=0)
+    if widespread and np.sum(values < 0) > known / 20 and largest < LARGEST_LOG:
+        values[:] = 0.5 + 0.5 * np.tanh(values.astype(np.float64) * (np.log(2) / 2))  # 2^M / (1 + 2^M)
+        return FROM_M_VALUES
+    if widespread and low >= 0 and LARGEST_LOG < high <= 100:
+        values /= 100
+        return FROM_PERCENTAGES
+    at = int(np.nanargmax(np.abs(values)))
+    if widespread:
+        raise InputError(
+            f"{place(at)}: the sample's values, from {low:g} to {high:g}, are neither betas nor M-values. "
+            "If this is expression, the two files are swapped: give it as the expression matrix."
+        )
+    raise InputError(
+        f"{place(at)}: {values[at]:g} is impossible among betas, which lie between 0 and 1. "
+        "Correct it, or leave the cell empty if the value is unknown."
+    )
+
+
+def is_standardised(values: np.ndarray) -> bool:
+    """Whether the features of samples × features were z-scored: nearer to mean 0 and SD 1 than noise is."""
+    values = values[:, np.isfinite(values).all(axis=0)].astype(np.float64)
+    count = len(values)
+    if count < 3 or values.shape[1] < 5:
+        return False
+    spread = values.std(axis=0, ddof=1)
+    off_one = np.minimum(np.abs(spread - 1), np.abs(values.std(axis=0) - 1))
+    # Standard normal noise gives medians of about 0.67 and 0.45 over the square root of the count.
+    limit = 0.1 / np.sqrt(count)
+    return bool(np.median(np.abs(values.mean(axis=0))) < limit and np.median(off_one) < limit)
+
+
+def is_centred(values: np.ndarray) -> bool:
+    """Whether features differ less from each other than samples do, as after centring each feature."""
+    values = values[:, np.isfinite(values).all(axis=0)]
+    if len(values) < 10 or values.shape[1] < 5:
+        return False
+    return bool(np.median(np.abs(values.mean(axis=0))) < 0.5 * np.median(values.std(axis=0)))

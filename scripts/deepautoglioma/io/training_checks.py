@@ -1,0 +1,61 @@
+"""Whether a cohort's outcomes are enough to learn from and to score."""
+
+from argparse import Namespace
+
+from deepautoglioma.cohort import Cohort
+from deepautoglioma.errors import InputError
+from deepautoglioma.names import counted, listed
+
+FEWEST_IN_A_CLASS = 5
+MOST_CLASSES = 50
+FEWEST_PATIENTS = 10
+
+
+def require_outcome(options: Namespace, columns: list[str], where: str) -> None:
+    if not (options.label or options.time):
+        raise InputError(
+            f"{where}: there is nothing to learn. Name the column with the subtypes, or the time and event "
+            f"columns, or all three. Its columns are {listed(columns, 150)}."
+        )
+
+
+def check_outcomes(cohort: Cohort, options: Namespace, where: str) -> None:
+    scored = cohort.samples[cohort.paired]
+    having = "with " + " and ".join(cohort.omics)
+    if "label" in scored:
+        _check_classes(cohort, f"{where}, column '{options.label}'", having)
+    elif scored["patient"].nunique() < FEWEST_PATIENTS:
+        raise InputError(
+            f"{where}: survival is known for only {counted(scored['patient'].nunique(), 'patient')} {having}. "
+            f"At least {FEWEST_PATIENTS} are needed: check that the ids match between the files."
+        )
+    elif not scored["event"].any():
+        raise InputError(
+            f"{where}, column '{options.event}': no patient {having} has died, so there is no survival to "
+            "learn. Check the event column and the value that means death."
+        )
+
+
+def _check_classes(cohort: Cohort, where: str, having: str) -> None:
+    classes = sorted(set(cohort.samples["label"]))
+    sizes = cohort.samples[cohort.paired].groupby("label")["patient"].nunique().reindex(classes, fill_value=0)
+    if len(classes) == 1:
+        raise InputError(
+            f"{where}: there is only one class, '{classes[0]}', among the patients with data. "
+            "Choose a column, or classes, with at least two subtypes."
+        )
+    if len(classes) > MOST_CLASSES:
+        raise InputError(
+            f"{where}: it has {len(classes):,} different values, such as {listed(classes[:3])}, and the limit "
+            f"is {MOST_CLASSES} classes. Choose the column with the subtypes."
+        )
+    if len(small := sizes[sizes < FEWEST_IN_A_CLASS]):
+        counts = ", ".join(f"'{name}' has {size}" for name, size in small[:10].items())
+        large = sizes.index.difference(small.index)
+        remedy = (
+            f"Choose the classes to use, such as {listed(large, 10)}, or merge" if len(large) > 1 else "Merge"
+        )
+        raise InputError(
+            f"{where}: a class is too small to evaluate. Each needs {FEWEST_IN_A_CLASS} patients {having}, but "
+            f"{counts}. {remedy} small classes, or add patients."
+        )
