@@ -10,10 +10,9 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
-from lifelines import CoxPHFitter
-
 from deepautoglioma import cox_screen
 from deepautoglioma.runtime import slots
+from lifelines import CoxPHFitter
 
 PATIENTS = 563
 FEATURES = {"ours": 100_000, "R": 3_000, "lifelines": 20}

@@ -4,7 +4,6 @@ from deepautoglioma.commands.evaluation import COVARIATES
 from deepautoglioma.commands.inputs import CLINICAL_FILES
 from deepautoglioma.commands.option import COHORT, MODEL, Command, Option
 
-TUMOUR_TYPE = Option("tumour_type", "clinical column with the tumour type")
 GENE_SETS = Option("gene_sets", "GMT files, such as GO, KEGG or Reactome", "files")
 
 COVARIATES_COMMAND = Command(
@@ -17,7 +16,6 @@ COVARIATES_COMMAND = Command(
         Option("cohort", "cohort.h5mu, from prepare; or give a clinical table", "file"),
         *CLINICAL_FILES,
         COVARIATES,
-        TUMOUR_TYPE,
     ),
 )
 DRIVERS = Command(

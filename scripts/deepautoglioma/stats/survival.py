@@ -1,5 +1,6 @@
 """Survival curves and scores, as R's survival package defines them. Inputs have no missing values."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -98,24 +99,30 @@ def log_rank(
 
 
 def concordance(risk: ArrayLike, time: ArrayLike, event: ArrayLike, strata: ArrayLike | None = None) -> Pairs:
-    """Count pairs within strata. Deaths at one time are not compared; a patient censored then outlives them."""
-    risks, times = np.asarray(risk, dtype=float), np.asarray(time, dtype=float)
-    died = np.asarray(event, dtype=bool)
+    """Count pairs within strata. Tied deaths are not compared; a patient censored then outlives them."""
     comparable = concordant = tied = 0
-    for rows in stratum_rows(strata, len(times)):
-        exits = 2 * np.unique(times[rows], return_inverse=True)[1].astype(np.int32) + ~died[rows]
-        own, deaths = risks[rows], np.flatnonzero(died[rows])
-        for first in np.array_split(deaths, 1 + len(deaths) * len(rows) // PAIRS_AT_ONCE):
-            outlives = exits > exits[first, None]
-            comparable += np.count_nonzero(outlives)
-            concordant += np.count_nonzero(outlives & (own < own[first, None]))
-            tied += np.count_nonzero(outlives & (own == own[first, None]))
+    for _, _, outlived, riskier, alike in _compare(risk, time, event, strata):
+        comparable += np.count_nonzero(outlived)
+        concordant += np.count_nonzero(riskier)
+        tied += np.count_nonzero(alike)
     return Pairs(concordant, comparable - concordant - tied, tied)
 
 
 def c_index(risk: ArrayLike, time: ArrayLike, event: ArrayLike, strata: ArrayLike | None = None) -> float:
     """Harrell's C-index, where a higher risk should mean an earlier death."""
     return concordance(risk, time, event, strata).harrell
+
+
+def c_index_error(
+    risk: ArrayLike, time: ArrayLike, event: ArrayLike, strata: ArrayLike | None = None
+) -> float:
+    """The standard error of the C-index of fixed risks, by the infinitesimal jackknife."""
+    pairs, influence = concordance(risk, time, event, strata), np.zeros(np.size(risk))
+    for deaths, others, outlived, riskier, alike in _compare(risk, time, event, strata):
+        excess = riskier + alike / 2 - outlived * pairs.harrell
+        influence[deaths] += excess.sum(axis=1)
+        influence[others] += excess.sum(axis=0)
+    return float(np.linalg.norm(influence) / sum(pairs)) if sum(pairs) else np.nan
 
 
 def brier(survival: ArrayLike, time: ArrayLike, event: ArrayLike, at: float) -> float:
@@ -142,6 +149,20 @@ def brier(survival: ArrayLike, time: ArrayLike, event: ArrayLike, at: float) -> 
 def plain_brier(death_probability: ArrayLike, event: ArrayLike) -> float:
     """The mean squared gap between a probability and the event flag, blind to time and censoring."""
     return float(np.mean((np.asarray(death_probability, dtype=float) - np.asarray(event, dtype=float)) ** 2))
+
+
+def _compare(
+    risk: ArrayLike, time: ArrayLike, event: ArrayLike, strata: ArrayLike | None
+) -> Iterator[tuple[np.ndarray, ...]]:
+    """Blocks of deaths × their stratum: both sets of rows, then which pairs count, agree, and tie."""
+    risks, times = np.asarray(risk, dtype=float), np.asarray(time, dtype=float)
+    died = np.asarray(event, dtype=bool)
+    for rows in stratum_rows(strata, len(times)):
+        exits = 2 * np.unique(times[rows], return_inverse=True)[1].astype(np.int32) + ~died[rows]
+        own, deaths = risks[rows], np.flatnonzero(died[rows])
+        for first in np.array_split(deaths, 1 + len(deaths) * len(rows) // PAIRS_AT_ONCE):
+            outlived, theirs = exits > exits[first, None], own[first, None]
+            yield rows[first], rows, outlived, outlived & (own < theirs), outlived & (own == theirs)
 
 
 def _life_table(slot: np.ndarray, died: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,1 @@
+"""What lies behind the subtypes: clinical variables, driver genes and gene sets."""

@@ -1,0 +1,110 @@
+"""Genes whose promoter methylation goes against their expression and differs between subtypes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.runtime import in_threads
+from deepautoglioma.stats.association import rank_test, spearman
+from deepautoglioma.stats.beta_mixture import MAX_STATES, Mixtures, fit_beta_mixtures
+from deepautoglioma.stats.multiple import fdr
+from deepautoglioma.steps.pair import Pair
+from deepautoglioma.steps.state import State
+
+COLUMNS = [
+    *("gene", "driver", "cpgs", "spearman_r", "spearman_p", "spearman_fdr", "subtype_p", "subtype_fdr"),
+    *("most_methylated", "beta_gap", "states", "state_betas", "state_shares"),
+]
+GENES_AT_ONCE = 256
+FEWEST_PATIENTS = 10
+
+
+@dataclass(frozen=True)
+class Promoters:
+    """Genes with both measurements, in the patients who have both omics and a subtype."""
+
+    genes: pd.Index
+    cpgs: np.ndarray
+    methylation: np.ndarray
+    expression: np.ndarray
+    """Both patients × genes."""
+    subtypes: np.ndarray
+
+
+def promoters(state: State, pair: Pair | None, subtypes: np.ndarray) -> Promoters | None:
+    """The mean beta of each gene's promoter beside its expression. None if nothing links the two omics."""
+    pairs = state.pairs if pair else Pair().fit(state, np.random.default_rng(0)).pairs_
+    if pairs is None or not len(pairs):
+        return None
+    expression, methylation = state.inputs["expression"], state.inputs["methylation"]
+    columns, gene = np.unique(pairs[:, 0], return_inverse=True)
+    genes = expression.features[columns]
+    betas = Pair(links={"cpg": pairs[:, 1], "gene": gene, "genes": genes}).promoter_means(methylation)
+    behind = np.ones(len(methylation.features))
+    if pair and pair.links and pair.averaged_:
+        behind = np.bincount(pair.links["gene"])
+    cpgs = np.bincount(gene, behind[pairs[:, 1]]).astype(int)
+    used = (
+        state.paired
+        & pd.notna(subtypes)
+        & ~state.samples["patient"].where(state.paired).duplicated().to_numpy()
+    )
+    return Promoters(genes, cpgs, betas[used], expression.take(columns)[used], subtypes[used].astype(str))
+
+
+def find_drivers(data: Promoters, correlation: float, alpha: float) -> pd.DataFrame:
+    """A row for every gene: drivers first, and the most negative correlation first within each part."""
+
+    def test(genes: np.ndarray) -> np.ndarray:
+        betas, levels = data.methylation[:, genes], data.expression[:, genes]
+        enough = (~np.isnan(betas + levels)).sum(axis=0) >= FEWEST_PATIENTS
+        return np.where(enough, [*spearman(betas, levels), rank_test(betas, data.subtypes)], np.nan)
+
+    r, r_p, subtype_p = np.hstack(list(in_threads(test, _in_blocks(np.arange(len(data.genes))))))
+    means = pd.DataFrame(data.methylation).groupby(data.subtypes).mean().T
+    table = pd.DataFrame(
+        {
+            "gene": data.genes,
+            "driver": (r < correlation) & (subtype_p < alpha),
+            "cpgs": data.cpgs,
+            "spearman_r": r,
+            "spearman_p": r_p,
+            "spearman_fdr": fdr(r_p),
+            "subtype_p": subtype_p,
+            "subtype_fdr": fdr(subtype_p),
+            "most_methylated": means.dropna(how="all").idxmax(axis=1),
+            "beta_gap": means.max(axis=1) - means.min(axis=1),
+        }
+    )
+    table = table.join(_states(data, np.flatnonzero(table["driver"]))).join(
+        means.add_prefix("beta_"), rsuffix="_"
+    )
+    return table.sort_values(["driver", "spearman_r"], ascending=[False, True], kind="stable")
+
+
+def mixtures_of(data: Promoters, genes: np.ndarray) -> Mixtures:
+    if not len(genes):
+        return Mixtures(*np.empty((3, 0, MAX_STATES)))
+    fits = in_threads(lambda block: fit_beta_mixtures(data.methylation[:, block].T), _in_blocks(genes))
+    return Mixtures(*np.concatenate(list(fits), axis=1))
+
+
+def _states(data: Promoters, genes: np.ndarray) -> pd.DataFrame:
+    mixtures = mixtures_of(data, genes)
+
+    def spelled(rows: np.ndarray) -> list[str]:
+        return [" | ".join(f"{value:.2f}" for value in row if not np.isnan(value)) for row in rows]
+
+    return pd.DataFrame(
+        {
+            "states": pd.array(mixtures.n_states, dtype="Int64"),
+            "state_betas": spelled(mixtures.mean),
+            "state_shares": spelled(mixtures.share),
+        },
+        index=genes,
+    )
+
+
+def _in_blocks(genes: np.ndarray) -> list[np.ndarray]:
+    return np.array_split(genes, -(-len(genes) // GENES_AT_ONCE))

@@ -1,0 +1,80 @@
+"""Gene sets that hold more of a stage's genes than chance would give."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain, combinations
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from deepautoglioma.names import feature_key
+from deepautoglioma.stats.enrichment import over_representation, selection_chance
+from deepautoglioma.stats.multiple import fdr
+
+COLUMNS = ["gene_set", "size", "overlap", "expected", "fold_enrichment", "p", "fdr", "genes"]
+LINK_COLUMNS = ["gene_set", "other_set", "shared", "jaccard"]
+LEAST_JACCARD = 0.25
+SEPARATOR = ", "
+
+
+def enrich(
+    genes: pd.DataFrame, gene_sets: Mapping[str, Sequence[str]], min_size: int, max_size: int
+) -> pd.DataFrame:
+    """A row for each set, most enriched first. `genes` (gene, selected, features) is the universe.
+
+    A set's size counts only the genes of the universe.
+    """
+    universe = genes.groupby(feature_key(genes["gene"])).agg(
+        {"gene": "first", "selected": "any", "features": "max"}
+    )
+    members = _membership(universe.index, gene_sets)
+    size, selected = np.diff(members.indptr), universe["selected"].to_numpy()
+    tested = np.flatnonzero((size >= min_size) & (size <= max_size))
+    if not len(tested):
+        return pd.DataFrame(columns=COLUMNS)
+    members, size = members[tested], size[tested]
+    expected = members @ selection_chance(selected, universe["features"].to_numpy())
+    chosen, names = members[:, np.flatnonzero(selected)], universe["gene"].to_numpy()[selected]
+    overlap = np.diff(chosen.indptr)
+    p = over_representation(overlap, size, expected, selected.sum(), len(selected))
+    table = pd.DataFrame(
+        {
+            "gene_set": np.array(list(gene_sets), dtype=object)[tested],
+            "size": size,
+            "overlap": overlap,
+            "expected": expected,
+            "fold_enrichment": overlap / np.where(expected > 0, expected, np.nan),
+            "p": p,
+            "fdr": fdr(p),
+            "genes": [
+                SEPARATOR.join(names[np.sort(own)]) for own in np.split(chosen.indices, chosen.indptr[1:-1])
+            ],
+        }
+    )
+    return table.sort_values(["p", "gene_set"], ignore_index=True)
+
+
+def annotated(genes: pd.DataFrame, gene_sets: Mapping[str, Sequence[str]]) -> np.ndarray:
+    """Whether each gene is in any set."""
+    return feature_key(genes["gene"]).isin(feature_key(set(chain(*gene_sets.values()))))
+
+
+def links(enriched: pd.DataFrame) -> pd.DataFrame:
+    """Pairs of these sets that owe their enrichment largely to the same chosen genes."""
+    chosen = {row.gene_set: set(row.genes.split(SEPARATOR)) for row in enriched.itertuples()}
+    pairs = [
+        (one, other, shared, jaccard)
+        for one, other in combinations(chosen, 2)
+        if (jaccard := (shared := len(chosen[one] & chosen[other])) / len(chosen[one] | chosen[other]))
+        >= LEAST_JACCARD
+    ]
+    return pd.DataFrame(pairs, columns=LINK_COLUMNS)
+
+
+def _membership(universe: pd.Index, gene_sets: Mapping[str, Sequence[str]]) -> csr_array:
+    """Sets × genes, True for a member however often it is listed."""
+    codes, spellings = pd.factorize(np.array(list(chain(*gene_sets.values())), dtype=object))
+    gene = universe.get_indexer(feature_key(spellings))[codes]
+    owner = np.repeat(np.arange(len(gene_sets)), [len(members) for members in gene_sets.values()])
+    known = gene >= 0
+    return csr_array((known[known], (owner[known], gene[known])), shape=(len(gene_sets), len(universe)))

@@ -1,0 +1,107 @@
+"""The comparison with clinical variables, in plain sentences."""
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.biology.covariates import ALL_LEVELS, CLINICAL, Adjusted
+from deepautoglioma.names import listed
+
+ALPHA = 0.05
+REPEATS = 0.7
+"""The Goodman-Kruskal lambda from which a covariate is said to give the subtype away."""
+DEATHS_PER_TERM = 10
+ADDED = {"subtype": "subtype", "risk": "risk score"}
+
+
+def repeated(tests: pd.DataFrame) -> list[str]:
+    """A warning if one covariate gives the subtypes away."""
+    close = tests[(tests["lambda"] >= REPEATS) & (tests["p"] < ALPHA)]
+    if close.empty:
+        return []
+    best = close.loc[close["lambda"].idxmax()]
+    name, within = listed([best["covariate"]]), best["log_rank_p_within"]
+    tells = f"it alone gives the subtype of {best['agreement']:.0%} of patients"
+    if within < ALPHA:
+        return [
+            f"The subtypes largely repeat {name}: {tells}. Where the two disagree, the subtypes still differ "
+            f"in survival (stratified log-rank {_p(within)})."
+        ]
+    return [f"The subtypes merely repeat {name}: {tells}."]
+
+
+def associated(tests: pd.DataFrame) -> str:
+    found = tests.loc[tests["fdr"] < ALPHA, "covariate"]
+    if found.empty:
+        return f"No covariate differs between the subtypes at a false discovery rate of {ALPHA}."
+    return f"The subtypes differ in {listed(found, 10)}, at a false discovery rate of {ALPHA}."
+
+
+def gains(models: pd.DataFrame, covariates: list[str]) -> list[str]:
+    rows = models.set_index("model").dropna(subset="c_index")
+    if CLINICAL not in rows.index:
+        return []
+    text = (
+        f"From {listed(covariates, 6)} alone, survival of held-out patients is predicted with a C-index of "
+        f"{rows.loc[CLINICAL, 'c_index']:.3f}."
+    )
+    for added, name in ADDED.items():
+        if (model := f"{CLINICAL} + {added}") in rows.index:
+            row = rows.loc[model]
+            verdict = (
+                "a gain" if row["gain_low"] > 0 else "a loss" if row["gain_high"] < 0 else "no clear gain"
+            )
+            interval = (
+                ""
+                if np.isnan(row["gain_low"])
+                else f", 95% interval {row['gain_low']:+.3f} to {row['gain_high']:+.3f}"
+            )
+            text += (
+                f" Adding the {name} gives {row['c_index']:.3f}: {verdict} ({row['gain']:+.3f}{interval})."
+            )
+    return [text]
+
+
+def adjusted(models: dict[str, Adjusted], deaths: int) -> list[str]:
+    sentences = []
+    for added, model in models.items():
+        if np.isnan(model.p):
+            sentences.append(f"The {ADDED[added]} holds no information beyond the covariates.")
+        else:
+            verdict = "is still" if model.p < ALPHA else "is not clearly"
+            sentences.append(
+                f"Allowing for the covariates, the {ADDED[added]} {verdict} related to survival "
+                f"(likelihood-ratio {_p(model.p)})."
+            )
+    if (terms := max(model.regression.df for model in models.values())) * DEATHS_PER_TERM > deaths:
+        sentences.append(f"With {deaths} deaths for {terms} terms, these hazard ratios are unsteady.")
+    return [" ".join(sentences), _proportional(models)]
+
+
+def _proportional(models: dict[str, Adjusted]) -> str:
+    terms = pd.concat([model.regression.terms for model in models.values()])
+    overall = " and ".join(
+        f"{_p(model.regression.proportional_p)} with the {ADDED[added]}"
+        for added, model in models.items()
+        if not np.isnan(model.regression.proportional_p)
+    )
+    if not overall:
+        return "Proportional hazards could not be checked."
+    if len(drifting := terms.loc[terms["proportional_p"] < ALPHA, "variable"].unique()):
+        return (
+            f"Hazards may not be proportional for {listed(drifting, 10)}: read those ratios as averages over "
+            f"follow-up (overall {overall})."
+        )
+    return f"No variable departs clearly from proportional hazards (overall {overall})."
+
+
+def within(strata: pd.DataFrame) -> list[str]:
+    pooled = strata[(strata["level"] == ALL_LEVELS) & strata["c_index"].notna()]
+    scores = [
+        f"{row.c_index:.2f} ({row.low:.2f}–{row.high:.2f}) for the same {listed([row.covariate])}"
+        for row in pooled.itertuples()
+    ]
+    return [f"Among patients who are alike, the risk score’s C-index is {'; '.join(scores)}."] * bool(scores)
+
+
+def _p(value: float) -> str:
+    return f"p = {value:.2g}" if value >= 1e-4 else "p < 0.0001"

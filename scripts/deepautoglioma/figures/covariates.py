@@ -1,0 +1,72 @@
+"""Subtypes beside clinical variables."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+
+from deepautoglioma.figures import style
+
+WIDEST_RATIO = 100.0
+
+
+def forest(cox: pd.DataFrame, added: list[str]) -> Figure:
+    """A forest plot for each model of cox.tsv, one above the other. The `added` variables stand out."""
+    models = dict(list(cox.groupby("model", sort=False)))
+    heights = [len(terms) + 1 for terms in models.values()]
+    figure, axes = style.new_figure(
+        len(models),
+        height=0.5 + sum(0.3 + 0.18 * rows for rows in heights),
+        height_ratios=heights,
+        squeeze=False,
+    )
+    ends = cox[["low", "high"]].clip(1 / WIDEST_RATIO, WIDEST_RATIO).stack()
+    limits = min([0.5, *ends]) / 1.2, max([2, *ends]) * 1.2
+    for ax, (model, terms) in zip(axes.flat, models.items(), strict=True):
+        names = [f"{style.shorten(t.variable, 22)}: {style.shorten(t.level, 24)}" for t in terms.itertuples()]
+        notes = [
+            t.note or f"{t.hazard_ratio:.3g} ({t.low:.3g}–{t.high:.3g}), p = {t.p:.2g}"
+            for t in terms.itertuples()
+        ]
+        _intervals(
+            ax, terms.rename(columns={"hazard_ratio": "value"}), names, notes, terms["variable"].isin(added)
+        )
+        ax.axvline(1, color=style.PALE, linewidth=0.8, zorder=0)
+        ax.set(xscale="log", xlim=limits, title=str(model).capitalize())
+        ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if limits[1] / limits[0] < 200 else (1,)))
+        ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        ax.xaxis.set_minor_formatter(NullFormatter())
+    ax.set_xlabel("Hazard ratio (right of 1: earlier death)")
+    return figure
+
+
+def comparison(models: pd.DataFrame, baseline: str) -> Figure:
+    """The C-indices of models.tsv, with the gains of the models that add to `baseline`."""
+    figure, ax = style.new_figure(height=0.7 + 0.2 * len(models))
+    combined, is_baseline = models["model"].str.startswith(f"{baseline} + "), models["model"] == baseline
+    notes = [
+        f"{row.c_index:.3f}" + f", gain {row.gain:+.3f} ({row.gain_low:+.3f} to {row.gain_high:+.3f})" * adds
+        for row, adds in zip(models.itertuples(), combined & models["gain_low"].notna(), strict=True)
+    ]
+    names = [style.shorten(name, 36) for name in models["model"]]
+    _intervals(ax, models.rename(columns={"c_index": "value"}), names, notes, combined | is_baseline)
+    ax.axvline(models.loc[is_baseline, "c_index"].item(), color=style.PALE, linewidth=0.8, zorder=0)
+    ax.set(xlabel="C-index (0.5 is chance)", xlim=(min([0.5, *models["low"].dropna()]) - 0.02, 1.0))
+    return figure
+
+
+def _intervals(ax: Axes, rows: pd.DataFrame, names: list[str], notes: list[str], strong: pd.Series) -> None:
+    places, colours = np.arange(len(rows)), np.where(strong, style.INK, style.GREY)
+    ax.hlines(
+        places, rows["low"].fillna(rows["value"]), rows["high"].fillna(rows["value"]), colours, linewidth=1
+    )
+    ax.scatter(rows["value"], places, s=np.where(strong, 26, 14), c=colours, marker="s", linewidths=0)
+    ax.set_yticks(places, names)
+    for label, bold in zip(ax.get_yticklabels(), strong, strict=True):
+        label.set_fontweight("bold" if bold else "normal")
+    for place, note, colour in zip(places, notes, colours, strict=True):
+        ax.text(1.02, place, note, transform=ax.get_yaxis_transform(), va="center", size=7, color=colour)
+    ax.set_ylim(len(rows) - 0.4, -0.6)
+    ax.tick_params(axis="y", length=0)
+    ax.spines["left"].set_visible(False)

@@ -1,0 +1,88 @@
+"""Methylation-driven genes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from deepautoglioma.figures import style
+from deepautoglioma.stats.beta_mixture import Mixtures
+
+PANELS = 6
+BINS = np.linspace(0, 1, 31)
+
+
+def overview(
+    table: pd.DataFrame,
+    threshold: float,
+    methylation: np.ndarray,
+    expression: np.ndarray,
+    subtypes: np.ndarray,
+    classes: Sequence[str],
+) -> Figure:
+    """Every gene by the two rules, beside the first genes of `table`: the columns of the two matrices."""
+    shown = methylation.shape[1]
+    figure, ax = style.new_figure(height=3.6)
+    if shown:
+        ax.remove()
+        grid = figure.add_gridspec(2, 4, width_ratios=(2, 1, 1, 1))
+        ax = figure.add_subplot(grid[:, 0])
+        style.class_legend(figure, classes)
+    _all_genes(ax, table, threshold)
+    colour, marker = style.colours(classes), style.markers(classes)
+    for at, gene in enumerate(table.head(shown).itertuples()):
+        ax = figure.add_subplot(grid[at // 3, 1 + at % 3])
+        for name in colour:
+            own = subtypes == name
+            points = methylation[own, at], expression[own, at]
+            ax.scatter(*points, s=5, color=colour[name], marker=marker[name], alpha=0.6, linewidths=0)
+        ax.set_title(
+            f"{style.shorten(gene.gene, 14)}\nr = {gene.spearman_r:.2f}".replace("= -", "= −"), size=8
+        )
+        ax.set(xlim=(0, 1), xticks=(0, 0.5, 1))
+        ax.set(xlabel="Promoter beta" * (at + 3 >= shown), ylabel="Expression (log2)" * (at % 3 == 0))
+    return figure
+
+
+def states(
+    genes: Sequence[str],
+    methylation: np.ndarray,
+    mixtures: Mixtures,
+    subtypes: np.ndarray,
+    classes: Sequence[str],
+) -> Figure:
+    """Each gene's betas, stacked by subtype, under the curves of its states."""
+    rows = -(-len(genes) // 3)
+    figure, axes = style.new_figure(rows, 3, height=0.5 + 1.6 * rows, squeeze=False)
+    colour, betas = style.colours(classes), np.linspace(0.01, 0.99, 200)
+    densities = np.exp(mixtures.log_density(np.tile(betas, (len(genes), 1))))
+    for at, ax in enumerate(axes.flat):
+        if at >= len(genes):
+            ax.set_axis_off()
+            continue
+        known = ~np.isnan(methylation[:, at])
+        stacks = [methylation[known & (subtypes == name), at] for name in colour]
+        tallest = np.max(ax.hist(stacks, BINS, stacked=True, color=list(colour.values()))[0])
+        ax.plot(betas, densities[at].T * known.sum() * BINS[1], color=style.INK, linewidth=0.9)
+        count = mixtures.n_states[at]
+        ax.set_title(f"{style.shorten(genes[at], 18)}: {count} state{'s' * int(count > 1)}", size=8)
+        ax.set(xlim=(0, 1), ylim=(0, 1.15 * tallest))
+        ax.set(xlabel="Promoter beta" * (at + 3 >= len(genes)), ylabel="Patients" * (at % 3 == 0))
+    style.class_legend(figure, classes)
+    return figure
+
+
+def _all_genes(ax: Axes, table: pd.DataFrame, threshold: float) -> None:
+    for driver, colour, label in ((False, style.PALE, "Other genes"), (True, style.ACCENT, "Drivers")):
+        own = table[table["driver"] == driver]
+        evidence = -np.log10(own["subtype_p"].clip(lower=1e-300))
+        ax.scatter(
+            own["spearman_r"], evidence, s=7, color=colour, linewidths=0, label=f"{label} ({len(own):,})"
+        )
+    ax.axvline(threshold, color=style.GREY, linestyle=":", linewidth=0.8)
+    ax.set(
+        xlim=(-1, 1), xlabel="Spearman’s r with expression", ylabel="Difference between subtypes (−log10 p)"
+    )
+    ax.legend(loc="lower left", bbox_to_anchor=(-0.05, 1), handletextpad=0, markerscale=1.5, borderaxespad=0)

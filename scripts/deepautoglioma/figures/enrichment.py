@@ -1,0 +1,68 @@
+"""Enriched gene sets as bars and as a network."""
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from deepautoglioma.figures import style
+
+NAME_WIDTH = 58
+NODE_SPACING = 1.0
+
+
+def bars(sets: pd.DataFrame, threshold: float) -> Figure:
+    """The evidence for each set, the first on top."""
+    figure, ax = style.new_figure(height=0.9 + 0.22 * len(sets))
+    evidence = -np.log10(sets["p"].clip(lower=1e-300))
+    colours = np.where(sets["fdr"] <= threshold, style.ACCENT, style.PALE)
+    drawn = ax.barh(range(len(sets)), evidence, color=colours)
+    counts = [f"{row.overlap} of {row.size}" for row in sets.itertuples()]
+    ax.bar_label(drawn, counts, padding=3, size=7, color=style.GREY)
+    ax.set_yticks(range(len(sets)), [style.shorten(name, NAME_WIDTH) for name in sets["gene_set"]], size=7)
+    ax.set(xlabel="−log10 p", ylim=(len(sets) - 0.4, -0.6), xlim=(0, 1.25 * max(evidence.max(), 1)))
+    return figure
+
+
+def network(sets: pd.DataFrame, links: pd.DataFrame) -> Figure:
+    """Numbered sets beside their key, so that no name can cover another."""
+    graph = nx.Graph()
+    graph.add_nodes_from(sets["gene_set"])
+    graph.add_weighted_edges_from(links[["gene_set", "other_set", "jaccard"]].itertuples(index=False))
+    number = {name: place for place, name in enumerate(sets["gene_set"], 1)}
+    place = _layout(nx.relabel_nodes(graph, number))
+
+    figure, (ax, key) = style.new_figure(1, 2, height=max(2.2, 0.6 + 0.16 * len(sets)))
+    for one, other, jaccard in graph.edges(data="weight"):
+        ends = np.array([place[number[one]], place[number[other]]])
+        ax.plot(*ends.T, color=style.GREY, linewidth=2 * jaccard, alpha=0.5, zorder=1)
+    points = np.array([place[at] for at in number.values()])
+    ax.scatter(*points.T, s=110 + 190 * sets["overlap"] / sets["overlap"].max(), color=style.ACCENT, zorder=2)
+    for name, at in number.items():
+        ax.text(*place[at], str(at), color="white", size=7, ha="center", va="center_baseline")
+        key.text(0.05, at, str(at), size=7, ha="right", va="center", color=style.GREY)
+        key.text(0.08, at, style.shorten(name, NAME_WIDTH - 6), size=7, va="center")
+    for set_limits, along in zip((ax.set_xlim, ax.set_ylim), points.T, strict=True):
+        middle, reach = (along.min() + along.max()) / 2, max(np.ptp(along) / 2 + 0.5, 2)
+        set_limits(middle - reach, middle + reach)
+    spare = max(0, 10 - len(sets)) / 2
+    key.set_ylim(len(sets) + 0.5 + spare, 0.5 - spare)
+    ax.set_axis_off()
+    key.set_axis_off()
+    return figure
+
+
+def _layout(graph: nx.Graph) -> dict[int, np.ndarray]:
+    """Each group of linked sets laid out by itself, with the groups in rows, the largest first."""
+    place: dict[int, np.ndarray] = {}
+    x = y = row_height = 0.0
+    for members in sorted(nx.connected_components(graph), key=lambda group: (-len(group), min(group))):
+        local = nx.kamada_kawai_layout(graph.subgraph(sorted(members)), weight=None)
+        points = np.array(list(local.values())) * 0.55 * NODE_SPACING * (len(members) - 1) ** 0.6
+        points -= points.min(axis=0)
+        width, height = points.max(axis=0) + NODE_SPACING
+        if x and x + width > 1.5 * NODE_SPACING * np.sqrt(len(graph)):
+            x, y, row_height = 0.0, y + row_height, 0.0
+        place |= dict(zip(local, (points + np.array([x, y])) * (1, -1), strict=True))
+        x, row_height = x + width, max(row_height, height)
+    return place

@@ -1,0 +1,154 @@
+"""Compare held-out subtypes and risk scores with clinical variables."""
+
+from argparse import Namespace
+from pathlib import Path
+
+import pandas as pd
+
+from deepautoglioma.biology import covariates as analysis
+from deepautoglioma.biology import wording
+from deepautoglioma.biology.held_out import OWN_FOLDS, OWN_REPEATS, HeldOut, held_out
+from deepautoglioma.errors import InputError
+from deepautoglioma.figures import covariates as draw
+from deepautoglioma.figures.style import message_picture, picture
+from deepautoglioma.io.clinical import read_clinical
+from deepautoglioma.io.cohort_file import load_cohort
+from deepautoglioma.io.covariates import typed_covariates
+from deepautoglioma.io.sample_ids import respelled
+from deepautoglioma.io.stage_tables import read_calls
+from deepautoglioma.names import counted, listed
+from deepautoglioma.result import Result, Table
+
+EMPTY_TABLES = {
+    "covariates": analysis.TEST_COLUMNS,
+    "models": analysis.MODEL_COLUMNS,
+    "cox": analysis.COX_COLUMNS,
+    "strata": analysis.STRATA_COLUMNS,
+}
+COX_SHOWN = ["model", "variable", "level", "hazard_ratio", "low", "high", "p", "proportional_p"]
+
+
+def run(options: Namespace, out: Path) -> Result:
+    result = Result("covariates", "Subtypes and clinical variables")
+    result.tables = {name: Table(pd.DataFrame(columns=columns), "") for name, columns in EMPTY_TABLES.items()}
+    calls = read_calls(options.predictions)
+    if not options.covariates:
+        return _stop(result, "No clinical covariates were named, so the subtypes were not compared with any.")
+    data = _join(calls, options, result)
+    if data is None:
+        return _stop(
+            result, "There are no held-out calls to compare with the covariates: evaluation was skipped."
+        )
+
+    tests = analysis.associations(data)
+    result.headline += wording.repeated(tests)
+    result.summary.insert(0, f"These tests use the calls of {_patients(data)}. {wording.associated(tests)}")
+    caption = "Covariates against subtypes. Agreement is the share of patients whose subtype one gives away."
+    result.tables["covariates"] = Table(tests, caption, len(tests))
+    result.tables["counts"] = Table(analysis.counts(data), "Each covariate within each subtype.")
+    result.methods = (
+        "Covariates were tested against the subtypes by rank or chi-squared tests (Fisher’s where an expected "
+        "count was under 5)."
+    )
+    result.citations = ["benjamini1995"]
+
+    complete = data.complete(data.calls)
+    if data.calls["time"].isna().all():
+        return _stop(result, "No Cox model was fitted, since no survival times were given.")
+    if (deaths := int(complete["event"].sum())) < analysis.FEWEST_DEATHS:
+        among = f"among the {counted(len(complete), 'patient')} with every covariate"
+        return _stop(result, f"No Cox model was fitted: {counted(deaths, 'death')} {among} is too few.")
+    result.summary.append(
+        f"The Cox models use the {len(complete):,} of these patients who have survival and every covariate "
+        f"({deaths:,} died)."
+    )
+    _add_cox(result, data, deaths)
+    _add_comparison(result, data)
+    if "risk" in data.omic_variables:
+        _add_strata(result, data)
+    return result
+
+
+def _join(calls: pd.DataFrame, options: Namespace, result: Result) -> HeldOut | None:
+    if bool(options.cohort) == bool(options.clinical):
+        raise InputError(
+            "The covariates come from the cohort or from a clinical table. Give exactly one of them."
+        )
+    if options.cohort:
+        cohort = load_cohort(options.cohort)
+        samples, text = cohort.samples, cohort.clinical
+    else:
+        samples, text = read_clinical(options, list(calls["sample"].unique()))
+    where = options.cohort or options.clinical
+    calls = calls.assign(sample=respelled(calls["sample"], samples.index))
+    known = calls["sample"].isin(samples.index)
+    if len(calls) and not known.any():
+        raise InputError(
+            f"{options.predictions} and {where} have no patient in common: the first has "
+            f"{listed(calls['sample'].unique(), 3)}, the second {listed(samples.index, 3)}. "
+            "Give the clinical data of the patients who were called."
+        )
+    clinical = typed_covariates(text, options.covariates, where)
+    if calls.empty:
+        return None
+    if unknown := calls.loc[~known, "sample"].nunique():
+        result.summary.append(f"Left out for want of a clinical row: {counted(unknown, 'sample')}.")
+    if "called" in calls and (declined := int((calls.loc[known, "called"] == "no").sum())):
+        result.summary.append(
+            f"Counted under the likeliest subtype although not called: {counted(declined, 'sample')}."
+        )
+    return held_out(calls, samples, clinical)
+
+
+def _add_cox(result: Result, data: HeldOut, deaths: int) -> None:
+    models = analysis.adjusted_models(data)
+    cox = analysis.cox_table(models)
+    result.summary += wording.adjusted(models, deaths)
+    caption = "Multivariate Cox models. A small proportional p means that the hazard ratio changes over time."
+    result.tables["cox"] = Table(cox, caption, len(cox), COX_SHOWN)
+    result.figures["covariates"] = picture(
+        draw.forest(cox, list(data.omic_variables.values())),
+        "Hazard ratios with 95% intervals, each allowing for the other variables in its model.",
+    )
+    result.methods += " Multivariate Cox models used Efron’s ties, and were checked by Schoenfeld residuals."
+    result.citations += ["cox1972", "efron1977", "grambsch1994"]
+
+
+def _add_comparison(result: Result, data: HeldOut) -> None:
+    models = analysis.compare_models(data)
+    result.headline[:0] = wording.gains(models, data.covariates)
+    caption = (
+        "C-indices on held-out patients, with 95% intervals. The gain is over all the covariates together."
+    )
+    result.tables["models"] = Table(models, caption, len(models))
+    if models["c_index"].notna().any():
+        result.figures["models"] = picture(
+            draw.comparison(models, analysis.CLINICAL),
+            "How well each model orders the survival of held-out patients. The line marks the clinical model.",
+        )
+    folds = (
+        f"{OWN_REPEATS} repeats of {OWN_FOLDS} folds of the new cohort"
+        if data.external
+        else "evaluate’s folds"
+    )
+    result.methods += (
+        f" Clinical and combined models were compared in {folds} by the corrected resampled t-test."
+    )
+    result.citations += ["harrell1982", "nadeau2003"]
+
+
+def _add_strata(result: Result, data: HeldOut) -> None:
+    strata = analysis.within_strata(data)
+    result.summary += wording.within(strata)
+    caption = "The risk score’s C-index, with its 95% interval, among patients of one clinical group."
+    result.tables["strata"] = Table(strata, caption, len(strata))
+
+
+def _patients(data: HeldOut) -> str:
+    return counted(len(data.calls), "new patient" if data.external else "held-out patient")
+
+
+def _stop(result: Result, reason: str) -> Result:
+    result.summary.append(reason)
+    result.figures["covariates"] = message_picture(reason)
+    return result

@@ -1,0 +1,141 @@
+"""Find the genes whose promoter methylation drives their expression and differs between subtypes."""
+
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.biology.drivers import (
+    COLUMNS,
+    FEWEST_PATIENTS,
+    Promoters,
+    find_drivers,
+    mixtures_of,
+    promoters,
+)
+from deepautoglioma.errors import InputError
+from deepautoglioma.figures import drivers as draw
+from deepautoglioma.figures.style import message_picture, picture
+from deepautoglioma.io.cohort_file import load_cohort
+from deepautoglioma.io.model_file import load_model
+from deepautoglioma.names import counted, listed
+from deepautoglioma.result import Result, Table
+from deepautoglioma.stats.association import rank_test_name
+
+TITLE = "Methylation-driven genes"
+SHOWN = [
+    "gene",
+    "cpgs",
+    "spearman_r",
+    "spearman_fdr",
+    "subtype_fdr",
+    "most_methylated",
+    "beta_gap",
+    "state_betas",
+]
+GENE_COLUMNS = {"gene": "gene", "driver": "selected", "cpgs": "features"}
+ROWS = 12
+
+
+def run(options: Namespace, out: Path) -> Result:
+    cohort, model = load_cohort(options.cohort), load_model(options.model)
+    state = model.apply(cohort)
+    discovered = state.subtypes is not None
+    if not discovered and "label" not in cohort.samples:
+        raise InputError(
+            f"{options.model}: the model has no subtypes, and {options.cohort} has no labels. "
+            "Give the model from cluster or a later stage."
+        )
+    if len(state.inputs) < 2 or not state.paired.any():
+        return _nothing("Driver genes were not sought: that needs both expression and methylation.")
+    subtypes = state.samples["label"].to_numpy(object) if state.subtypes is None else state.subtypes
+    data = promoters(state, model.get("pair"), subtypes)
+    if data is None:
+        return _nothing(
+            "Driver genes were not sought: no CpG is linked to the promoter of a measured gene. "
+            "Give pair an annotation that covers your probes, or give methylation for each gene."
+        )
+    if len(data.subtypes) < FEWEST_PATIENTS or len(set(data.subtypes)) < 2:
+        return _nothing(
+            f"Driver genes were not sought: that needs {FEWEST_PATIENTS} patients with both omics, "
+            "from at least two subtypes."
+        )
+    table = find_drivers(data, options.correlation, options.alpha)
+    result = _describe(table, data, options)
+    classes = model.classes if discovered else sorted(set(pd.Series(subtypes).dropna()))
+    _draw(result, table, data, classes, options.correlation)
+    if discovered:
+        result.summary.append(
+            "The tests between subtypes are descriptive: the same measurements formed the subtypes, so "
+            "their p-values rank the genes but are not evidence. Nor does a correlation show that "
+            "methylation is the cause."
+        )
+        result.tables["drivers"].frame["subtype_test"] = "descriptive"
+        result.tables["drivers"].caption += " Tests between subtypes are descriptive."
+    return result
+
+
+def _describe(table: pd.DataFrame, data: Promoters, options: Namespace) -> Result:
+    drivers, test = table[table["driver"]], rank_test_name(len(set(data.subtypes)))
+    rules = (
+        f"Spearman’s r with expression below {options.correlation:g}, and {test} p below {options.alpha:g}"
+    )
+    summary = (
+        f"Of {counted(len(table), 'gene')} with promoter methylation and expression in "
+        f"{len(data.subtypes):,} patients, {len(drivers):,} met both rules for a driver: {rules} "
+        "between subtypes."
+    )
+    if len(drivers):
+        sure = (drivers[["spearman_fdr", "subtype_fdr"]] < options.alpha).all(axis=1).sum()
+        summary += (
+            f" The strongest: {listed(drivers['gene'][:5])}. {sure:,} also pass both tests at a false "
+            f"discovery rate of {options.alpha:g}, and {(drivers['states'] > 1).sum():,} have distinct "
+            "methylation states."
+        )
+    caption = "The strongest drivers. The gap in mean beta is between the most and least methylated subtypes."
+    return Result(
+        "drivers",
+        TITLE,
+        summary=[summary],
+        tables={
+            "drivers": Table(table, caption, min(ROWS, len(drivers)), SHOWN),
+            "genes": _genes(table.dropna(subset=["spearman_r", "subtype_p"])),
+        },
+        methods=f"Methylation-driven genes had a mean promoter beta with {rules} between subtypes. "
+        "Their states are the components of a mixture of one to three beta distributions, chosen by BIC.",
+        citations=["tian2022", "gevaert2015", "benjamini1995"],
+    )
+
+
+def _draw(result: Result, table: pd.DataFrame, data: Promoters, classes: list[str], threshold: float) -> None:
+    best = np.asarray(table.index[table["driver"]][: draw.PANELS])
+    betas = data.methylation[:, best]
+    figure = draw.overview(table, threshold, betas, data.expression[:, best], data.subtypes, classes)
+    caption = "Every gene by the two rules" + ", and the strongest drivers patient by patient" * bool(
+        len(best)
+    )
+    result.figures["drivers"] = picture(figure, caption + ".")
+    result.figures["states"] = message_picture("No gene met both rules, so there are no states to show.")
+    if len(best):
+        figure = draw.states(list(data.genes[best]), betas, mixtures_of(data, best), data.subtypes, classes)
+        result.figures["states"] = picture(
+            figure, "The strongest drivers’ methylation, with a curve for each state."
+        )
+
+
+def _genes(table: pd.DataFrame) -> Table:
+    return Table(
+        table[list(GENE_COLUMNS)].rename(columns=GENE_COLUMNS), "Every gene that could have been a driver."
+    )
+
+
+def _nothing(reason: str) -> Result:
+    empty = pd.DataFrame(columns=COLUMNS)
+    return Result(
+        "drivers",
+        TITLE,
+        summary=[reason],
+        tables={"drivers": Table(empty, ""), "genes": _genes(empty)},
+        figures=dict.fromkeys(("drivers", "states"), message_picture(reason)),
+    )

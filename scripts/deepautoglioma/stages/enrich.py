@@ -1,0 +1,104 @@
+"""Find the gene sets that are over-represented among a stage's genes."""
+
+from argparse import Namespace
+from itertools import chain
+from pathlib import Path
+
+import pandas as pd
+
+from deepautoglioma.biology.enrichment import COLUMNS, LEAST_JACCARD, annotated, enrich, links
+from deepautoglioma.errors import InputError
+from deepautoglioma.figures import enrichment as draw
+from deepautoglioma.figures.style import message_picture, picture
+from deepautoglioma.io.gene_sets import read_gene_sets
+from deepautoglioma.io.stage_tables import read_genes
+from deepautoglioma.names import counted, listed
+from deepautoglioma.result import Result, Table
+
+TITLE = "Gene sets"
+BARS, NODES, ROWS = 15, 25, 10
+
+
+def run(options: Namespace, out: Path) -> Result:
+    if options.min_size > options.max_size:
+        raise InputError(
+            f"The smallest gene set to test ({options.min_size}) is larger than the largest "
+            f"({options.max_size}). Change one of them."
+        )
+    genes = read_genes(options.genes)
+    if not options.gene_sets:
+        return _nothing(
+            "No gene sets were given, so none was tested. Give GMT files, such as GO or Reactome."
+        )
+    gene_sets = read_gene_sets(options.gene_sets)
+    if genes["selected"].nunique() < 2:
+        chose = "every gene" if genes["selected"].any() else "no gene"
+        return _nothing(f"The stage before selected {chose}, so no gene set was tested.")
+    known = annotated(genes, gene_sets)
+    if not known.any():
+        # Not an error: that would discard a whole workflow's results for the sake of an optional stage.
+        return _nothing(
+            f"No gene set was tested: your genes ({listed(genes['gene'][:3])}) are in none of them. "
+            f"The sets name genes like {listed(list(chain(*gene_sets.values()))[:3])}. "
+            "Give sets with the same kind of id.",
+            prominent=True,
+        )
+    table = enrich(genes, gene_sets, options.min_size, options.max_size)
+    if table.empty:
+        return _nothing(
+            f"No gene set was tested: none has from {options.min_size} to {options.max_size} of the "
+            f"{len(genes):,} genes that could have been selected. Widen those limits."
+        )
+    result = _describe(table, options)
+    result.summary.append(
+        f"{counted(int(genes['selected'].sum()), 'selected gene')} were compared with all {len(genes):,} "
+        f"that could have been selected; {known.sum():,} of those are in a gene set. The test takes genes as "
+        "independent, but those of one pathway often vary together: read the sets as leads."
+    )
+    return result
+
+
+def _describe(table: pd.DataFrame, options: Namespace) -> Result:
+    found = table[(table["fdr"] <= options.fdr) & (table["overlap"] > 0)]
+    result = Result("enrich", TITLE, citations=["young2010", "benjamini1995"])
+    rate = f"at a false discovery rate of {options.fdr:g}"
+    caption = "The sets with the smallest p. Expected counts allow for each gene’s number of features."
+    result.tables["enrichment"] = Table(table, caption, min(ROWS, len(table)), COLUMNS[:-1])
+    result.figures["enrich"] = picture(
+        draw.bars(table.head(BARS), options.fdr),
+        f"The sets with the smallest p, and how many of their genes were selected. Dark bars pass {rate}.",
+    )
+    if found.empty:
+        result.summary.append(
+            f"None of the {counted(len(table), 'gene set')} tested is over-represented {rate}."
+        )
+        result.figures["network"] = message_picture(result.summary[0])
+    else:
+        result.summary.append(
+            f"Of {counted(len(table), 'gene set')} tested, {len(found):,} proved over-represented "
+            f"{rate}, led by {listed(found['gene_set'][:3])}."
+        )
+        edges = links(found.head(NODES))
+        result.tables["network"] = Table(edges, "The links of the network.")
+        result.figures["network"] = picture(
+            draw.network(found.head(NODES), edges),
+            "The most enriched sets. A larger circle has more selected genes, and a line joins two sets that "
+            f"share at least {LEAST_JACCARD:.0%} of theirs: linked sets are one finding, not several.",
+        )
+    result.methods = (
+        f"Gene sets with {options.min_size} to {options.max_size} eligible genes were tested for "
+        "over-representation against the genes that could have been selected, by Fisher’s noncentral "
+        "hypergeometric test with odds from each gene’s number of features, and Benjamini-Hochberg control."
+    )
+    return result
+
+
+def _nothing(reason: str, prominent: bool = False) -> Result:
+    return Result(
+        "enrich",
+        TITLE,
+        headline=[reason] * prominent,
+        summary=[reason],
+        tables={"enrichment": Table(pd.DataFrame(columns=COLUMNS), "")},
+        figures=dict.fromkeys(("enrich", "network"), message_picture(reason)),
+    )

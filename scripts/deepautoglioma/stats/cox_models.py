@@ -1,0 +1,136 @@
+"""Small Cox models on tables of variables: floats are measurements, and text names groups."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import chdtrc, ndtr
+
+from deepautoglioma.stats.cox import fit_cox
+from deepautoglioma.stats.hazards import proportional_hazards
+from deepautoglioma.stats.survival import Z_95
+
+STEADYING_PENALTY = 0.1
+"""On standardised columns: next to nothing, but a group without deaths keeps a finite coefficient."""
+LARGEST_ERROR = 20.0
+"""A standard error past this, for a group or a standard deviation, means that the estimate is infinite."""
+ALIASED = 1e-7
+
+
+class Regression(NamedTuple):
+    terms: pd.DataFrame
+    """variable, level, patients, deaths, hazard_ratio, low, high, p, proportional_p and note."""
+    log_likelihood: float
+    df: int
+    proportional_p: float
+
+    def p_against(self, smaller: "Regression") -> float:
+        """The likelihood-ratio test against a model with some of these variables. NaN if none is new."""
+        gain = max(self.log_likelihood - smaller.log_likelihood, 0)
+        return float(chdtrc(self.df - smaller.df, 2 * gain)) if self.df > smaller.df else np.nan
+
+
+def is_measurement(variable: pd.Series) -> bool:
+    return pd.api.types.is_float_dtype(variable)
+
+
+def held_out_risk(train: pd.DataFrame, time: ArrayLike, event: ArrayLike, test: pd.DataFrame) -> np.ndarray:
+    """The test patients' log hazards under a model of the training patients.
+
+    An unknown value, or a group that training lacks, counts as the training average.
+    """
+    blocks = []
+    for name, known in train.items():
+        values = np.concatenate([known.to_numpy(), test[name].to_numpy()])
+        if is_measurement(known):
+            blocks.append(values[:, None].astype(float))
+        else:
+            groups = pd.Index(known.dropna().unique()).sort_values()
+            codes = groups.get_indexer(values)[:, None]
+            blocks.append(np.where(codes < 0, np.nan, codes == np.arange(len(groups))))
+    x = pd.DataFrame(np.hstack(blocks))
+    x = ((x - x[: len(train)].mean()) / x[: len(train)].std().where(lambda sd: sd > 0)).fillna(0).to_numpy()
+    # Summed row by row, so that patients who are alike tie exactly; a matrix product may not ensure that.
+    return (x[len(train) :] * fit_cox(x[: len(train)], time, event, STEADYING_PENALTY).coef).sum(axis=1)
+
+
+def regress(variables: pd.DataFrame, time: np.ndarray, event: np.ndarray) -> Regression:
+    """Hazard ratios, with a row for every measurement and group. No value may be missing.
+
+    A variable's first group is its reference, unless that has no death. As in R, a column that the
+    earlier ones determine gets no estimate.
+    """
+    terms, x = _design(variables, event)
+    terms.loc[(terms["note"] == "") & ~_independent(x * (terms["note"] == "").to_numpy()), "note"] = (
+        "no information of its own"
+    )
+    used = np.flatnonzero(terms["note"] == "")
+    fit = fit_cox(x[:, used], time, event)
+    error = np.sqrt(np.abs(np.diag(fit.covariance)))
+    spread = np.where(terms["measured"].to_numpy()[used], x[:, used].std(axis=0), 1.0)
+    finite = error * spread < LARGEST_ERROR
+    terms.loc[used[~finite], "note"] = "too few deaths to estimate"
+
+    coef, se = np.full((2, len(terms)), np.nan)
+    coef[used[finite]], se[used[finite]] = fit.coef[finite], error[finite]
+    drift = _drift(terms["variable"].to_numpy()[used], finite, x[:, used], time, event, fit.coef)
+    with np.errstate(over="ignore"):
+        terms = terms.assign(
+            hazard_ratio=np.where(terms["note"] == "reference", 1.0, np.exp(coef)),
+            low=np.exp(coef - Z_95 * se),
+            high=np.exp(coef + Z_95 * se),
+            p=2 * ndtr(-np.abs(coef / se)),
+            proportional_p=terms["variable"].map(drift[0]).astype(float).where(~np.isnan(coef)),
+            note=terms.pop("note"),
+        )
+    return Regression(terms.drop(columns="measured"), fit.log_likelihood, len(used), drift[1])
+
+
+def _design(variables: pd.DataFrame, event: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
+    rows, columns = [], []
+    for name, values in variables.items():
+        if is_measurement(values):
+            # A round unit near the spread: a hazard ratio per year of age would look like no effect.
+            unit = 10.0 ** np.round(np.log10(values.std())) if values.std() > 0 else 1.0
+            rows.append((name, f"per {unit:g}", len(values), int(event.sum()), True, ""))
+            columns.append(values.to_numpy() / unit)
+            continue
+        deaths = pd.Series(event).groupby(values.to_numpy()).sum().sort_index(key=_shortest_number_first)
+        for level, died in deaths.items():
+            own = (values == level).to_numpy()
+            note = "reference" if level == (deaths > 0).idxmax() else ""
+            rows.append((name, level, int(own.sum()), int(died), False, note))
+            columns.append(own.astype(float))
+    names = ["variable", "level", "patients", "deaths", "measured", "note"]
+    return pd.DataFrame(rows, columns=names), np.column_stack(columns)
+
+
+def _shortest_number_first(levels: pd.Index) -> pd.Index:
+    return levels.str.replace(r"\d+", lambda digits: digits[0].zfill(9), regex=True)
+
+
+def _independent(x: np.ndarray) -> np.ndarray:
+    """Whether each column adds anything to a constant and the columns before it."""
+    basis, independent = np.empty((len(x), 0)), np.zeros(x.shape[1], dtype=bool)
+    for at, column in enumerate((x - x.mean(axis=0)).T):
+        rest = column - basis @ (basis.T @ column)
+        if np.ptp(column) > 0 and np.linalg.norm(rest) > ALIASED * np.linalg.norm(column):
+            basis, independent[at] = np.column_stack([basis, rest / np.linalg.norm(rest)]), True
+    return independent
+
+
+def _drift(
+    names: np.ndarray,
+    finite: np.ndarray,
+    x: np.ndarray,
+    time: np.ndarray,
+    event: np.ndarray,
+    coef: np.ndarray,
+) -> tuple[dict[str, float], float]:
+    """The proportional-hazards p of each variable, and of all together."""
+    if not finite.any():
+        return {}, np.nan
+    terms = {name: np.flatnonzero(finite & (names == name)) for name in names[finite]}
+    *each, overall = proportional_hazards(x, time, event, coef, [*terms.values(), np.flatnonzero(finite)])
+    return dict(zip(terms, each, strict=True)), float(overall)

@@ -1,0 +1,39 @@
+"""Over-representation of chosen genes in gene sets, when some genes were likelier to be chosen."""
+
+import numpy as np
+from scipy.optimize import isotonic_regression
+from scipy.special import gammaln, logit
+
+NEARLY_CERTAIN = 1e-6
+
+
+def selection_chance(selected: np.ndarray, features: np.ndarray) -> np.ndarray:
+    """Each gene's chance of being chosen, as a rising function of how many features point at it."""
+    _, level, genes = np.unique(features, return_inverse=True, return_counts=True)
+    return isotonic_regression(np.bincount(level, selected) / genes, weights=genes).x[level]
+
+
+def over_representation(
+    overlap: np.ndarray, size: np.ndarray, expected: np.ndarray, n_selected: int, n_genes: int
+) -> np.ndarray:
+    """For each set, the chance of at least `overlap` chosen genes among its `size`.
+
+    `expected` is the sum of its genes' `selection_chance`. Genes inside and outside the set are given their
+    average odds, and the number chosen is held fixed: Fisher's noncentral hypergeometric distribution.
+    With equal chances this is the plain hypergeometric test.
+    """
+    inside, outside = expected / size, (n_selected - expected) / np.maximum(n_genes - size, 1)
+    log_odds = np.subtract(*logit(np.clip([inside, outside], NEARLY_CERTAIN, 1 - NEARLY_CERTAIN)))
+    p = np.empty(len(size))
+    for own_size in np.unique(size):
+        sets, others = size == own_size, n_genes - own_size
+        hits = np.arange(max(0, n_selected - others), min(own_size, n_selected) + 1)
+        log_weight = _log_choose(own_size, hits) + _log_choose(others, n_selected - hits)
+        log_weight = log_weight + np.outer(log_odds[sets], hits)
+        weight = np.exp(log_weight - log_weight.max(axis=1, keepdims=True))
+        p[sets] = (weight * (hits >= overlap[sets, None])).sum(axis=1) / weight.sum(axis=1)
+    return p
+
+
+def _log_choose(n: int, k: np.ndarray) -> np.ndarray:
+    return gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)

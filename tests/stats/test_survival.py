@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+from deepautoglioma.stats import survival
+from numpy.testing import assert_allclose
+from scipy.special import expit
+from scipy.stats import chi2
+
+
+def test_kaplan_meier_matches_r(patients, r):
+    curve = survival.kaplan_meier(patients.time, patients.event)
+    at = np.searchsorted(curve.times, [0, 3, 10, 40], side="right") - 1
+    assert_allclose(curve.at([0, 3, 10, 40]), r["km surv"])
+    assert_allclose([curve.low[at], curve.high[at]], [r["km lower"], r["km upper"]])
+    assert_allclose(curve.at_risk[np.searchsorted(curve.times, [0, 3, 10, 40])], r["km n.risk"])
+    assert curve.median == r["km median"]
+    assert list(curve.at([-1, 1e9])) == [1, curve.survival[-1]]
+
+
+def test_a_curve_without_deaths_has_no_median():
+    curve = survival.kaplan_meier([1, 2], [0, 0])
+    assert np.isnan(curve.median)
+    assert_allclose([curve.survival, curve.low, curve.high], 1)
+
+
+def test_log_rank_matches_r(patients, r):
+    plain = survival.log_rank(patients.time, patients.event, patients.group)
+    assert_allclose(plain, [r["logrank"][0], 2, chi2.sf(r["logrank"][0], 2)])
+    within = survival.log_rank(patients.time, patients.event, patients.group, patients.site)
+    assert_allclose(within.statistic, r["logrank strata"])
+
+
+def test_log_rank_with_nothing_to_compare(patients):
+    assert np.isnan(survival.log_rank(patients.time, patients.event, 0 * patients.site).p)
+    assert np.isnan(survival.log_rank(patients.time, 0 * patients.event, patients.site).p)
+    assert np.isnan(survival.log_rank(patients.time, patients.event, patients.site, patients.site).p)
+
+
+@pytest.mark.parametrize("stratified", [False, True])
+def test_concordance_matches_r_in_any_block_size(patients, r, stratified, monkeypatch):
+    monkeypatch.setattr(survival, "PAIRS_AT_ONCE", 1000)
+    given = patients.strong.round(), patients.time, patients.event, patients.site if stratified else None
+    expected = r["concordance coarse" + " + strata(site)" * stratified]
+    pairs = survival.concordance(*given)
+    assert_allclose([survival.c_index(*given), survival.c_index_error(*given), *pairs], expected)
+    assert pairs.ties_dropped == expected[2] / (expected[2] + expected[3])
+
+
+def test_no_comparable_pair():
+    assert np.isnan(survival.c_index([1, 2], [5, 5], [1, 1]))
+    assert np.isnan(survival.c_index_error([1, 2], [5, 6], [0, 0]))
+
+
+def test_brier_matches_rs_censoring_weights(patients, r):
+    found = [survival.brier(expit(-patients.strong), patients.time, patients.event, at) for at in (3, 10, 40)]
+    assert_allclose(found, r["brier"])
+
+
+def test_brier_past_the_last_follow_up_is_unknown():
+    assert np.isnan(survival.brier([0.5, 0.5], [1, 2], [1, 0], at=3))
+
+
+def test_plain_brier():
+    assert survival.plain_brier([0.9, 0.3], [1, 0]) == pytest.approx(0.05)
