@@ -23,7 +23,7 @@ class Split:
 def strata_of(samples: pd.DataFrame, paired: np.ndarray, task: str) -> pd.Series:
     """The label or the event of each sample that can be scored; NaN for the others."""
     if task == "classification":
-        return samples["label"].where(paired)
+        return samples["label"].astype(object).where(paired)
     return samples["event"].where(paired & (samples["time"] >= 0))
 
 

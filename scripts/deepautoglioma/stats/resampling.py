@@ -18,7 +18,7 @@ class Estimate:
 
 
 def corrected_t(scores: ArrayLike, test_to_train: float) -> Estimate:
-    """The mean of one score, or paired difference, per fold, by the corrected resampled t of Nadeau and Bengio.
+    """The mean of a score or paired difference over folds, by Nadeau and Bengio's corrected resampled t.
 
     Folds share training patients, so their variance is scaled by 1/J + n_test/n_train instead of 1/J.
     `test_to_train` is that ratio: 1/(k - 1) for k folds. Folds whose score is NaN are left out.

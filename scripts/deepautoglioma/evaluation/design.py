@@ -1,0 +1,87 @@
+"""What an evaluation will do, settled and checked before anything is fitted."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from deepautoglioma.cohort import Cohort
+from deepautoglioma.errors import InputError
+from deepautoglioma.evaluation.splits import TEST_SHARE, Split, make_splits, strata_of
+from deepautoglioma.evaluation.variants import obstacle
+from deepautoglioma.io.covariates import typed_covariates
+from deepautoglioma.model import Model
+
+SMALLEST_CLASS = 3
+FEWEST_DEATHS = 3
+
+
+@dataclass(frozen=True)
+class Design:
+    protocol: str = "cv"
+    folds: int = 10
+    repeats: int = 1
+    covariates: list[str] = field(default_factory=list)
+    compare: list[str] = field(default_factory=list)
+    grid: str = ""
+
+    @property
+    def main_split(self) -> str:
+        """The split that has several folds, on which models are compared."""
+        return "splits" if self.protocol == "splits" else "cv"
+
+    @property
+    def test_to_train(self) -> float:
+        share = TEST_SHARE["splits"] if self.protocol == "splits" else 1 / self.folds
+        return share / (1 - share)
+
+    def possible_comparisons(self, model: Model) -> list[str]:
+        return [name for name in dict.fromkeys(self.compare) if not obstacle(model, name)]
+
+    def splits(self, model: Model, cohort: Cohort) -> list[Split]:
+        if self.folds == 0:
+            return []
+        strata = strata_of(cohort.samples, cohort.paired, model.task)
+        return make_splits(
+            cohort.samples["patient"], strata, self.protocol, self.folds, self.repeats, model.seed
+        )
+
+    def check(self, model: Model, cohort: Cohort, name: str) -> None:
+        """Refuse a cohort, called `name`, that these folds cannot score."""
+        if self.folds == 0:
+            return
+        if self.folds == 1 and self.protocol != "splits":
+            raise InputError(
+                "One fold leaves nobody to train on. Give 2 or more folds, or 0 to skip evaluation."
+            )
+        outcome = "label" if model.task == "classification" else "event"
+        if outcome not in cohort.samples:
+            raise InputError(
+                f"{name}: there is no {outcome} column. Give the cohort that the model was fitted on."
+            )
+        typed_covariates(cohort.clinical, self.covariates, f"The clinical table in {name}")
+        strata = strata_of(cohort.samples, cohort.paired, model.task)
+        _check_outcomes(cohort.samples["patient"].groupby(strata).nunique(), model.task, name)
+        if any(len(split.test) == 0 for split in self.splits(model, cohort)):
+            raise InputError(
+                f"{name}: {strata.notna().sum()} samples with every omic and a known outcome are too few for "
+                f"{self.folds} folds. Give fewer folds."
+            )
+
+
+def _check_outcomes(sizes: pd.Series, task: str, name: str) -> None:
+    if task == "prognosis":
+        if (deaths := sizes.get(1.0, 0)) < FEWEST_DEATHS:
+            raise InputError(
+                f"{name}: only {deaths} patients with every omic died, and evaluation needs {FEWEST_DEATHS}. "
+                "Check the event column, add patients, or give 0 folds to skip evaluation."
+            )
+    elif len(sizes) < 2:
+        raise InputError(
+            f"{name}: only patients with every omic are scored, and they cover fewer than two subtypes. "
+            "Prepare the cohort with one omic, or give 0 folds to skip evaluation."
+        )
+    elif sizes.min() < SMALLEST_CLASS:
+        raise InputError(
+            f"{name}: the class '{sizes.idxmin()}' is too small to evaluate: it has {sizes.min()} patients "
+            f"with every omic and needs {SMALLEST_CLASS}. Leave it out of prepare's classes, or merge it."
+        )

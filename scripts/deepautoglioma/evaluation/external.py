@@ -1,0 +1,78 @@
+"""Scoring a saved model's predictions on another cohort."""
+
+import pandas as pd
+
+from deepautoglioma.cohort import Cohort
+from deepautoglioma.evaluation import findings
+from deepautoglioma.evaluation.metrics import METRIC_COLUMNS, metrics_table, scores_of
+from deepautoglioma.evaluation.records import PIPELINE, records_of
+from deepautoglioma.names import listed
+from deepautoglioma.prediction import Prediction
+from deepautoglioma.result import Result, Table
+
+SPLIT = "external"
+NAMES_LISTED = 6
+
+
+def score_predictions(prediction: Prediction, cohort: Cohort) -> Result:
+    """Evaluate's metrics and figures for the samples whose outcome is known, called or not.
+
+    The table `metrics` is always there, and empty when nothing can be scored.
+    """
+    result = Result("predict", "Scores on these patients")
+    result.tables["metrics"] = Table(pd.DataFrame(columns=METRIC_COLUMNS), "")
+    records = records_of(prediction, cohort).assign(model=PIPELINE, draw=0, split=SPLIT, repeat=1, fold=1)
+    classes = list(prediction.probabilities.columns)
+    if "risk" in records and "time" in records:
+        _score_survival(result, records[records["time"] >= 0], classes)
+    elif "risk" not in records and "truth" in records:
+        _score_classes(result, records.dropna(subset="truth"), classes)
+    else:
+        needed = "time and event columns" if "risk" in records else "label column"
+        result.summary.append(f"The predictions were not scored, since no {needed} came with the samples.")
+    return result
+
+
+def _score_classes(result: Result, records: pd.DataFrame, classes: list[str]) -> None:
+    spelled = records["truth"].astype(str).str.casefold().map({name.casefold(): name for name in classes})
+    records = records.assign(truth=spelled.fillna(records["truth"]))
+    known = records["truth"].isin(classes)
+    if not known.all():
+        names = listed(sorted(set(records.loc[~known, "truth"])), NAMES_LISTED)
+        result.headline.append(
+            f"{(~known).sum()} of {len(records)} labelled samples are not scored: the model does not know "
+            f"their labels ({names}); it knows {listed(classes, len(classes))}. "
+            f"It called {records.loc[~known, 'called'].sum()} of them all the same."
+        )
+    if not known.any():
+        result.summary.append("No sample has one of the model's labels to score.")
+        return
+    metrics = metrics_table(records[known], "classification", classes)
+    patients = f"these {known.sum()} samples"
+    result.headline[:0] = findings.accuracy_sentences(scores_of(metrics, SPLIT), patients)
+    if records.loc[known, "truth"].nunique() == 1:
+        result.summary.append("All are of one subtype, so AUC, specificity and the like are not defined.")
+    result.tables["metrics"] = findings.metrics_as_table(metrics)
+    result.tables["classes"] = findings.class_table(metrics, records[known], classes)
+    shown = records if records.loc[~known, "truth"].nunique() <= NAMES_LISTED else records[known]
+    result.figures["scores"], result.figures["calibration"] = findings.class_pictures(
+        shown, classes, "these samples"
+    )
+    result.methods = "Intervals for the new samples' scores are from a Bayesian bootstrap of patients."
+    result.citations = ["rubin1981"]
+
+
+def _score_survival(result: Result, records: pd.DataFrame, classes: list[str]) -> None:
+    if records.empty:
+        result.summary.append("No sample has a survival time to score.")
+        return
+    metrics, deaths = metrics_table(records, "prognosis", classes), int(records["event"].sum())
+    result.headline += findings.survival_sentences(
+        scores_of(metrics, SPLIT), f"these {len(records)} patients", deaths, one_test_set=True
+    )
+    result.tables["metrics"] = findings.metrics_as_table(metrics)
+    result.figures["scores"] = findings.curves_picture(records, classes, "Survival by likeliest subtype.")
+    result.methods = (
+        "Intervals for the new patients' C-index and Brier scores are from a bootstrap of patients."
+    )
+    result.citations = ["harrell1982", "graf1999", "kaplan1958"]

@@ -1,0 +1,114 @@
+"""The sentences, tables and figures that any scored set of patients gets, held out or external."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from deepautoglioma.evaluation.metrics import scores_of
+from deepautoglioma.evaluation.records import PIPELINE, probabilities_of
+from deepautoglioma.figures import scores as score_figures
+from deepautoglioma.figures import style
+from deepautoglioma.figures.survival import kaplan_meier
+from deepautoglioma.result import Picture, Table
+
+ALPHA = 0.05
+FIRM_ALPHA = 0.001
+"""Folds lean on each other, which flatters a pooled log-rank test: it convinces alone only below this."""
+FEW_DEATHS = 30
+CLASS_COLUMNS = {
+    "sensitivity": "sensitivity",
+    "specificity": "specificity",
+    "precision": "precision",
+    "auc": "AUC",
+}
+
+
+def with_interval(score: pd.Series, form: str = ".3f") -> str:
+    if pd.isna(score["low"]):
+        return f"{score['value']:{form}}"
+    return f"{score['value']:{form}} (95% interval {score['low']:{form}} to {score['high']:{form}})"
+
+
+def accuracy_sentences(scores: pd.DataFrame, patients: str) -> list[str]:
+    """`patients` says who was scored, as in '90 held-out patients'."""
+    text = (
+        f"The likeliest subtype was right for {with_interval(scores.loc['accuracy'], '.1%')} of {patients}."
+    )
+    if "accuracy_of_calls" not in scores.index:
+        return [f"{text} The model was not sure enough to call any of them."]
+    called, right = scores.loc[["share_called", "accuracy_of_calls"], "value"]
+    return [f"{text} The model was sure enough to call {called:.0%}; {right:.1%} of its calls were right."]
+
+
+def survival_sentences(scores: pd.DataFrame, patients: str, deaths: int, one_test_set: bool) -> list[str]:
+    if "c_index" not in scores.index:
+        return [
+            f"Survival could not be scored, so no subtypes were found that hold: among {patients}, with "
+            f"{deaths} deaths, no two in one test set can be ranked."
+        ]
+    risk = scores.loc["c_index"]
+    sentences = [
+        f"In {patients}, {_subtype_verdict(scores, one_test_set)}",
+        f"The risk score has a C-index of {with_interval(risk)}, where 0.5 is chance and 1 is perfect."
+        + " That is not clearly better than chance." * (not risk["low"] > 0.5),
+    ]
+    if deaths < FEW_DEATHS:
+        sentences.append(f"Only {deaths} of these patients died, so the survival scores are rough.")
+    return sentences
+
+
+def metrics_as_table(metrics: pd.DataFrame) -> Table:
+    overall = (metrics["model"] == PIPELINE) & ~metrics["metric"].astype(str).str.endswith("]")
+    caption = "Scores of the model, with 95% intervals."
+    return Table(metrics, caption, int(overall.sum()), ["split", "metric", "value", "low", "high"])
+
+
+def class_table(metrics: pd.DataFrame, records: pd.DataFrame, classes: Sequence[str]) -> Table:
+    scores = scores_of(metrics, records["split"].iloc[0])["value"]
+    sizes = records.groupby("truth")["sample"].nunique().reindex(classes).dropna().astype(int)
+    table = pd.DataFrame({"subtype": sizes.index, "patients": sizes.to_numpy()})
+    for metric, title in CLASS_COLUMNS.items():
+        table[title] = scores.reindex([f"{metric}[{name}]" for name in sizes.index]).to_numpy()
+    return Table(
+        table, "Each subtype against the rest. metrics.tsv has more scores, with intervals.", len(table)
+    )
+
+
+def class_pictures(records: pd.DataFrame, classes: Sequence[str], patients: str) -> tuple[Picture, Picture]:
+    """The confusion matrix with the ROC curves, and the calibration."""
+    probabilities = pd.DataFrame(probabilities_of(records, classes), records.index, list(classes))
+    known = records["truth"].isin(classes)
+    right, confidence = probabilities.idxmax(axis=1) == records["truth"], probabilities.max(axis=1)
+    repeats = " A patient counts once for each repeat that tested them." * (records["repeat"].nunique() > 1)
+    return (
+        style.picture(
+            score_figures.confusion_and_roc(records["truth"], probabilities),
+            f"True and likeliest subtypes of {patients}, called or not. Shades are shares of a row.{repeats}",
+        ),
+        style.picture(
+            score_figures.calibration(right[known].to_numpy(), confidence[known].to_numpy()),
+            f"Whether the probabilities can be taken at their word, in {patients}. Points on the line are "
+            "well calibrated; larger points hold more predictions.",
+        ),
+    )
+
+
+def curves_picture(records: pd.DataFrame, classes: Sequence[str], caption: str) -> Picture:
+    """Kaplan-Meier curves in which each sample counts once, by the first fit that it was tested on."""
+    once = records.dropna(subset="subtype").drop_duplicates("sample")
+    figure, ax = style.new_figure(height=3.3 + 0.14 * len(classes))
+    colours = style.colours([*classes, *once["subtype"]])
+    kaplan_meier(ax, once["time"], once["event"], once["subtype"], colours)
+    return style.picture(figure, f"{caption} Bands are 95% intervals; ticks mark censored patients.")
+
+
+def _subtype_verdict(scores: pd.DataFrame, one_test_set: bool) -> str:
+    if not {"c_index_subtypes", "log_rank_p"} <= set(scores.index):
+        return "no subtypes were found that hold: the patients tested together were all put in one."
+    order, p = scores.loc["c_index_subtypes"], scores.loc["log_rank_p", "value"]
+    evidence = f"The log-rank p is {p:.2g}, and the subtypes' C-index {with_interval(order)}"
+    convincing = one_test_set or p < FIRM_ALPHA or order["low"] > 0.5
+    if p < ALPHA and order["value"] > 0.5 and convincing:
+        return f"the subtypes hold: they differ in survival. {evidence}."
+    doubt = ": too weak a sign that they rank patients rightly" * bool(p < ALPHA)
+    return f"no subtypes were found that hold. {evidence}{doubt}."

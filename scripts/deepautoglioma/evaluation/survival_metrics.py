@@ -1,0 +1,77 @@
+"""Scores of risks and survival subtypes. Each fold has its own k and risk scale, so each is scored alone."""
+
+from dataclasses import astuple
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.cohort import DAYS_PER_UNIT
+from deepautoglioma.evaluation.records import SURVIVAL_PREFIX
+from deepautoglioma.stats import survival
+from deepautoglioma.stats.resampling import corrected_t
+
+RESAMPLES = 500
+
+
+def survival_metrics(records: pd.DataFrame, test_to_train: float) -> pd.DataFrame:
+    """`metric value low high` of one model: the mean over folds, or a bootstrap if there is one test set."""
+    folds = [_columns(fold) for _, fold in records.groupby(["draw", "repeat", "fold"])]
+    if len(folds) > 1:
+        by_draw = pd.DataFrame(
+            map(_scores, folds), index=records.groupby(["draw", "repeat", "fold"]).size().index
+        )
+        by_fold = by_draw.groupby(["repeat", "fold"]).mean()
+        rows = {metric: astuple(corrected_t(values, test_to_train))[:3] for metric, values in by_fold.items()}
+    else:
+        rows = _bootstrap(folds[0])
+    table = pd.DataFrame(rows, index=["value", "low", "high"]).T.clip(0, 1)
+    if "rank" in folds[0]:
+        table.loc["log_rank_p", "value"] = log_rank_p(records)
+    return table.dropna(subset="value").rename_axis("metric").reset_index()
+
+
+def log_rank_p(records: pd.DataFrame) -> float:
+    """The test between each fold's own subtypes, stratified by fold; the median over repeats."""
+    tests = [
+        survival.log_rank(repeat["time"], repeat["event"], repeat["rank"], repeat["fold"]).p
+        for _, repeat in records.dropna(subset="rank").groupby(["draw", "repeat"])
+    ]
+    return float(pd.Series(tests, dtype=float).dropna().median())
+
+
+def fold_c_index(fold: pd.DataFrame, column: str = "risk") -> float:
+    if column not in fold or fold[column].isna().any():
+        return np.nan
+    return survival.c_index(fold[column], fold["time"], fold["event"])
+
+
+def _columns(fold: pd.DataFrame) -> dict[str, np.ndarray]:
+    return {
+        str(name): values.to_numpy() for name, values in fold.select_dtypes("number").dropna(axis=1).items()
+    }
+
+
+def _scores(fold: dict[str, np.ndarray]) -> dict[str, float]:
+    time, event, scores = fold["time"], fold["event"], {}
+    if "risk" in fold:
+        scores["c_index"] = survival.c_index(fold["risk"], time, event)
+    if "rank" in fold:
+        pairs = survival.concordance(fold["rank"], time, event)
+        scores["c_index_subtypes"] = pairs.harrell
+        scores["c_index_subtypes_ties_dropped"] = pairs.ties_dropped
+    for name in filter(lambda name: name.startswith(SURVIVAL_PREFIX), fold):
+        when = name.removeprefix(SURVIVAL_PREFIX)
+        days = float(when.removesuffix("y")) * DAYS_PER_UNIT["years"]
+        scores[f"brier_{when}"] = survival.brier(fold[name], time, event, days)
+    if "worst_probability" in fold:
+        scores["brier_plain"] = survival.plain_brier(fold["worst_probability"], event)
+    return scores
+
+
+def _bootstrap(fold: dict[str, np.ndarray]) -> dict[str, tuple[float, ...]]:
+    size = len(fold["time"])
+    picks = np.random.default_rng(0).integers(size, size=(RESAMPLES, size))
+    draws = pd.DataFrame(_scores({name: values[rows] for name, values in fold.items()}) for rows in picks)
+    return {
+        metric: (value, *draws[metric].quantile([0.025, 0.975])) for metric, value in _scores(fold).items()
+    }

@@ -1,0 +1,128 @@
+"""The models that the user's is compared with, each an edit of its recipe."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from deepautoglioma.cohort import OMICS
+from deepautoglioma.evaluation.records import PIPELINE, POOLED
+from deepautoglioma.model import Model
+from deepautoglioma.steps.base import Step
+
+MAJORITY, CLINICAL, SHUFFLED = "majority", "clinical", "shuffled"
+SIMPLE_MODELS = ("ridge", "forest", "ridge-cox")
+RANDOM_DRAWS = 10
+TITLES = {
+    PIPELINE: "your model",
+    POOLED: "your model held to one number of subtypes",
+    MAJORITY: "commonest subtype",
+    "ridge": "ridge logistic regression",
+    "forest": "random forest",
+    "ridge-cox": "ridge Cox regression",
+    CLINICAL: "clinical variables alone",
+    "cnn": "CNN",
+    "ann": "ANN",
+    "random-features": f"random features ({RANDOM_DRAWS} draws)",
+    "all-features": "all features",
+    "expression-only": "expression alone",
+    "methylation-only": "methylation alone",
+    SHUFFLED: "shuffled outcomes",
+    "autoencoder": "autoencoder",
+    "pca": "PCA",
+    "icluster": "iCluster",
+}
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    recipe: Model
+    draw: int = 0
+    """Draws from 1 up get random numbers of their own."""
+
+
+def default_comparisons(model: Model) -> list[str]:
+    return ["encoders"] if model.task == "prognosis" else []
+
+
+def has_network(model: Model) -> bool:
+    if model.task == "classification":
+        return bool(model.get("classify").on_latent)
+    return bool(model.get("encode").method == "autoencoder")
+
+
+def obstacle(model: Model, comparison: str) -> str:
+    """Why this model cannot be compared so, if there is a reason."""
+    if comparison == SHUFFLED:
+        return ""
+    if comparison == "single-omics":
+        return "it was trained on one omic" * (len(model.get("prepare").omics_) < len(OMICS))
+    if model.get("encode") is None:
+        return "it has no encode step"
+    if comparison != "classifiers" and model.task == "classification" and not has_network(model):
+        return "its classifier does not read the latent features"
+    return ""
+
+
+def variants(fitted: Model, comparisons: list[str]) -> Iterator[Variant]:
+    """The baselines and the chosen comparisons that are models in their own right, for one fold's model."""
+    if fitted.task == "prognosis":
+        yield Variant(
+            "ridge-cox",
+            _unencoded(
+                fitted, fitted.step_from_preset("risk", source="features", times=fitted.get("risk").times)
+            ),
+        )
+    else:
+        own = fitted.get("classify")
+        for method in ("ridge", "forest"):
+            if method != own.method:
+                simple = fitted.step_from_preset("classify", method=method, threshold=own.threshold)
+                yield Variant(method, _unencoded(fitted, simple))
+    for comparison in comparisons:
+        yield from _compared(fitted, comparison)
+
+
+def _compared(fitted: Model, comparison: str) -> Iterator[Variant]:
+    match comparison:
+        case "classifiers":
+            yield from _other_methods(fitted, "classify", ("cnn", "ann"))
+        case "encoders":
+            yield from _other_methods(fitted, "encode", ("autoencoder", "pca", "icluster"))
+        case "single-omics":
+            for omic in OMICS:
+                yield Variant(
+                    f"{omic}-only", fitted.edit("prepare", omics=omic).edit("classify", omics="both")
+                )
+        case "all-features":
+            yield Variant(comparison, fitted.edit("encode", selection="all"))
+        case "random-features":
+            encode = fitted.get("encode")
+            sizes = [len(columns) for columns in encode.panel_.columns.values()]
+            budget = encode.budget if encode.selection == "ranked" else round(sum(sizes) / len(sizes))
+            for draw in range(1, RANDOM_DRAWS + 1):
+                yield Variant(
+                    comparison, _unscreened(fitted).edit("encode", selection="random", budget=budget), draw
+                )
+
+
+def _other_methods(fitted: Model, role: str, methods: tuple[str, ...]) -> Iterator[Variant]:
+    for method in methods:
+        if method != fitted.get(role).method:
+            yield Variant(method, fitted.edit(role, method=method))
+
+
+def _features_end(model: Model) -> int:
+    """How many steps work on genes and CpGs."""
+    return next(place for place, step in enumerate(model.steps) if step.role in ("encode", "classify"))
+
+
+def _unencoded(model: Model, last: Step) -> Model:
+    return replace(model, steps=[*model.steps[: _features_end(model)], last]).recipe()
+
+
+def _unscreened(model: Model) -> Model:
+    """Without the screens of genes and CpGs, which a random draw would ignore."""
+    screens = [
+        step for step in model.steps[: _features_end(model)] if step.role in ("differential", "survival")
+    ]
+    return replace(model, steps=[step for step in model.steps if step not in screens])

@@ -1,0 +1,33 @@
+"""The user's model beside the baselines and its own variants."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from deepautoglioma.figures import style
+
+
+def comparison(scores: pd.DataFrame, gaps: pd.DataFrame, titles: Mapping[str, str], metric: str) -> Figure:
+    """`scores` is folds × models, the user's first; `gaps` has the others' differences, indexed by model."""
+    places = np.arange(scores.shape[1])
+    figure, (left, right) = style.new_figure(1, 2, height=0.9 + 0.3 * len(places), sharey=True)
+    for place, (_, folds) in zip(places, scores.items(), strict=True):
+        left.plot(folds, place + np.linspace(-0.18, 0.18, len(folds)), ".", color=style.PALE, markersize=4)
+    left.plot(scores.mean(), places, "D", color=style.ACCENT, markersize=5)
+    left.set_yticks(places, [titles[model] for model in scores])
+    left.get_yticklabels()[0].set_weight("bold")
+    left.set(xlabel=f"{metric} in each fold, and the mean", ylim=(len(places) - 0.5, -0.5))
+    gaps = gaps.reindex(scores.columns)
+    right.axvline(0, color=style.PALE, linestyle="--")
+    right.hlines(places, gaps["difference_low"], gaps["difference_high"], color=style.ACCENT)
+    right.plot(gaps["difference"], places, "o", color=style.ACCENT, markersize=4)
+    right.set_xlabel("Lead of your model, with 95% interval")
+    right.tick_params(left=False)
+    for place, p in zip(places, gaps["p"], strict=True):
+        if pd.notna(p):
+            right.text(
+                1.02, place, f"p = {p:.2g}", transform=right.get_yaxis_transform(), va="center", size=7
+            )
+    return figure

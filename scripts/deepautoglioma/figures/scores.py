@@ -1,0 +1,78 @@
+"""How well subtypes were called: confusion matrix, ROC curves and calibration."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from sklearn.metrics import roc_auc_score, roc_curve
+
+from deepautoglioma.figures import style
+from deepautoglioma.stats.classification import calibration_bin
+
+SIDE_BY_SIDE = 5
+"""More classes than this need the full width for their confusion matrix."""
+
+
+def confusion_and_roc(truth: pd.Series, probabilities: pd.DataFrame) -> Figure:
+    """`probabilities` has a column for each of the model's classes; `truth` may hold other names too."""
+    if max(truth.nunique(), probabilities.shape[1]) <= SIDE_BY_SIDE:
+        figure, (left, right) = style.new_figure(1, 2, height=3.4)
+    else:
+        figure, (left, right) = style.new_figure(2, 1, height=8, height_ratios=[3, 2])
+    _confusion(left, truth, probabilities.idxmax(axis=1), list(probabilities))
+    known = truth.isin(probabilities.columns)
+    _roc(right, truth[known], probabilities[known])
+    return figure
+
+
+def calibration(right: np.ndarray, confidence: np.ndarray) -> Figure:
+    figure, (curve, counts) = style.new_figure(1, 2)
+    bins = pd.DataFrame({"right": right, "confidence": confidence}).groupby(calibration_bin(confidence))
+    means, sizes = bins.mean(), bins.size()
+    curve.plot([0, 1], [0, 1], color=style.PALE, linestyle="--", label="Perfect calibration")
+    area = 8 + 120 * sizes / sizes.max()
+    curve.scatter(means["confidence"], means["right"], area, style.ACCENT, clip_on=False, zorder=3)
+    axis = {"xlim": (0, 1), "xlabel": "Probability of the likeliest subtype"}
+    curve.set(ylim=(0, 1.05), ylabel="Share that were right", **axis)
+    curve.legend(loc="lower right")
+    counts.hist(confidence, np.linspace(0, 1, 11), color=style.ACCENT, edgecolor="white")
+    counts.set(ylabel="Predictions", **axis)
+    counts.yaxis.get_major_locator().set_params(integer=True)
+    return figure
+
+
+def _confusion(ax: Axes, truth: pd.Series, called: pd.Series, classes: Sequence[str]) -> None:
+    seen = set(truth)
+    rows = [name for name in classes if name in seen] + sorted(seen - set(classes))
+    counts = pd.crosstab(truth, called).reindex(index=rows, columns=classes, fill_value=0).to_numpy()
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    ax.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
+    for (row, column), count in np.ndenumerate(counts):
+        colour = "white" if shares[row, column] > 0.55 else style.INK
+        ax.text(column, row, str(count), ha="center", va="center", color=colour)
+    labels = [style.wrap(name) for name in classes]
+    ax.set_xticks(range(len(classes)), labels, rotation=35, ha="right", rotation_mode="anchor")
+    ax.set_yticks(range(len(rows)), [style.wrap(name) for name in rows])
+    ax.set(xlabel="Likeliest subtype", ylabel="True subtype", title="Confusion matrix")
+    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0)
+
+
+def _roc(ax: Axes, truth: pd.Series, probabilities: pd.DataFrame) -> None:
+    ax.set_title("ROC curves, each subtype against the rest")
+    if truth.nunique() < 2:
+        ax.text(0.5, 0.5, "These need patients of two subtypes.", ha="center", color=style.GREY)
+        ax.set_axis_off()
+        return
+    ax.plot([0, 1], [0, 1], color=style.PALE, linestyle="--")
+    lines, labels = [], []
+    for place, (name, colour) in enumerate(style.colours(probabilities.columns).items()):
+        if (own := truth == name).any():
+            false, true, _ = roc_curve(own, probabilities[name])
+            lines += ax.plot(false, true, color=colour, linestyle="-" if place < 6 else "--", clip_on=False)
+            labels.append(f"{style.shorten(name, 22)} (AUC {roc_auc_score(own, probabilities[name]):.2f})")
+    ax.set(xlim=(-0.01, 1), ylim=(0, 1.01), xlabel="False positive rate", ylabel="Sensitivity")
+    beside = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+    ax.legend(lines, labels, fontsize=7, **beside if len(lines) > SIDE_BY_SIDE else {"loc": "lower right"})

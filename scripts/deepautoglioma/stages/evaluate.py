@@ -1,0 +1,75 @@
+"""Refit the model in every fold and score it: in one job, or as plan, parts and merge."""
+
+from argparse import Namespace
+from dataclasses import fields
+from pathlib import Path
+from shutil import copyfile
+from typing import Any
+
+from deepautoglioma.cohort import Cohort
+from deepautoglioma.commands.values import flag
+from deepautoglioma.errors import InputError
+from deepautoglioma.evaluation import grid, part_file, parts
+from deepautoglioma.evaluation.design import Design
+from deepautoglioma.evaluation.folds import final_settings
+from deepautoglioma.evaluation.summary import summarise
+from deepautoglioma.evaluation.variants import default_comparisons
+from deepautoglioma.io.cohort_file import load_cohort
+from deepautoglioma.io.model_file import load_model, save_model
+from deepautoglioma.model import Model
+from deepautoglioma.presets import PROTOCOLS
+from deepautoglioma.result import Result
+
+
+def run(options: Namespace, out: Path) -> Result | None:
+    modes = [flag(mode) for mode in ("plan", "part", "merge") if getattr(options, mode)]
+    if len(modes) > 1:
+        raise InputError(f"{' and '.join(modes)} are separate jobs. Give one of them.")
+    cohort, model = load_cohort(options.cohort), load_model(options.model)
+    inputs = part_file.fingerprint(options.cohort, options.model) if modes else {}
+    if options.part:
+        plan = part_file.read_plan(options.part, inputs)
+        _check_as_planned(options, plan.design)
+        part_file.write_part(parts.run_part(plan, model, cohort), out / "part.zip")
+        return None
+    if options.merge:
+        finished = part_file.read_parts(options.merge, inputs)
+        design, outcomes = finished[0].plan.design, parts.merge(finished)
+        _check_as_planned(options, design)
+    else:
+        design = _design(options, model, cohort)
+        if options.plan:
+            part_file.write_plans(
+                parts.make_plans(design, model, cohort, options.plan, inputs), out / "plans"
+            )
+            return None
+        outcomes = parts.evaluate(design, model, cohort)
+    if settings := final_settings(outcomes):
+        save_model(grid.with_settings(model, settings).fit(cohort), out / "model.zip")
+    else:
+        copyfile(options.model.path, out / "model.zip")
+    return summarise(outcomes, design, model)
+
+
+def _given(options: Namespace) -> dict[str, Any]:
+    return {
+        field.name: value for field in fields(Design) if (value := getattr(options, field.name)) is not None
+    }
+
+
+def _design(options: Namespace, model: Model, cohort: Cohort) -> Design:
+    if model.get("classify") is None:
+        raise InputError(
+            f"{options.model}: this model has no classifier yet. Give the model that classify wrote."
+        )
+    model.get("prepare").check_trained_on(cohort)
+    defaults: dict[str, Any] = {**PROTOCOLS[model.preset], "compare": default_comparisons(model)}
+    design = Design(**defaults | _given(options))
+    design.check(model, cohort, str(options.cohort))
+    return design
+
+
+def _check_as_planned(options: Namespace, design: Design) -> None:
+    for name, value in _given(options).items():
+        if value != getattr(design, name):
+            raise InputError(f"{flag(name)} differs from the plan's setting. Leave it out, or plan again.")
