@@ -63,8 +63,8 @@ def protocol(design: Design) -> str:
 
 def methods(design: Design, model: Model) -> str:
     text = (
-        f"The model was scored by {protocol(design)} (seed {model.seed}), stratified and grouped by patient, with "
-        "every step refitted on the training patients alone. Only patients with every omic were scored. "
+        f"The model was scored by {protocol(design)} (seed {model.seed}), stratified and grouped by patient, "
+        "with every step refitted on the training patients alone. Only patients with every omic were scored. "
     )
     if model.task == "classification":
         text += "Scores were pooled over folds, with intervals from a Bayesian bootstrap of patients. "

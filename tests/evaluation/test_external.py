@@ -1,0 +1,67 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from deepautoglioma.evaluation.external import score_predictions
+from lifelines.statistics import multivariate_logrank_test
+from lifelines.utils import concordance_index
+from scipy.stats import beta
+
+
+def scored(model, cohort, samples):
+    cohort = replace(cohort, samples=samples)
+    result = score_predictions(model.predict(cohort), cohort)
+    return result, result.tables["metrics"].frame.set_index("metric")
+
+
+def test_one_class_gets_jeffreys_interval_and_no_undefined_scores(models, new_cohort):
+    labels = new_cohort.samples["label"]
+    result, table = scored(
+        models["classification"],
+        new_cohort,
+        new_cohort.samples.assign(label=labels.where(labels == "Type A")),
+    )
+    count = (labels == "Type A").sum()
+    assert set(table["split"]) == {"external"}
+    assert table.loc["accuracy", "value"] == 1
+    assert table.loc["accuracy", "low"] == pytest.approx(beta.ppf(0.025, count + 0.5, 0.5), abs=0.04)
+    assert not {"auc", "specificity", "mcc"} & set(table.index)
+    assert set(result.figures) == {"scores", "calibration"}
+
+
+def test_labels_match_in_any_case_and_unknown_ones_are_named(models, new_cohort):
+    labels = new_cohort.samples["label"].str.upper().replace("TYPE C", "$x^$")
+    result, table = scored(models["classification"], new_cohort, new_cohort.samples.assign(label=labels))
+    assert table.loc["accuracy", "value"] > 0.9
+    assert (
+        f"{(labels == '$x^$').sum()} of {len(labels)} labelled samples are not scored" in result.headline[1]
+    )
+    assert "$x^$" in result.headline[1]
+
+
+@pytest.mark.parametrize("task", ["classification", "prognosis"])
+@pytest.mark.parametrize("columns", [{}, {"label": "other", "time": np.nan, "event": np.nan}])
+def test_without_usable_outcomes_the_table_is_only_a_header(task, columns, models, new_cohort):
+    result, table = scored(models[task], new_cohort, new_cohort.samples[["patient"]].assign(**columns))
+    assert table.empty
+    assert list(table) == ["model", "split", "value", "low", "high"]
+    assert result.summary
+
+
+def test_survival_scores_match_lifelines(models, new_cohort):
+    calls, (time, event) = (
+        models["prognosis"].predict(new_cohort).table,
+        new_cohort.samples[["time", "event"]].to_numpy().T,
+    )
+    _, table = scored(models["prognosis"], new_cohort, new_cohort.samples)
+    assert table.loc["c_index", "value"] == pytest.approx(concordance_index(time, -calls["risk"], event))
+    assert table.loc["c_index", "low"] < table.loc["c_index", "value"] < table.loc["c_index", "high"]
+    assert table.loc["log_rank_p", "value"] == pytest.approx(
+        multivariate_logrank_test(time, calls["subtype"], event).p_value
+    )
+
+
+def test_a_cohort_without_deaths_says_so(models, new_cohort):
+    result, table = scored(models["prognosis"], new_cohort, new_cohort.samples.assign(event=0.0))
+    assert "c_index" not in table.index
+    assert "could not be scored" in result.headline[0]
