@@ -36,9 +36,7 @@ def run(options: Namespace, out: Path) -> Result:
         return _stop(result, "No clinical covariates were named, so the subtypes were not compared with any.")
     data = _join(calls, options, result)
     if data is None:
-        return _stop(
-            result, "There are no held-out calls to compare with the covariates: evaluation was skipped."
-        )
+        return _stop(result, "There are no held-out calls to compare with: evaluation was skipped.")
 
     tests = analysis.associations(data)
     result.headline += wording.repeated(tests)
@@ -124,7 +122,7 @@ def _add_comparison(result: Result, data: HeldOut) -> None:
     if models["c_index"].notna().any():
         result.figures["models"] = picture(
             draw.comparison(models, analysis.CLINICAL),
-            "How well each model orders the survival of held-out patients. The line marks the clinical model.",
+            "How well each model orders held-out patients’ survival. The line marks the clinical model.",
         )
     folds = (
         f"{OWN_REPEATS} repeats of {OWN_FOLDS} folds of the new cohort"
