@@ -82,7 +82,9 @@ def gather(
         pl.concat([_changes(frame, omic) for frame in named.values()]).unique().sort("feature", "original")
     )
     _describe(omic, columns, features, changes, remarks)
-    return Gathered(values, pd.Index(features.to_numpy()), pd.DataFrame(changes.to_dict(as_series=False)))
+    return Gathered(
+        values, pd.Index(features.to_numpy()), pd.DataFrame(changes.to_dict(as_series=False), dtype=object)
+    )
 
 
 def _named(matrix: Matrix, symbols: dict[str, str], excluded: Collection[str]) -> pl.DataFrame:

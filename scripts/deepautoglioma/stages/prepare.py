@@ -1,0 +1,121 @@
+"""Read the user's tables into a cohort, check it, and start a model."""
+
+from argparse import Namespace
+from pathlib import Path
+
+import pandas as pd
+
+from deepautoglioma.cohort import Cohort
+from deepautoglioma.io.assemble import Reading, read_cohort
+from deepautoglioma.io.cohort_file import save_cohort
+from deepautoglioma.io.model_file import save_model
+from deepautoglioma.io.remarks import Remarks
+from deepautoglioma.model import Model
+from deepautoglioma.names import counted, find_column
+from deepautoglioma.result import Result, Table
+from deepautoglioma.stages.quality import check_quality
+from deepautoglioma.steps.prepare import Prepare
+
+SETTINGS = ("min_expression", "max_off", "max_missing", "scaling")
+
+
+def run(options: Namespace, out: Path) -> Result:
+    reading = read_cohort(options, training=True)
+    cohort = reading.cohort
+    save_cohort(cohort, out / "cohort.h5mu")
+    model = Model.start(options.preset, options.seed)
+    model.extend(
+        model.step_from_preset("prepare", **{name: getattr(options, name) for name in SETTINGS}), cohort
+    )
+    save_model(model, out / "model.zip")
+    step = model.get("prepare")
+
+    remarks = Remarks(reading.notes, reading.warnings)
+    batch = options.batch and find_column(cohort.clinical, options.batch, options.clinical)
+    quality = check_quality(cohort, batch, remarks)
+    samples = reading.samples.assign(
+        flag=reading.samples["sample"].map(quality.flags).where(reading.samples["used"])
+    )
+    if step.paired_only:
+        alone = samples["used"] & samples["sample"].isin(cohort.samples.index[~cohort.paired])
+        samples.loc[alone, "used"] = False
+        samples.loc[alone, "reason"] += ", and the preset needs both omics"
+    features = _features(reading, step)
+    return Result(
+        "prepare",
+        "The cohort",
+        headline=remarks.warnings,
+        summary=[_overview(cohort, step), *_filter_notes(cohort, step), *remarks.notes],
+        tables={
+            "samples": Table(samples, "Every sample in any of the files, whether it is used, and why."),
+            "features": Table(features, "Every gene and CpG that was renamed, merged or left out, and why."),
+            "sample_counts": Table(_counts(samples), "What became of the samples.", shown=30),
+        },
+        figures={"prepare": quality.picture},
+        methods=_methods(cohort, step),
+    )
+
+
+def _features(reading: Reading, step: Prepare) -> pd.DataFrame:
+    """The readers' changes, with what the model's filters then dropped."""
+    parts = []
+    for omic in reading.cohort.omics:
+        changed, dropped = reading.features[reading.features["omic"] == omic].copy(), step.dropped(omic)
+        filtered = changed["used"] & changed["feature"].isin(dropped.index)
+        dropped_as_named = dropped.drop(changed.loc[filtered, "feature"])
+        changed.loc[filtered, "reason"] += "; " + dropped[changed.loc[filtered, "feature"]].to_numpy()
+        changed.loc[filtered, "used"] = False
+        names = dropped_as_named.index
+        rest = {
+            "omic": omic,
+            "feature": names,
+            "original": names,
+            "used": False,
+            "reason": dropped_as_named.to_numpy(),
+        }
+        parts += [changed, pd.DataFrame(rest)]
+    return pd.concat(parts).astype({"used": bool}).sort_values(["omic", "used", "feature"], kind="stable")
+
+
+def _counts(samples: pd.DataFrame) -> pd.DataFrame:
+    kinds = samples.assign(reason=samples["reason"].str.replace(r"^(a replicate) of .*", r"\1", regex=True))
+    counts = kinds.groupby(["used", "reason"]).size().reset_index(name="samples")
+    return counts.sort_values(["used", "samples"], ascending=False, kind="stable")
+
+
+def _overview(cohort: Cohort, step: Prepare) -> str:
+    scored = cohort.samples[cohort.paired]
+    text = f"{counted(len(scored), 'sample')} have {' and '.join(cohort.omics)} and will be scored"
+    if alone := len(cohort) - len(scored):
+        text += f"; {alone:,} more have one omic and {'are left out' if step.paired_only else 'only help to train'}"
+    if "label" in scored:
+        sizes = scored["label"].value_counts().sort_index()
+        text += ". Subtypes: " + ", ".join(f"{name} ({size:,})" for name, size in sizes.items())
+    if "time" in scored:
+        text += f". Survival is known for {scored['time'].count():,}, with {counted(int(scored['event'].sum()), 'death')}"
+    return text + "."
+
+
+def _filter_notes(cohort: Cohort, step: Prepare) -> list[str]:
+    notes = []
+    for name, omic in cohort.omics.items():
+        reasons = step.dropped(name).value_counts()
+        why = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items())
+        kept = f"{len(omic.features) - reasons.sum():,} of {counted(len(omic.features), 'feature')} pass the filters"
+        notes.append(f"{name.capitalize()}: {kept}{f' (dropped: {why})' if why else ''}.")
+    return notes
+
+
+def _methods(cohort: Cohort, step: Prepare) -> str:
+    text = (
+        f"Constant features, and those missing in more than {step.max_missing:.0%} of samples, were dropped"
+    )
+    if "expression" in cohort.omics:
+        text += (
+            f", as were genes under {step.min_expression:g} (log2) in at least {step.max_off:.0%} of samples"
+        )
+        if "reference" in step.omics_["expression"]:
+            text += (
+                ". Each sample's expression was mapped by rank onto the training samples' reference profile"
+            )
+    return f"{text}. Missing values were replaced by training means, and {step.scaling} scaling was applied."

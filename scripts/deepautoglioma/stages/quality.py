@@ -1,0 +1,102 @@
+"""The quality checks of `prepare`, put into words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from deepautoglioma import qc
+from deepautoglioma.cohort import Cohort
+from deepautoglioma.figures.quality import quality_picture
+from deepautoglioma.io.remarks import Remarks
+from deepautoglioma.names import counted, listed
+from deepautoglioma.result import Picture
+
+FEW_PATIENTS = 60
+FEW_IN_A_CLASS = 15
+FEW_DEATHS = 30
+CONFOUNDED = 0.25
+"""Batch is confounded with subtype if knowing it removes this share of the errors of guessing."""
+
+
+@dataclass
+class Quality:
+    flags: pd.Series
+    """For each sample of the cohort, what is odd about it; '' if nothing."""
+    picture: Picture
+
+
+def check_quality(cohort: Cohort, batch: str | None, remarks: Remarks) -> Quality:
+    with threadpool_limits(1):  # the products are small, and BLAS threads would only wait for each other
+        overviews = {name: qc.overview(omic, name == "expression") for name, omic in cohort.omics.items()}
+        agreement = qc.agreement(*overviews.values()) if len(overviews) == 2 else None
+    ids = cohort.samples.index
+    flags: list[list[str]] = [[] for _ in ids]
+
+    def flag(samples: np.ndarray, what: str, advice: str, serious: bool) -> None:
+        for sample in samples:
+            flags[sample].append(what)
+        if len(samples):
+            remarks.note(
+                f"Flagged, {what}: {counted(len(samples), 'sample')} ({listed(ids[samples])}). {advice}",
+                serious,
+            )
+
+    for name, overview in overviews.items():
+        advice = "Flagged samples stay in use: check their quality."
+        flag(overview.samples[overview.outlier], f"outlier in {name}", advice, True)
+        flag(overview.samples[overview.missing > 0.5], f"most {name} values missing", advice, False)
+    if agreement:
+        advice = "They stay in use: check which patient each sample came from."
+        flag(agreement.samples[agreement.mismatch], "possible swap between the omics", advice, True)
+        for sample, partner in zip(agreement.samples, agreement.partner, strict=True):
+            if partner >= 0:
+                flags[sample].append(f"its methylation fits {ids[partner]}")
+    _check_size(cohort, remarks)
+    if batch:
+        _check_batch(cohort, batch, remarks)
+    return Quality(pd.Series(map("; ".join, flags), ids), quality_picture(cohort, overviews, agreement))
+
+
+def _check_size(cohort: Cohort, remarks: Remarks) -> None:
+    scored = cohort.samples[cohort.paired].drop_duplicates("patient")
+    scarce = []
+    if len(scored) < FEW_PATIENTS:
+        scarce.append(f"{len(scored)} patients can be scored")
+    if "label" in scored:
+        sizes = scored["label"].value_counts().sort_index()
+        if sizes.min() < FEW_IN_A_CLASS:
+            scarce.append(f"'{sizes.idxmin()}' has {sizes.min()} patients")
+    elif scored["event"].sum() < FEW_DEATHS:
+        scarce.append(f"there are {counted(int(scored['event'].sum()), 'death')}")
+    if scarce:
+        remarks.note(
+            f"The cohort is small: {' and '.join(scarce)}. Its scores are rough, so go by their intervals.",
+            True,
+        )
+
+
+def _check_batch(cohort: Cohort, column: str, remarks: Remarks) -> None:
+    from deepautoglioma.stats.association import compare_counts, predictability
+    from deepautoglioma.stats.survival import log_rank
+
+    samples = cohort.samples.assign(batch=cohort.clinical[column]).dropna(subset="batch")
+    if not 1 < samples["batch"].nunique() <= len(samples) / 2:
+        remarks.note(
+            f"The batch column '{column}' was not checked: it does not divide the samples into batches."
+        )
+        return
+    if "label" in samples:
+        table = pd.crosstab(samples["batch"], samples["label"]).to_numpy()
+        p, (right, gain) = compare_counts(table).p, predictability(table)
+        outcome, serious = "the subtype", p < 0.01 and gain > CONFOUNDED
+        detail = f"the batch alone tells the subtype of {right:.0%} of samples, p = {p:.2g}"
+    else:
+        p = log_rank(samples["time"], samples["event"], samples["batch"]).p
+        outcome, serious, detail = "survival", p < 0.001, f"log-rank p = {p:.2g}"
+    if serious:
+        text = f"is confounded with {outcome} ({detail}). The scores may reflect batch and not biology."
+    else:
+        text = f"is {'linked with' if p < 0.01 else 'not clearly linked with'} {outcome} ({detail})."
+    remarks.note(f"The batch column '{column}' {text}", serious)
