@@ -11,7 +11,7 @@ from deepautoglioma.figures.markers import heat_map
 from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.io.feature_list import read_features
 from deepautoglioma.result import Picture, Result, Table
-from deepautoglioma.stages.extension import Extension, counted, settings, training
+from deepautoglioma.stages.extension import Extension, features_in, settings, training
 from deepautoglioma.stages.gene_list import gene_list
 from deepautoglioma.steps.classify import Classify
 from deepautoglioma.steps.state import State
@@ -36,6 +36,9 @@ def run(options: Namespace, out: Path) -> Result:
     origin = "known" if state.subtypes is None else "discovered"
 
     result = Result("classify", "The classifier and its markers", methods=_methods(step, state))
+    result.methods += (
+        f" The preset was {model.preset}, and every random choice followed from seed {model.seed}."
+    )
     result.summary.append(
         f"{METHODS[step.method]} learnt the {len(step.classes_)} {origin} subtypes from {_inputs(step, state)}. "
         f"It calls a sample when the likeliest subtype has a probability of at least {step.threshold:g}. "
@@ -61,7 +64,7 @@ def run(options: Namespace, out: Path) -> Result:
 
 
 def _inputs(step: Classify, state: State) -> str:
-    features = counted({omic: len(columns) for omic, columns in step.panel(state).columns.items()})
+    features = features_in({omic: len(columns) for omic, columns in step.panel(state).columns.items()})
     if step.on_latent:
         return f"the latent features of {features}"
     if step.method == "svm":
@@ -76,7 +79,7 @@ def _methods(step: Classify, state: State) -> str:
         text += f", limited to a list of {len(step.limit_to):,} features"
     if step.on_latent:
         layers = f"{step.convolutions} convolutions with {step.filters} filters of width {step.kernel_size}, "
-        shortcut = "; its scores were added to those of a ridge logistic regression" * step.shortcut
+        shortcut = "; its scores were added to those of a shrunken linear discriminant" * step.shortcut
         text += f" ({layers * (step.method == 'cnn')}{step.hidden} dense units, {training(step)}{shortcut})"
     traced = " Markers were traced by integrated gradients." * step.on_latent
     return (

@@ -10,7 +10,7 @@ from scipy.stats import mannwhitneyu
 from deepautoglioma.figures import screens
 from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.result import Picture, Result, Table
-from deepautoglioma.stages.extension import Extension, counted, settings
+from deepautoglioma.stages.extension import Extension, features_in, settings
 from deepautoglioma.stages.gene_list import gene_list
 from deepautoglioma.steps.differential import Differential
 from deepautoglioma.steps.state import State
@@ -36,7 +36,7 @@ def run(options: Namespace, out: Path) -> Result:
     table, rules = _scores(step, state), _rules(step)
     tested = {omic: state.inputs[omic].kept.sum() for omic in passed}
     result.summary.append(
-        f"Of {counted(tested)} tested, {counted({omic: mask.sum() for omic, mask in passed.items()})} "
+        f"Of {features_in(tested)} tested, {features_in({omic: mask.sum() for omic, mask in passed.items()})} "
         f"differ between the {len(step.classes_)} subtypes ({rules[step.test]})."
     )
     result.tables["differential"] = Table(

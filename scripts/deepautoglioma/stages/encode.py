@@ -9,7 +9,7 @@ import pandas as pd
 from deepautoglioma.figures.latent import encoding
 from deepautoglioma.figures.style import picture
 from deepautoglioma.result import Result, Table
-from deepautoglioma.stages.extension import Extension, counted, latent_names, settings, training
+from deepautoglioma.stages.extension import Extension, features_in, latent_names, settings, training
 from deepautoglioma.steps.encode import Encode
 
 METHODS = {"autoencoder": "an autoencoder", "pca": "principal component analysis", "icluster": "iCluster"}
@@ -32,7 +32,7 @@ def run(options: Namespace, out: Path) -> Result:
     extension = Extension(options, out)
     step = extension.add("encode", **settings(options))
     state, latent = extension.state, np.asarray(extension.state.latent)
-    inputs = counted({omic: len(columns) for omic, columns in step.panel_.columns.items()})
+    inputs = features_in({omic: len(columns) for omic, columns in step.panel_.columns.items()})
     done = (
         f"{inputs} ({SELECTIONS[step.selection]}) were compressed into {latent.shape[1]} latent features "
         f"by {METHODS[step.method]}"

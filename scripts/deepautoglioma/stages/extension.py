@@ -34,7 +34,7 @@ def settings(options: Namespace, *without: str) -> dict[str, Any]:
     return {name: value for name, value in vars(options).items() if name not in ("cohort", "model", *without)}
 
 
-def counted(counts: dict[str, Any]) -> str:
+def features_in(counts: dict[str, Any]) -> str:
     """Such as "12 genes and 1,300 methylation features"."""
     return " and ".join(f"{int(count):,} {FEATURE_KIND[omic]}" for omic, count in counts.items())
 

@@ -48,6 +48,7 @@ def run(options: Namespace, out: Path) -> Result:
 
     scores = score_predictions(prediction, reading.cohort)
     result = Result("predict", "Calls for the new samples", headline=[*_headline(table), *scores.headline])
+    result.headline += reading.warnings
     result.summary = [*reading.notes, *scores.summary]
     result.tables = {
         "predictions": Table(

@@ -9,7 +9,7 @@ import pandas as pd
 from deepautoglioma.figures.screens import volcano
 from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.result import Result, Table
-from deepautoglioma.stages.extension import Extension, counted, latent_names, settings
+from deepautoglioma.stages.extension import Extension, features_in, latent_names, settings
 from deepautoglioma.stages.gene_list import gene_list
 from deepautoglioma.steps.state import State
 from deepautoglioma.steps.survival import MIN_EVENTS, Survival
@@ -35,7 +35,7 @@ def run(options: Namespace, out: Path) -> Result:
     table = _scores(step, state)
     by_omic, fitted = table.groupby("omic"), table["p"].notna()
     result.summary.append(
-        f"Of {counted(by_omic.size().to_dict())} tested, {counted(by_omic['passed'].sum().to_dict())} are "
+        f"Of {features_in(by_omic.size().to_dict())} tested, {features_in(by_omic['passed'].sum().to_dict())} are "
         f"associated with survival at p < {step.alpha:g}, where chance alone would give about "
         f"{step.alpha * fitted.sum():,.0f} in all; {(table['fdr'] < step.alpha).sum():,} remain at a false "
         f"discovery rate of {step.alpha:g}. Survival is known for {known.sum():,} samples, "

@@ -1,0 +1,171 @@
+"""The stages from differential to classify, run as users run them, on the simulated test data."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+from deepautoglioma.errors import InputError
+from deepautoglioma.io.model_file import load_model
+from deepautoglioma.io.result_file import read_result
+from deepautoglioma.runner import run_stage
+from lifelines import CoxPHFitter
+from scipy import stats
+
+SURVIVAL = {"time": "os_days", "event": "os_event"}
+
+
+def table(folder, name):
+    return pd.read_table(folder / f"{name}.tsv")
+
+
+def result(folder):
+    return read_result(folder / "result.zip")[0]
+
+
+@pytest.fixture(scope="module")
+def prepare(tmp_path_factory, test_data):
+    """Runs prepare, and returns a function that runs a further stage on the model in a folder."""
+
+    def start(omics=("expression", "methylation"), **options):
+        first = tmp_path_factory.mktemp("prepare")
+        files = {name: test_data / f"{name}.tsv" for name in (*omics, "clinical")}
+        run_stage("prepare", files | options, first)
+        return partial(extend, first)
+
+    def extend(first, stage, after=None, **options):
+        out = tmp_path_factory.mktemp(stage)
+        files = {"cohort": first / "cohort.h5mu", "model": (after or first) / "model.zip"}
+        run_stage(stage, files | options, out)
+        assert (out / f"{stage}.png").read_bytes().startswith(b"\x89PNG")
+        assert stage in [step.role for step in load_model(out / "model.zip").steps]
+        return out
+
+    return start
+
+
+@pytest.fixture(scope="module")
+def labelled(prepare):
+    return prepare(label="subtype", **SURVIVAL)
+
+
+@pytest.fixture(scope="module")
+def unlabelled(prepare):
+    return prepare(**SURVIVAL)
+
+
+@pytest.fixture(scope="module")
+def differential(labelled):
+    return labelled("differential")
+
+
+@pytest.fixture(scope="module")
+def measured(test_data):
+    """Samples × the CpGs, genes and clinical columns."""
+    omics = [
+        pd.read_table(test_data / f"{omic}.tsv", index_col=0).T for omic in ("expression", "methylation")
+    ]
+    return pd.read_table(test_data / "clinical.tsv", index_col=0).join(omics)
+
+
+def test_differential_finds_the_planted_features_with_their_subtype_and_direction(differential, simulation):
+    found = table(differential, "differential").merge(simulation.truth, on="feature", how="left")
+    planted, markers = found["role"].notna(), found.query("role == 'marker'")
+    assert found["passed"][planted].eq("yes").mean() > 0.95
+    assert found["passed"][~planted].eq("yes").mean() < 0.1
+    assert (markers["subtype_x"] == markers["subtype_y"]).mean() > 0.95
+    assert ((markers["effect"] > 0) == (markers["direction"] == "up")).mean() > 0.95
+
+
+def test_mann_whitney_is_of_a_subtype_against_the_rest_and_marked_descriptive(differential, measured):
+    test = table(differential, "mann-whitney").query("omic == 'methylation'").iloc[0]
+    values, own = measured[test["feature"]], measured["subtype"] == test["subtype"]
+    expected = stats.mannwhitneyu(values[own].dropna(), values[~own].dropna())
+    assert (test["u"], test["p"]) == pytest.approx(expected, abs=0, rel=1e-6)
+    assert "descriptive" in result(differential).figures["differential"].caption
+
+
+@pytest.mark.parametrize(("row", "rule"), [(1, "z-per-feature"), (2, "z-across-features")])
+def test_the_rule_counts_are_what_each_rule_would_pass(labelled, differential, row, rule):
+    passed = table(labelled("differential", test=rule), "differential").query("passed == 'yes'")
+    counts = table(differential, "rules").iloc[row]
+    assert counts[["expression", "methylation"]].tolist() == passed.groupby("omic").size().tolist()
+
+
+def test_the_hazard_ratio_is_lifelines_for_one_standard_deviation(labelled, measured):
+    best = table(labelled("survival"), "survival").query("omic == 'methylation'").iloc[0]
+    data = measured[[best["feature"], "os_days", "os_event"]].dropna()
+    data[best["feature"]] /= data[best["feature"]].std()
+    expected = CoxPHFitter().fit(data, "os_days", "os_event").hazard_ratios_.iloc[0]
+    assert best["hazard_ratio_per_sd"] == pytest.approx(expected, rel=0.01)
+
+
+def test_pairs_are_the_chosen_regions_and_the_drivers_come_first(
+    labelled, differential, simulation, test_data
+):
+    out = labelled("pair", differential, annotation=test_data / "annotation.tsv", regions="tss200")
+    pairs, genes = table(out, "pair"), table(out, "genes")
+    regions = simulation.annotation.set_index("probe")["region"]
+    assert set(regions[pairs["methylation_feature"]]) == {"TSS200"}
+    assert set(pairs["gene"][:15]) <= set(simulation.drivers)
+    assert set(simulation.drivers) <= set(genes.query("selected == 'yes'")["gene"])
+    assert genes.set_index("gene")["features"].to_dict() == pairs["gene"].value_counts().to_dict()
+
+
+def test_correlations_skip_missing_values(labelled, test_data, measured):
+    pairs = table(labelled("pair", annotation=test_data / "annotation.tsv"), "pair").head(30)
+    expected = [measured[gene].corr(measured[cpg]) for gene, cpg in pairs.iloc[:, :2].to_numpy()]
+    np.testing.assert_allclose(pairs["correlation"], expected, atol=0.06)  # expression was normalised
+
+
+def test_an_unknown_region_lists_those_there_are(labelled, test_data):
+    with pytest.raises(InputError, match="no region 'TSS20'.*TSS200"):
+        labelled("pair", annotation=test_data / "annotation.tsv", regions="TSS20")
+
+
+@pytest.mark.parametrize(
+    ("stage", "options", "why"),
+    [
+        ("differential", SURVIVAL, "no known subtypes"),
+        ("survival", {"label": "subtype"}, "no survival data"),
+        ("pair", {"label": "subtype"}, "No annotation"),
+        ("pair", {"label": "subtype", "omics": ["methylation"]}, "only methylation"),
+    ],
+)
+def test_a_stage_with_nothing_to_do_passes_the_model_on_and_says_why(prepare, stage, options, why):
+    out = prepare(**options)(stage)
+    assert why in result(out).summary[-1] and "passed on" in result(out).summary[-1]
+    assert table(out, stage).empty
+    assert list(table(out, "genes")) == ["gene", "selected", "features"]
+
+
+def test_survival_subtypes_are_recovered_in_order_of_risk(unlabelled, measured):
+    encoded = unlabelled("encode", method="pca", latent=10)
+    assert table(encoded, "latent").shape == (120, 11)
+    screened = unlabelled("survival", encoded)
+    assert set(table(screened, "survival")["feature"]) == set(table(encoded, "latent").columns[1:])
+    out = unlabelled("cluster", screened, k=3, times="2,50")
+    found = table(out, "subtypes").set_index("sample")
+    truth = measured["subtype"].map({"Type A": "S1", "Type B": "S2", "Type C": "S3"})
+    assert (found["subtype"] == truth[found.index]).mean() > 0.9
+    assert found.groupby("subtype")["survival_2y"].mean().is_monotonic_decreasing
+    assert found["survival_50y"].isna().all()
+    assert table(out, "subtype-sizes")["stability"].min() > 0.75 and not result(out).headline
+
+
+def test_markers_are_planted_features_within_the_given_list(labelled, differential, simulation, tmp_path):
+    allowed = simulation.cohort.omics["expression"].features[:200]
+    (tmp_path / "list.txt").write_text("\n".join(allowed))
+    out = labelled("classify", differential, method="ridge", limit_to=tmp_path / "list.txt")
+    markers, genes = table(out, "markers"), table(out, "genes")
+    assert markers["feature"].isin(allowed).all()
+    assert markers["feature"].head(6).isin(simulation.truth["feature"]).all()
+    assert set(genes.query("selected == 'yes'")["gene"]) == set(markers["feature"])
+
+
+@pytest.mark.slow
+def test_the_methods_give_the_settings_that_were_really_used(labelled, differential):
+    encoded = labelled("encode", differential, latent=7, epochs=3)
+    assert "7 latent features" in result(encoded).methods and "3 epochs" in result(encoded).methods
+    methods = result(labelled("classify", encoded, epochs=2, filters=5)).methods
+    assert "5 filters" in methods and "2 epochs" in methods and "seed 0" in methods

@@ -1,0 +1,119 @@
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from deepautoglioma.errors import InputError
+from deepautoglioma.io.model_file import save_model
+from deepautoglioma.model import Model
+from deepautoglioma.runner import run_stage
+from pypdf import PdfReader
+
+AWKWARD = "=<b>é $x^$"
+
+
+def saved(cohort, folder, **steps):
+    model = Model.start()
+    for role, settings in {"prepare": {}, **steps}.items():
+        model.extend(model.step_from_preset(role, **settings), cohort)
+    save_model(model, folder / "model.zip")
+    return folder / "model.zip"
+
+
+@pytest.fixture(scope="module")
+def classifier(cohort, tmp_path_factory):
+    return saved(cohort, tmp_path_factory.mktemp("classifier"), classify={"method": "ridge"})
+
+
+@pytest.fixture(scope="module")
+def prognostic(cohort, tmp_path_factory):
+    encode = {"method": "pca", "latent": 10}
+    return saved(
+        cohort, tmp_path_factory.mktemp("prognostic"), encode=encode, cluster={}, risk={}, classify={}
+    )
+
+
+@pytest.fixture(scope="module")
+def new(test_data):
+    return {name: test_data / f"new-{name}.tsv" for name in ("expression", "methylation", "clinical")}
+
+
+@pytest.fixture
+def predict(tmp_path):
+    def run(model, **options):
+        run_stage("predict", {"model": model} | options, tmp_path / "out")
+        names = ("predictions", "explanations", "metrics")
+        tables = [pd.read_table(tmp_path / "out" / f"{name}.tsv") for name in names]
+        pages = PdfReader(tmp_path / "out" / "report.pdf").pages
+        return *tables, [" ".join(page.extract_text().split()) for page in pages]
+
+    return run
+
+
+def page_of(pages, sample):
+    (page,) = [page for page in pages if f"Sample {sample} " in page]
+    return page
+
+
+def test_each_patient_has_a_page_with_the_call_and_its_reasons(predict, classifier, new):
+    calls, explanations, metrics, pages = predict(classifier, **new, label="subtype")
+    assert metrics.set_index("metric")["value"]["accuracy"] > 0.9
+    assert "of 30 samples got a call" in pages[0]
+    np.testing.assert_allclose(calls.filter(like="probability_").sum(axis=1), 1, atol=1e-5)
+    for call in calls.query("called == 'yes'").itertuples():
+        page = page_of(pages, call.sample)
+        assert f"{call.subtype}, with a probability" in page
+        assert all(name in page for name in explanations.query("sample == @call.sample")["feature"])
+
+
+def test_one_sample_gets_what_it_got_in_the_batch(predict, prognostic, new, tmp_path):
+    batch, explained, *_ = predict(prognostic, expression=new["expression"])
+    alone = pd.read_table(new["expression"]).iloc[:, [0, 4]].set_axis(["gene", AWKWARD], axis=1)
+    alone.to_csv(tmp_path / "one.tsv", sep="\t", index=False)
+    calls, explanations, metrics, pages = predict(prognostic, expression=tmp_path / "one.tsv")
+    pd.testing.assert_series_equal(
+        calls.iloc[0, 1:].dropna(), batch.iloc[3, 1:].dropna(), check_names=False, atol=1e-4
+    )
+    assert explanations["feature"].tolist() == explained.query("sample == 'N1-0004'")["feature"].tolist()
+    assert calls["sample"][0] == f"'{AWKWARD}" and metrics.empty
+    assert "Predicted chance of being alive" in page_of(pages, AWKWARD)
+
+
+def test_survival_is_given_at_the_chosen_times_but_not_past_follow_up(predict, prognostic, new):
+    calls, _, metrics, _ = predict(prognostic, **new, time="os_days", event="os_event", times="4,0.5,40")
+    assert (calls["survival_0.5y"] > calls["survival_4y"]).all() and calls["survival_40y"].isna().all()
+    assert calls.sort_values("risk")["survival_4y"].is_monotonic_decreasing
+    assert metrics.set_index("metric")["value"]["c_index"] > 0.65
+
+
+def test_a_sample_that_cannot_be_judged_gets_its_reason_and_no_prognosis(predict, prognostic, new, tmp_path):
+    pd.read_table(new["methylation"]).head(9).to_csv(tmp_path / "few.tsv", sep="\t", index=False)
+    calls, explanations, _, pages = predict(prognostic, methylation=tmp_path / "few.tsv")
+    assert (calls["called"] == "no").all() and calls["survival_1y"].isna().all() and explanations.empty
+    page = page_of(pages, "N1-0001")
+    assert "No call (too few features" in page and "alive" not in page
+
+
+def test_a_sample_in_doubt_keeps_its_explanation(predict, classifier, new):
+    calls, explanations, _, pages = predict(classifier, methylation=new["methylation"], threshold=1)
+    doubtful = calls.query("called == 'no'")["sample"]
+    assert len(doubtful) > 20 and doubtful.isin(explanations["sample"]).all()
+    assert "Probability of each subtype" in page_of(pages, doubtful.iloc[0])
+
+
+def test_mistakes_are_named(predict, prognostic, cohort, new, tmp_path):
+    with pytest.raises(InputError, match=r"model\.zip has no classifier"):
+        predict(saved(cohort, tmp_path), expression=new["expression"])
+    with pytest.raises(InputError, match="--times cannot be 'soon'"):
+        predict(prognostic, expression=new["expression"], times="1,soon")
+
+
+def test_predicting_loads_no_heavy_library(prognostic, new, tmp_path):
+    heavy = "{'tensorflow', 'keras', 'lifelines', 'mudata'}"
+    script = f"import sys; from deepautoglioma.cli import main; main(); print({heavy} & set(sys.modules))"
+    arguments = ["predict", "--model", prognostic, "--expression", new["expression"], "--out", tmp_path]
+    run = subprocess.run(
+        [sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=True
+    )
+    assert "got a call" in run.stdout and run.stdout.endswith("set()\n")

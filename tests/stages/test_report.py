@@ -1,0 +1,68 @@
+import pandas as pd
+import pytest
+from deepautoglioma.citations import CITATIONS
+from deepautoglioma.figures import style
+from deepautoglioma.io.result_file import write_result
+from deepautoglioma.result import Result, Table
+from deepautoglioma.runner import run_stage
+from pypdf import PdfReader
+
+AWKWARD = "<b>é β</b> & $x^$ =1 <img src='x'/>"
+
+
+@pytest.fixture
+def report(tmp_path):
+    def pages(*results, **options):
+        folders = [tmp_path / str(number) for number in range(len(results))]
+        for result, folder in zip(results, folders, strict=True):
+            folder.mkdir(exist_ok=True)
+            write_result(result, folder)
+        run_stage("report", {"results": [folder / "result.zip" for folder in folders]} | options, tmp_path)
+        return [" ".join(page.extract_text().split()) for page in PdfReader(tmp_path / "report.pdf").pages]
+
+    return pages
+
+
+def stage(name, **more):
+    return Result(name, f"Title of {name}", headline=[f"Finding of {name}."], summary=["Text."], **more)
+
+
+def test_it_opens_with_the_evaluation_and_is_the_same_in_any_order(report, tmp_path):
+    results = [stage(name) for name in ("prepare", "survival", "encode", "evaluate", "enrich")]
+    first, *rest = report(*results)
+    saved = (tmp_path / "report.pdf").read_bytes()
+    assert "research use only" in first
+    assert first.index("Finding of evaluate") < first.index("Finding of prepare")
+    places = [" ".join(rest).index(result.title) for result in results]
+    assert places == sorted(places)
+    report(*results[::-1])
+    assert (tmp_path / "report.pdf").read_bytes() == saved
+
+
+def test_for_prognosis_the_screen_follows_the_encoder(report):
+    text = report(stage("survival"), stage("cluster"), stage("encode"))[1]
+    assert text.index("Title of encode") < text.index("Title of survival") < text.index("Title of cluster")
+
+
+def test_without_an_evaluation_it_says_so(report):
+    assert "no scores on held-out patients" in report(stage("classify"))[0]
+
+
+def test_users_text_stays_text_everywhere(report):
+    figure = style.picture(style.new_figure()[0], AWKWARD)
+    table = Table(pd.DataFrame({AWKWARD: [AWKWARD]}), AWKWARD, shown=1)
+    result = Result("evaluate", AWKWARD, [AWKWARD], [AWKWARD], {"t": table}, {"f": figure}, AWKWARD)
+    assert " ".join(report(result, title=AWKWARD)).count(AWKWARD) == 9
+
+
+def test_a_long_wide_table_runs_over_pages(report):
+    frame = pd.DataFrame({f"column {n}": [f"{'x' * 300}{row}" for row in range(40)] for n in range(8)})
+    pages = report(stage("evaluate", tables={"wide": Table(frame, "Wide.", shown=40)}))
+    assert len(pages) > 2 and "".join(pages).replace(" ", "").count("x39") == 8
+
+
+def test_only_the_works_that_were_used_are_cited_and_once(report):
+    first = stage("survival", methods="Screened.", citations=["cox1972", "efron1977"])
+    text = " ".join(report(first, stage("evaluate", methods="Scored.", citations=["cox1972"])))
+    assert "Screened [1, 2]. Scored [1]." in text and f"pandas {pd.__version__}" in text
+    assert text.count(CITATIONS["cox1972"]) == 1 and "Munquad" not in text
