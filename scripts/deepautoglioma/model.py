@@ -108,7 +108,7 @@ class Model:
         if state is None:
             if self.steps:
                 self.get("prepare").check_trained_on(cohort)
-            state = self._replay(replace(self, steps=[*self.steps, step]).training_state(cohort))
+            state = _replay(self.steps, replace(self, steps=[*self.steps, step]).training_state(cohort))
         self.steps.append(step.fit(state, self._rng(step, ())))
         return step.transform(state)
 
@@ -117,7 +117,7 @@ class Model:
         return State(cohort, self.get("prepare").usable(cohort, _all_if_none(cohort, rows)))
 
     def apply(self, cohort: Cohort, rows: np.ndarray | None = None) -> State:
-        return self._replay(State(cohort, _all_if_none(cohort, rows)))
+        return _replay(self.steps, State(cohort, _all_if_none(cohort, rows)))
 
     def predict(
         self, cohort: Cohort, rows: np.ndarray | None = None, threshold: float | None = None
@@ -127,15 +127,19 @@ class Model:
             raise InputError("The model has no classifier yet. Give the model that the classify stage wrote.")
         if threshold is None:
             threshold = classify.threshold if classify else 0.0
-        return decide(self.apply(cohort, rows), self.classes, threshold, self.get("risk"))
-
-    def _replay(self, state: State) -> State:
-        for step in self.steps:
-            state = step.transform(state)
-        return state
+        prepare = self.get("prepare")
+        prepared = prepare.transform(State(cohort, _all_if_none(cohort, rows)))
+        state = _replay(self.steps[1:], prepared)
+        return decide(state, prepare.recognise(prepared), self.classes, threshold, self.get("risk"))
 
     def _rng(self, step: Step, key: Sequence[int]) -> np.random.Generator:
         return np.random.default_rng([self.seed, crc32(step.role.encode()), len(key), *key])
+
+
+def _replay(steps: list[Step], state: State) -> State:
+    for step in steps:
+        state = step.transform(state)
+    return state
 
 
 def _all_if_none(cohort: Cohort, rows: np.ndarray | None) -> np.ndarray:

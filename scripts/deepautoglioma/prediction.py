@@ -6,8 +6,16 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.steps.panel import MIN_COVERAGE
+from deepautoglioma.steps.recognition import Verdict
 from deepautoglioma.steps.risk import Risk
 from deepautoglioma.steps.state import State
+
+DECLINED = {
+    Verdict.UNRECOGNISABLE: "unrecognisable: its {} profile is unrelated to the training samples'; check the "
+    "feature names, and that the values are not per-gene z-scores or ratios",
+    Verdict.OTHER_TISSUE: "unrecognisable: its {} lacks the patterns of the training tumours, as another "
+    "tissue, noise or wrongly named features would",
+}
 
 
 @dataclass(frozen=True)
@@ -26,7 +34,13 @@ class Prediction:
         return self.risk_step.survival(self.state.risk, np.atleast_1d(days))
 
 
-def decide(state: State, classes: list[str], threshold: float, risk_step: Risk | None) -> Prediction:
+def decide(
+    state: State,
+    verdicts: dict[str, list[Verdict]],
+    classes: list[str],
+    threshold: float,
+    risk_step: Risk | None,
+) -> Prediction:
     samples = state.samples.index
     table = pd.DataFrame({"sample": samples, "subtype": "", "probability": np.nan})
     probabilities = pd.DataFrame(index=samples)
@@ -36,7 +50,7 @@ def decide(state: State, classes: list[str], threshold: float, risk_step: Risk |
         table["probability"] = state.probabilities.max(1)
     elif state.subtypes is not None:
         table["subtype"] = state.subtypes.astype(object)
-    remarks = [_remarks(state, sample) for sample in range(len(samples))]
+    remarks = [_remarks(state, verdicts, sample) for sample in range(len(samples))]
     reasons = [
         reason
         or (f"low confidence: the probability is under {threshold:g}" if probability < threshold else "")
@@ -52,12 +66,19 @@ def decide(state: State, classes: list[str], threshold: float, risk_step: Risk |
     return Prediction(table, probabilities, state, risk_step)
 
 
-def _remarks(state: State, sample: int) -> tuple[str, str]:
+def _remarks(state: State, verdicts: dict[str, list[Verdict]], sample: int) -> tuple[str, str]:
     """The reason why this sample cannot be called whatever its probability, and what else to know of it."""
     shares = {omic: share[sample] for omic, share in state.coverage.items()}
     usable = [omic for omic, share in shares.items() if share >= MIN_COVERAGE]
     if not usable:
-        found = " and ".join(f"{share:.0%} of the model's {omic} features" for omic, share in shares.items())
-        return f"too few features: it has {found}, and {MIN_COVERAGE:.0%} of one omic are needed", ""
+        has = " and ".join(f"{share:.0%} of the model's {omic} features" for omic, share in shares.items())
+        return f"too few features: it has {has}, and {MIN_COVERAGE:.0%} of one omic are needed", ""
     notes = [f"{omic} alone was used" for omic in usable if len(usable) < len(shares)]
-    return "", "; ".join(notes)
+    found = {omic: verdicts[omic][sample] for omic in usable}
+    notes += [
+        f"its {omic} seems to come from another platform, so the probability is less certain"
+        for omic, verdict in found.items()
+        if verdict is Verdict.OTHER_PLATFORM
+    ]
+    reasons = [DECLINED[verdict].format(omic) for omic, verdict in found.items() if verdict in DECLINED]
+    return "; ".join(reasons), "; ".join(notes)

@@ -29,14 +29,17 @@ def fit_calibration(
     return minimize(loss, np.zeros(design.shape[1]), jac=True, method="L-BFGS-B", bounds=bounds).x
 
 
-def calibrated_loss(logits: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> float:
-    """Log loss at the best temperature: how good the scores are, whatever their scale."""
-    targets = _targets(labels, logits.shape[1], weights)
+def best_sharpness(
+    evidence: np.ndarray, labels: np.ndarray, weights: np.ndarray, prior: np.ndarray | float = 0.0
+) -> tuple[float, float]:
+    """The best factor for the evidence, and the summed log loss with it: how good scores are at any scale."""
+    targets = _targets(labels, evidence.shape[1], weights)
 
     def loss(log_sharpness: float) -> float:
-        return -(log_softmax(np.exp(log_sharpness) * logits, axis=1) * targets).sum(1) @ weights
+        return -(log_softmax(prior + np.exp(log_sharpness) * evidence, axis=1) * targets).sum(1) @ weights
 
-    return minimize_scalar(loss, bounds=LOG_SHARPNESS, options={"xatol": 0.01}).fun / weights.sum()
+    best = minimize_scalar(loss, bounds=LOG_SHARPNESS, options={"xatol": 0.01})
+    return np.exp(best.x), best.fun
 
 
 def _sharpness(handicaps: np.ndarray, slopes: np.ndarray) -> np.ndarray:

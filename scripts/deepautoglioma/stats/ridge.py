@@ -5,7 +5,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from deepautoglioma.stats.axes import principal_axes
-from deepautoglioma.stats.calibration import calibrated_loss
+from deepautoglioma.stats.calibration import best_sharpness
 
 PENALTIES = 10.0 ** np.arange(0.5, -3.1, -0.5)
 """For logistic regression, as multiples of a sample's mean squared length; strongest first."""
@@ -64,7 +64,7 @@ def tuned_logistic_regression(
     for penalty in PENALTIES * size:
         coef = logistic_regression(rotated, targets, weights * ~held_out, penalty, coef)
         logits = np.einsum("fks,fs->sk", coef @ rotated.T, held_out)
-        loss = calibrated_loss(logits, labels, weights * held_out.any(0))
+        _, loss = best_sharpness(logits, labels, weights * held_out.any(0))
         if loss < lowest:
             best, lowest = coef, loss
         elif loss > lowest * 1.02:

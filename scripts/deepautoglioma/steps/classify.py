@@ -44,7 +44,7 @@ class Classify(Step):
     limit_to: pd.Index | None = field(default=None, repr=False)
     """Names of the only features to read, such as those that an external cohort has."""
     shortcut: bool = True
-    """Add the network's scores to those of ridge regression, and train it under masks."""
+    """Add the network's scores to those of a linear discriminant, and train it under masks."""
     convolutions: int = 2
     filters: int = 4
     kernel_size: int = 3

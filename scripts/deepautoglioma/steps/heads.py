@@ -1,5 +1,6 @@
 """The classifiers behind the classify step. Each is stored as plain arrays, never as patients' rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -7,6 +8,9 @@ import numpy as np
 
 from deepautoglioma.networks.classifier import Classifier
 from deepautoglioma.networks.layers import Weights
+from deepautoglioma.stats.calibration import best_sharpness
+from deepautoglioma.stats.discriminant import averaged_discriminant
+from deepautoglioma.stats.ridge import tuned_logistic_regression
 
 if TYPE_CHECKING:
     from deepautoglioma.steps.classify import Classify
@@ -40,7 +44,11 @@ def fit_head(step: "Classify", lesson: Lesson, rng: np.random.Generator) -> tupl
         return _fit_forest(lesson, rng)
     if step.method in ("cnn", "ann"):
         return _fit_network(step, lesson, rng)
-    linear = _fit_svm(lesson, step.top_features) if step.method == "svm" else _fit_ridge(lesson)
+    linear = (
+        _fit_svm(lesson, step.top_features)
+        if step.method == "svm"
+        else _fit_linear(tuned_logistic_regression, lesson)
+    )
     return _first(linear), lesson.held_out_scores(_linear_scores(linear, lesson.copies))
 
 
@@ -61,12 +69,8 @@ def _linear_scores(weights: Weights, copies: np.ndarray) -> np.ndarray:
     return copies[None] @ weights["linear"][:, None] + weights["linear_bias"][:, None, None]
 
 
-def _fit_ridge(lesson: Lesson) -> Weights:
-    from deepautoglioma.stats.ridge import tuned_logistic_regression
-
-    coef, intercept = tuned_logistic_regression(
-        lesson.copies[0], lesson.labels, lesson.weights, lesson.held_out
-    )
+def _fit_linear(method: Callable[..., tuple[np.ndarray, np.ndarray]], lesson: Lesson) -> Weights:
+    coef, intercept = method(lesson.copies[0], lesson.labels, lesson.weights, lesson.held_out)
     return {"linear": coef, "linear_bias": intercept}
 
 
@@ -80,12 +84,11 @@ def _network_scores(step: "Classify", weights: Weights, x: np.ndarray) -> np.nda
 
 
 def _fit_network(step: "Classify", lesson: Lesson, rng: np.random.Generator) -> tuple[Weights, np.ndarray]:
-    """With a shortcut, the network learns what ridge regression left over, and is shrunk towards it."""
+    """With a shortcut, the network learns what a linear discriminant left over, and is shrunk towards it."""
     from deepautoglioma.networks.training import Schedule, train
-    from deepautoglioma.stats.calibration import calibrated_loss
 
     fits, (copies, samples, width) = len(lesson.held_out), lesson.copies.shape
-    linear = _fit_ridge(lesson) if step.shortcut else {}
+    linear = _fit_linear(averaged_discriminant, lesson) if step.shortcut else {}
     offset = (
         _linear_scores(linear, lesson.copies) if linear else np.zeros((fits, copies, samples, lesson.classes))
     )
@@ -108,7 +111,9 @@ def _fit_network(step: "Classify", lesson: Lesson, rng: np.random.Generator) -> 
         learnt[:, rows] = _network_scores(step, twin, x).reshape(copies, -1, lesson.classes)
     base = lesson.held_out_scores(offset)
     shares = NETWORK_SHARES if linear else (1.0,)
-    share = min(shares, key=lambda s: calibrated_loss((base + s * learnt)[0], lesson.labels, lesson.weights))
+    share = min(
+        shares, key=lambda s: best_sharpness((base + s * learnt)[0], lesson.labels, lesson.weights)[1]
+    )
     weights |= {name: weights[name] * share for name in ("scores", "scores_bias")}
     return _first(weights | linear), base + share * learnt
 

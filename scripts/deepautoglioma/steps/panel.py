@@ -154,7 +154,10 @@ def _scaling(method: str, omic: str, values: np.ndarray) -> tuple[np.ndarray, np
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", RuntimeWarning)  # a new cohort may lack a feature altogether
         centre, scale = np.nanmean(values, 0), np.nanstd(values, 0)
-        if method == "robust":
+        if method == "standard":
+            # Features that barely vary are mostly noise, above all on another platform: damp them.
+            scale = np.hypot(scale, np.nanmedian(scale))
+        elif method == "robust":
             centre = np.nanmedian(values, 0)
             deviation = 1.4826 * np.nanmedian(np.abs(values - centre), 0)
             scale = np.where(deviation > 0, deviation, scale)

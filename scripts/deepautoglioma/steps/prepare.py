@@ -11,11 +11,13 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.names import feature_key
 from deepautoglioma.stats.quantiles import onto_reference, reference_profile
 from deepautoglioma.steps.base import Step, fitted
+from deepautoglioma.steps.recognition import Likeness, Verdict
 from deepautoglioma.steps.state import Inputs, State
 
 DROP_REASONS = ("", "missing in too many samples", "not expressed", "constant")
 MIN_SAMPLES = 6
 MIN_FEATURES_TO_RANK = 50
+SAMPLES_FOR_LIKENESS = 400
 
 
 @dataclass(kw_only=True, eq=False)
@@ -37,7 +39,7 @@ class Prepare(Step):
     paired_only: bool = False
 
     omics_: dict[str, dict[str, Any]] = fitted()
-    """By omic: features, dropped (numbers of DROP_REASONS), mean, spread and, if normalised, reference."""
+    """By omic: features, dropped (numbers of DROP_REASONS), mean, spread, likeness, and any reference."""
 
     def reads(self) -> tuple[str, ...]:
         return ()
@@ -72,7 +74,14 @@ class Prepare(Step):
         self.omics_ = {
             name: self._fit_omic(name, omic, omic.rows[state.rows]) for name, omic in chosen.items()
         }
+        for learnt, omic in zip(self.omics_.values(), chosen.values(), strict=True):
+            some = rng.permutation(state.rows[omic.present[state.rows]])[:SAMPLES_FOR_LIKENESS]
+            learnt["likeness"] = Likeness.fit(_align(learnt, omic, some))
         return self
+
+    def recognise(self, state: State) -> dict[str, list[Verdict]]:
+        """By omic, a verdict on each sample of the state that `transform` returned."""
+        return {name: self.omics_[name]["likeness"].judge(inputs) for name, inputs in state.inputs.items()}
 
     def transform(self, state: State) -> State:
         if not set(self.omics_) & set(state.cohort.omics):

@@ -1,17 +1,34 @@
-"""Whether a sample resembles the training samples enough to be called."""
+"""Whether a sample resembles the training samples enough to be called.
+
+Another platform and another tissue both shift every gene, so distance cannot tell them apart. But a tumour
+on another platform still varies along the programmes that the training tumours vary along, and another
+tissue does not.
+"""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from deepautoglioma.stats.axes import principal_axes
 from deepautoglioma.steps.state import Inputs
 
 LANDMARKS = 2000
-PROGRAMMES = 10
-MIN_LANDMARKS = 20
+PROGRAMMES = 20
+MIN_LANDMARKS = 30
+LEAST_STRUCTURE = 3.0
+"""Chance reaches this F ratio on 20 programmes in fewer than one sample in a thousand."""
+LEAST_SIMILARITY = 0.15
+MEANINGFUL_SIMILARITY = 0.5
+"""If training samples fall under this, they share no profile: the data is centred, or a panel of markers."""
+
+
+class Verdict(Enum):
+    FAMILIAR = auto()
+    OTHER_PLATFORM = auto()
+    OTHER_TISSUE = auto()
+    UNRECOGNISABLE = auto()
 
 
 @dataclass
@@ -21,17 +38,54 @@ class Likeness:
     columns: np.ndarray
     mean: np.ndarray
     spread: np.ndarray
-    axes: np.ndarray
-    usual: dict[str, float]
+    programmes: np.ndarray
+    usual_similarity: float = -1.0
+    """Samples of the training platform stay above this."""
+    least_structure: float = 0.0
 
     @classmethod
     def fit(cls, inputs: Inputs) -> Self:
+        """From samples in random order. A quarter is set aside, to see how unseen samples score."""
         columns = np.flatnonzero(inputs.kept)
         columns = columns[:: -(-len(columns) // LANDMARKS)]
-        values = inputs.take(columns)[inputs.present]
-        mean, spread = np.nanmean(values, 0), np.nanstd(values, 0) + 1e-3
-        axes = principal_axes(np.nan_to_num((values - mean) / spread), PROGRAMMES)
-        return cls(columns, mean, spread, axes, {})
+        values = inputs.take(columns)
+        values = np.where(np.isnan(values), inputs.mean[columns], values)
+        aside, seen = np.split(values, [len(values) // 4])
+        mean, spread = seen.mean(0), seen.std(0)
+        spread = np.hypot(spread, np.median(spread) + 1e-6)
+        count = max(1, min(PROGRAMMES, len(seen) // 4, len(columns) // 15))
+        likeness = cls(columns, mean, spread, principal_axes((seen - mean) / spread, count))
+        if len(columns) >= MIN_LANDMARKS:
+            similarity, structure = np.transpose([likeness.scores(sample) for sample in aside])
+            likeness.usual_similarity = float(1 - 1.5 * (1 - np.quantile(similarity, 0.02)))
+            likeness.least_structure = float(min(LEAST_STRUCTURE, np.quantile(structure, 0.05) / 3))
+        return likeness
 
-    def judge(self, inputs: Inputs) -> pd.DataFrame:
-        return pd.DataFrame({"verdict": [""] * len(inputs.rows)})
+    def scores(self, sample: np.ndarray) -> tuple[float, float]:
+        """Correlation with the mean profile, and the F ratio of the programmes once that profile is allowed for."""
+        known = ~np.isnan(sample)
+        value, mean, spread = (part[known].astype(float) for part in (sample, self.mean, self.spread))
+        if np.ptp(value) < 1e-4 or np.ptp(mean) == 0:
+            return 0.0, 0.0
+        trend = np.vander(mean, 3) / spread[:, None]
+        design = np.column_stack([trend, self.programmes[known], value / spread])
+        squares = np.linalg.qr(design, mode="r")[3:, -1] ** 2
+        along = np.average(squares[:-1], weights=np.arange(1, len(squares)) ** -0.5)  # the first matter most
+        structure = along / (squares[-1] / (len(value) - design.shape[1] + 1) + 1e-12)
+        return np.corrcoef(value, mean)[0, 1], structure
+
+    def judge(self, inputs: Inputs) -> list[Verdict]:
+        return [self._verdict(sample) for sample in inputs.take(self.columns)]
+
+    def _verdict(self, sample: np.ndarray) -> Verdict:
+        if (~np.isnan(sample)).sum() < MIN_LANDMARKS:
+            return Verdict.FAMILIAR  # too little to tell by; coverage decides
+        similarity, structure = self.scores(sample)
+        has_profile = self.usual_similarity > MEANINGFUL_SIMILARITY
+        if has_profile and similarity < LEAST_SIMILARITY:
+            return Verdict.UNRECOGNISABLE
+        if structure < self.least_structure:
+            return Verdict.OTHER_TISSUE
+        return (
+            Verdict.OTHER_PLATFORM if has_profile and similarity < self.usual_similarity else Verdict.FAMILIAR
+        )

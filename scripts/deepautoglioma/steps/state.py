@@ -61,8 +61,6 @@ class State:
     inputs: dict[str, Inputs] = field(default_factory=dict)
     scaling: str = "standard"
     scale_by_cohort: bool = False
-    recognition: pd.DataFrame | None = None
-    """For each sample and omic, how much it resembles the training samples."""
     screens: dict[str, dict[str, Screen]] = field(default_factory=dict)
     """By role, then by omic or "latent"."""
     pairs: np.ndarray | None = None
