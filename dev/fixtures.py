@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 from deepautoglioma.runner import run_stage
+
 from dev.layout import TEST_DATA
 
 FITTED = TEST_DATA / "fitted"

@@ -13,12 +13,12 @@ from xml.etree import ElementTree
 from bioblend.galaxy import GalaxyInstance
 
 from dev.layout import GALAXY_BIN, PRODUCT_BIN, STATE, TOOLS, wrappers
-from dev.processes import free_port, running, wait_for
+from dev.processes import free_port, running, wait_for, wait_until
 
 USER = "researcher"
 EMAIL = f"{USER}@example.org"
 CELERY_WORKER = (
-    *("--app", "galaxy.celery", "worker", "--pool", "threads", "--concurrency", "2"),
+    *("--app", "galaxy.celery", "worker", "--pool", "threads", "--concurrency", "2", "--loglevel", "INFO"),
     *("--queues", "celery,galaxy.internal,galaxy.external", "--without-mingle", "--without-gossip"),
 )
 
@@ -75,8 +75,9 @@ class LocalGalaxy:
             web = [GALAXY_BIN / "galaxy-web", "-c", config, "-b", f"127.0.0.1:{self.port}"]
             wait_for(f"{self.url}/api/version", servers.enter_context(running(web, log, **where)), log)
             # Without a Celery worker, every job would start Galaxy's code again just to set metadata.
-            worker = [GALAXY_BIN / "celery", *CELERY_WORKER]
-            servers.enter_context(running(worker, self.state / "celery.log", **where))
+            log = self.state / "celery.log"
+            worker = servers.enter_context(running([GALAXY_BIN / "celery", *CELERY_WORKER], log, **where))
+            wait_until(lambda: " ready." in log.read_text(), worker, log)
             self.admin = GalaxyInstance(self.url, self.admin_key)
             self.user = GalaxyInstance(self.url, self._user_key())
             self._servers = servers.pop_all()
@@ -131,10 +132,7 @@ class LocalGalaxy:
             "enable_celery_tasks": True,
             "metadata_strategy": "directory_celery",
             "amqp_internal_connection": f"sqlalchemy+sqlite:///{self.state}/broker.sqlite",
-            "celery_conf": {
-                "result_backend": f"db+sqlite:///{self.state}/results.sqlite",
-                "broker_transport_options": {"polling_interval": 0.3},
-            },
+            "celery_conf": {"result_backend": f"db+sqlite:///{self.state}/results.sqlite"},
             "job_handler_monitor_sleep": 0.5,
             "workflow_monitor_sleep": 0.5,
             "log_level": "INFO",

@@ -4,7 +4,7 @@ import signal
 import socket
 import subprocess
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -39,13 +39,17 @@ def running(command: Sequence[str | Path], log: Path, **popen: Any) -> Iterator[
 
 
 def wait_for(url: str, server: psutil.Popen, log: Path) -> None:
+    wait_until(lambda: requests.get(url, timeout=10).ok, server, log)
+
+
+def wait_until(ready: Callable[[], bool], server: psutil.Popen, log: Path) -> None:
     deadline = time.monotonic() + SECONDS_TO_START
     while server.poll() is None and time.monotonic() < deadline:
         with suppress(requests.RequestException):
-            if requests.get(url, timeout=10).ok:
+            if ready():
                 return
         time.sleep(0.5)
-    raise RuntimeError(f"{url} did not come up. The end of {log}:\n{log.read_text()[-3000:]}")
+    raise RuntimeError(f"A server did not come up. The end of {log}:\n{log.read_text()[-3000:]}")
 
 
 def _stop(family: list[psutil.Process]) -> None:

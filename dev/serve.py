@@ -4,7 +4,7 @@ import argparse
 import signal
 from contextlib import suppress
 
-from bioblend.galaxy import GalaxyInstance
+import requests
 
 from dev.layout import STATE, TEST_DATA, workflow_files
 from dev.library import EXAMPLE_FILES, import_workflow, upload
@@ -14,13 +14,28 @@ from dev.processes import free_port
 EXAMPLE_HISTORY = "Simulated example"
 
 
-def furnish(user: GalaxyInstance) -> None:
+def furnish(galaxy: LocalGalaxy) -> None:
+    user = galaxy.user
     for path in workflow_files():
         import_workflow(user, path)
     if not user.histories.get_histories(name=EXAMPLE_HISTORY):
         history = user.histories.create_history(EXAMPLE_HISTORY)["id"]
         for name in EXAMPLE_FILES:
             upload(user, history, TEST_DATA / name)
+        _open_at_next_login(galaxy, history)
+
+
+def _open_at_next_login(galaxy: LocalGalaxy, history: str) -> None:
+    """Galaxy opens the history of the user's last browser session, which an API key cannot set."""
+    with requests.Session() as session:
+        context = session.get(f"{galaxy.url}/context").json()
+        login = {
+            "login": USER,
+            "password": galaxy.password,
+            "session_csrf_token": context["session_csrf_token"],
+        }
+        session.post(f"{galaxy.url}/user/login", data=login).raise_for_status()
+        session.get(f"{galaxy.url}/history/set_as_current", params={"id": history}).raise_for_status()
 
 
 def main() -> None:
@@ -32,7 +47,7 @@ def main() -> None:
         raise SystemExit(f"{error.strerror}. Choose another port: make serve PORT=8081") from error
     print("Starting Galaxy...", flush=True)
     with suppress(KeyboardInterrupt), LocalGalaxy(STATE / "serve", port) as galaxy:
-        furnish(galaxy.user)
+        furnish(galaxy)
         print(
             f"Open {galaxy.url}/workflows/list and log in as {USER}, password {galaxy.password}\n"
             "The example's columns are subtype, os_days and os_event. Ctrl-C stops Galaxy.",

@@ -4,7 +4,7 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="environment" operation="operation_3659"/>
-    <expand macro="run" stage="covariates" inputs="predictions source covariates tumour_type"/>
+    <expand macro="run" stage="covariates" inputs="predictions source covariates"/>
     <inputs>
         <param argument="--predictions" type="data" format="tsv,tabular" label="Calls" help="'Calls in each fold' from evaluate, or 'Predictions' from predict."/>
         <conditional name="source">
@@ -20,16 +20,16 @@
             </when>
         </conditional>
         <expand macro="covariates"/>
-        <expand macro="text" argument="--tumour-type" label="Tumour type column" help="Also gives the C-index within each type."/>
     </inputs>
     <outputs>
         <expand macro="table" file="covariates" label="Subtypes against clinical variables"/>
         <expand macro="table" file="cox" label="Multivariate Cox model"/>
         <expand macro="table" file="models" label="Omics against clinical models"/>
+        <expand macro="table" file="strata" label="C-index within clinical groups"/>
         <expand macro="figure_and_result" stage="covariates" label="Forest plot"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="5">
+        <test expect_num_outputs="6">
             <param name="predictions" value="fitted/predictions.tsv" ftype="tsv"/>
             <conditional name="source">
                 <param name="choice" value="table"/>
@@ -56,7 +56,7 @@ Held-out calls, with the cohort or a clinical table that has survival, and the n
 
 **What it returns**
 
-- The tests, the hazard ratios and the models' C-indices.
+- The tests, the hazard ratios and the models' C-indices, overall and within each clinical group.
 - A forest plot and a section for *report*.
 
 @PIPELINE@

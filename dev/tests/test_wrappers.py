@@ -1,10 +1,10 @@
 """The wrappers and workflows repeat facts of the Python package. These tests hold the copies equal."""
 
 import pytest
-from galaxy.tool_util.loader import load_tool
-
 from deepautoglioma import __version__
 from deepautoglioma.commands import STAGES
+from galaxy.tool_util.loader import load_tool
+
 from dev.layout import ROOT, WORKFLOWS, wrappers
 from dev.workflows.chains import ALL
 from dev.workflows.native import parameter_name

@@ -103,14 +103,13 @@ def prognosis() -> Workflow:
             "predictions": evaluate["folds_table"],
             "source|cohort": prepare["cohort"],
             "covariates": ask.COVARIATES,
-            "tumour_type": ask.TUMOUR_TYPE,
         },
         shown={"models_table": "Omics against clinical models"},
         reported={"figure": "Forest plot"},
     )
     drivers = _after(classify, "drivers", "Find driver genes", shown={"drivers_table": "Driver genes"})
     drivers = replace(drivers, at=(evaluate.at[0], BELOW))
-    columns = (time, event, ask.TIME_UNIT, ask.COVARIATES, ask.TUMOUR_TYPE)
+    columns = (time, event, ask.TIME_UNIT, ask.COVARIATES)
     modelling = (prepare, pair, encode, survival, cluster, classify)
     return Workflow(
         "prognosis",

@@ -33,7 +33,6 @@ TIME = _column("Survival time column", "Name of the column with the time to deat
 EVENT = _column("Survival event column", "Name of the column that says whether the patient died.")
 TIME_UNIT = Input("Unit of survival time", "Days, if none is chosen.", "choice", optional=True)
 COVARIATES = _column("Covariate columns", "Clinical columns to compare with, such as age,grade.")
-TUMOUR_TYPE = _column("Tumour type column", "To see whether the risk score holds within each type.")
 ANNOTATION = _table("CpG annotation", "Illumina's manifest or a probe-gene table, to link CpGs to genes.")
 GENE_SETS = Input(
     "Gene sets",

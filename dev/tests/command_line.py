@@ -1,0 +1,53 @@
+"""Holding a Galaxy workflow's results equal to those of `deepautoglioma run`."""
+
+import csv
+import subprocess
+
+import pytest
+
+from dev.layout import PRODUCT_BIN
+
+FLAGS = {
+    "Expression matrix": "--expression",
+    "Methylation matrix": "--methylation",
+    "Clinical table": "--clinical",
+    "Subtype column": "--label",
+    "Survival time column": "--time",
+    "Survival event column": "--event",
+    "Covariate columns": "--covariates",
+    "CpG annotation": "--annotation",
+    "Gene sets": "--gene-sets",
+}
+FILES = {
+    "Samples used and left out": "samples.tsv",
+    "Scores": "metrics.tsv",
+    "Held-out predictions": "predictions.tsv",
+    "Markers of each subtype": "stages/classify/markers.tsv",
+    "Enriched gene sets": "stages/enrich/enrichment.tsv",
+}
+
+
+def download_table(user, dataset):
+    return parse_table(user.datasets.download_dataset(dataset))
+
+
+def parse_table(content):
+    rows = csv.DictReader(content.decode().splitlines(), delimiter="\t")
+    return [{column: number_or_text(cell) for column, cell in row.items()} for row in rows]
+
+
+def number_or_text(cell):
+    try:
+        return float(cell)
+    except ValueError:
+        return cell
+
+
+def assert_same_results(user, outputs, workflow, form, out):
+    options = [f"{FLAGS[label]}={answer}" for label, answer in form.items()]
+    subprocess.run([PRODUCT_BIN / "deepautoglioma", "run", workflow, *options, "--out", out], check=True)
+    for label, file in FILES.items():
+        # The jobs have other numbers of threads, which changes the order of sums.
+        expected = [pytest.approx(row, abs=1e-3) for row in parse_table((out / file).read_bytes())]
+        assert expected, label
+        assert download_table(user, outputs[label]) == expected, label
