@@ -19,6 +19,8 @@ PROGRAMMES = 20
 MIN_LANDMARKS = 30
 LEAST_STRUCTURE = 3.0
 """Chance reaches this F ratio on 20 programmes in fewer than one sample in a thousand."""
+LEAST_FOREIGN_STRUCTURE = 2.0
+"""The bar is lowered for cohorts with faint programmes, but for another platform never under this."""
 LEAST_SIMILARITY = 0.15
 MEANINGFUL_SIMILARITY = 0.5
 """If training samples fall under this, they share no profile: the data is centred, or a panel of markers."""
@@ -82,10 +84,9 @@ class Likeness:
             return Verdict.FAMILIAR  # too little to tell by; coverage decides
         similarity, structure = self.scores(sample)
         has_profile = self.usual_similarity > MEANINGFUL_SIMILARITY
-        if has_profile and similarity < LEAST_SIMILARITY:
+        if similarity < LEAST_SIMILARITY and (has_profile or structure < 2 * self.least_structure):
             return Verdict.UNRECOGNISABLE
-        if structure < self.least_structure:
+        foreign = has_profile and similarity < self.usual_similarity
+        if structure < max(self.least_structure, LEAST_FOREIGN_STRUCTURE * foreign):
             return Verdict.OTHER_TISSUE
-        return (
-            Verdict.OTHER_PLATFORM if has_profile and similarity < self.usual_similarity else Verdict.FAMILIAR
-        )
+        return Verdict.OTHER_PLATFORM if foreign else Verdict.FAMILIAR

@@ -68,6 +68,11 @@ class Risk(Step):
         inputs, paired = self._inputs(state)[0][known], state.paired[known]
         self.centre_ = inputs[paired].mean(0)
         axes = principal_axes(inputs - self.centre_, min(MAX_RANK, *inputs.shape))
+        if not self.panel_:
+            # Halfway to whitening: plain ridge hardly shrinks the largest axis and all but erases the small
+            # ones, yet how much tumours vary along an axis says little of what it means for survival.
+            spread = ((inputs - self.centre_) @ axes).std(0)
+            axes = axes / np.sqrt(spread + 0.01 * spread.max())
         x = (inputs - self.centre_) @ axes
         held_out = inner_folds(state, np.nan_to_num(event), rng)[:, known]
         # Each combination of omics has its own baseline hazard, so lacking one cannot predict death.
