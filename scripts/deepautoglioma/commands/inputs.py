@@ -5,6 +5,7 @@ from deepautoglioma.commands.option import Option
 OMIC_FILES = (
     Option("expression", "expression matrix, or one file for each sample", "files"),
     Option("methylation", "methylation matrix, or one file for each sample", "files"),
+    Option("sample_sheet", "table that renames files or columns to sample ids, such as GDC's", "file"),
     Option("feature_map", "table that maps array probes or other ids to gene symbols", "file"),
     Option("exclude_features", "list of genes and CpGs to leave out", "file"),
     Option(
@@ -22,7 +23,11 @@ CLINICAL_FILES = (
     Option("time", "column with the survival time; or time to death and to last follow-up, as A,B"),
     Option("event", "column that says whether the patient died"),
     Option("event_value", "the value of that column that means death, where the codes do not tell"),
-    Option("time_unit", "unit of the time column (default: days)", choices=("days", "months", "years")),
+    Option(
+        "time_unit",
+        "unit of the time column (default: what its name says, or days)",
+        choices=("days", "months", "years"),
+    ),
     Option("patient", "column that names the patient, if one can have several samples"),
     Option("keep", "use only the samples with these values in a column, as COLUMN=VALUE,VALUE"),
 )

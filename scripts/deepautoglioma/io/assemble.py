@@ -16,6 +16,7 @@ from deepautoglioma.io.omic import check_scale, gather
 from deepautoglioma.io.omic_samples import Column, read_columns
 from deepautoglioma.io.remarks import Remarks
 from deepautoglioma.io.sample_ids import respelled
+from deepautoglioma.io.sample_sheet import read_sample_sheet
 from deepautoglioma.io.training_checks import check_outcomes, require_outcome
 from deepautoglioma.names import column_key, counted, feature_key, listed
 
@@ -48,8 +49,9 @@ def read_cohort(options: Namespace, training: bool) -> Reading:
     excluded = (
         set(feature_key(read_features(options.exclude_features))) if options.exclude_features else set()
     )
+    renames = read_sample_sheet(options.sample_sheet) if options.sample_sheet else {}
     known = files.known_keys() if files else set()
-    columns = {omic: read_columns(omic, sources[omic], known, options.tissue) for omic in sources}
+    columns = {omic: read_columns(omic, sources[omic], known, options.tissue, renames) for omic in sources}
     where = {
         omic: str(given[0]) + " and the other files" * (len(given) > 1) for omic, given in sources.items()
     }

@@ -16,7 +16,9 @@ from deepautoglioma.io.sheet import Sheet, open_sheet
 from deepautoglioma.runtime import progress
 from deepautoglioma.source import Source
 
-BLOCK_CHARACTERS = 16_000_000
+BLOCK_BYTES = 64_000_000
+PIECE_BYTES = 4_000_000
+_UNUSUAL_NAME = r'^$|^[\s#!]|\s$|^[-=_*]{3}|[^ -~]|"|^(?i:na|nan)$'
 Block = tuple[pl.Series, np.ndarray]
 """The names of some rows, and their values as columns × rows."""
 
@@ -65,26 +67,26 @@ def read_matrix(source: Source, known: Collection[str] = ()) -> Matrix:
 
 
 def _blocks(sheet: Sheet, layout: Layout) -> Iterator[Block]:
-    line = sheet.first_line
-    rows = 0
-    texts = _read_ahead(sheet)
-    expected = sheet.source.path.stat().st_size // BLOCK_CHARACTERS + 2
-    for at, (text, share_read) in enumerate(progress(texts, f"Reading {sheet.source}", expected)):
-        if block := _parse_plain(text, sheet, layout):
-            line += len(block[0])
-        else:
-            block = _parse_any(text, line, sheet, layout)
-            line += text.count("\n")
-        rows += len(block[0])
+    line, rows = sheet.first_line, 0
+    expected = sheet.source.path.stat().st_size // BLOCK_BYTES + 2
+    texts = progress(_read_ahead(sheet), f"Reading {sheet.source}", expected)
+    for at, (text, share_read) in enumerate(texts):
         # Judging by the share read refuses a huge file at once. The margin allows for uneven lines.
-        likely = int(0.9 * rows / share_read) if at else 0
-        check_matrix_size(sheet.source, max(rows, likely), len(layout.values))
-        yield block
+        if at == 1:
+            check_matrix_size(sheet.source, int(0.9 * text.count(b"\n") / share_read), len(layout.values))
+        whole = _parse_plain(text, sheet, layout) if len(text) > PIECE_BYTES else None
+        for piece in [text] if whole else _pieces(text):
+            plain = whole or _parse_plain(piece, sheet, layout)
+            block = plain or _parse_any(piece.decode(), line, sheet, layout)
+            line += len(block[0]) if plain else piece.count(b"\n")
+            rows += len(block[0])
+            yield block
+        check_matrix_size(sheet.source, rows, len(layout.values))
 
 
-def _read_ahead(sheet: Sheet) -> Iterator[tuple[str, float]]:
+def _read_ahead(sheet: Sheet) -> Iterator[tuple[bytes, float]]:
     """The next block is read and unpacked while this one is parsed."""
-    blocks = ((text, sheet.text.share_read()) for text in sheet.blocks(BLOCK_CHARACTERS))
+    blocks = ((text, sheet.text.share_read()) for text in sheet.blocks(BLOCK_BYTES))
     with ThreadPoolExecutor(1) as pool:
         coming = pool.submit(next, blocks, None)
         while block := coming.result():
@@ -92,32 +94,51 @@ def _read_ahead(sheet: Sheet) -> Iterator[tuple[str, float]]:
             yield block
 
 
-def _parse_plain(text: str, sheet: Sheet, layout: Layout) -> Block | None:
+def _pieces(text: bytes) -> Iterator[bytes]:
+    """Runs of whole lines, so that one odd line slows only its neighbours."""
+    start = 0
+    while start < len(text):
+        end = text.find(b"\n", start + PIECE_BYTES) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
+def _parse_plain(text: bytes, sheet: Sheet, layout: Layout) -> Block | None:
     """The quick way, for lines that hold nothing unusual; None for any others."""
     width = len(sheet.header)
-    if width > MAX_SAMPLES:  # polars is slow for each column
+    if width > MAX_SAMPLES or text.startswith(b"\n"):  # polars is slow for each column, and drops that line
         return None
     values = [str(at) for at in layout.values]
     try:
         frame = pl.read_csv(
-            text.encode(),
+            text,
             has_header=False,
             separator=sheet.separator,
             schema=dict.fromkeys(map(str, range(width)), pl.String) | dict.fromkeys(values, pl.Float32),
-            null_values="NA",
+            null_values=layout.missing,
             decimal_comma=layout.decimal_mark == ",",
         )
     except pl.exceptions.PolarsError:
         return None
-    # Polars pads a short row with nulls.
-    if frame[:, -1].has_nulls() and text.count(sheet.separator) != len(frame) * (width - 1):
-        return None
     names = frame[str(layout.names[0])]
-    if names.has_nulls() or names.str.contains(r'^$|^[\s#!]|\s$|^[-=_*]{3}|[^ -~]|"|^(?i:n/?a|nan)$').any():
+    if (
+        names.has_nulls()
+        or (names.str.contains(_UNUSUAL_NAME) | (names == sheet.header[layout.names[0]])).any()
+    ):
         return None
-    if (names == sheet.header[layout.names[0]]).any():
+    # Polars pads a short row with nulls, and takes a point for a decimal comma.
+    if frame[:, -1].has_nulls() and _count(sheet.separator, text) != len(frame) * (width - 1):
+        return None
+    if layout.decimal_mark == "," and _count(".", text) > names.str.count_matches(".", literal=True).sum():
         return None
     return names.alias(""), frame.select(values).to_numpy(order="fortran").T
+
+
+def _count(character: str, text: bytes) -> int:
+    codes = np.frombuffer(text, np.uint8)
+    return sum(
+        np.count_nonzero(part == ord(character)) for part in np.array_split(codes, 1 + (len(text) >> 18))
+    )
 
 
 def _parse_any(text: str, first_line: int, sheet: Sheet, layout: Layout) -> Block:

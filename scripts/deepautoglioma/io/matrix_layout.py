@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import polars as pl
 
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.feature_ids import CPG, share
-from deepautoglioma.io.numbers import decimal_mark, is_number, is_text
+from deepautoglioma.io.numbers import MISSING_NUMBER, decimal_mark, is_number, is_text
 from deepautoglioma.io.sample_ids import sample_keys
 from deepautoglioma.io.sheet import Sheet
 from deepautoglioma.names import column_key, listed
@@ -38,7 +38,9 @@ class Layout:
     """The columns that name a row; the first that is not empty counts."""
     values: list[int]
     decimal_mark: str
-    notes: list[str] = field(default_factory=list)
+    missing: list[str]
+    """How the file is likely to spell a missing value."""
+    notes: list[str]
 
 
 def find_layout(sheet: Sheet) -> Layout:
@@ -52,7 +54,8 @@ def find_layout(sheet: Sheet) -> Layout:
         sheet.drop_header()
     for number, cells in sheet.head:
         sheet.check_width(number, cells)
-    kinds = [column_key(name) if name else "" for name in _second_header(sheet) or sheet.header]
+    titles = _second_header(sheet) or sheet.header
+    kinds = [column_key(title) for title in titles]
     rows = [cells + [""] * (len(kinds) - len(cells)) for _, cells in sheet.head]
     first = _first_value_column(kinds, rows)
     values = _value_columns(sheet, kinds, rows, first)
@@ -61,13 +64,14 @@ def find_layout(sheet: Sheet) -> Layout:
             f"{sheet.source}: no column holds numbers; the columns are {listed(sheet.header)}. "
             "Give a matrix of expression or methylation values here."
         )
-    mark = decimal_mark((row[at] for row in rows for at in values[:50]), str(sheet.source))
-    layout = Layout(_name_columns(kinds, rows, first), values, mark)
-    used = {*values, layout.names[0]}
-    if unused := sorted({name for at, name in enumerate(kinds) if at not in used and name}):
-        read = f"Its '{kinds[values[0]]}' values were read. " if kinds[values[0]] in MEASURES else ""
-        layout.notes.append(f"{read}These columns are not samples and were skipped: {listed(unused, 10)}.")
-    return layout
+    some = [row[at] for row in rows for at in values[:50]]
+    missing = sorted({"NA"} | {cell for cell in some if cell and cell.lower() in MISSING_NUMBER})
+    names = _name_columns(kinds, rows, first)
+    notes = [f"Its '{titles[values[0]]}' values were read."] * (kinds[values[0]] in MEASURES)
+    used = {*values, *names}
+    if unused := sorted({title for at, title in enumerate(titles) if at not in used and title}):
+        notes.append(f"Columns that were not read: {listed(unused, 10)}.")
+    return Layout(names, values, decimal_mark(some, str(sheet.source)), missing, notes)
 
 
 def _is_headless(sheet: Sheet) -> bool:

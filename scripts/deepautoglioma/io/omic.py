@@ -68,14 +68,15 @@ def gather(
     def fill(row: int) -> None:
         column = columns[row]
         arrangement = arrangements[id(column.matrix.features)]
-        profile = column.profile().take(arrangement.rows)
+        direct = arrangement.targets is None and len(arrangement.rows) == len(features)
+        profile = column.profile().take(arrangement.rows, out=values[row] if direct else None, mode="clip")
         where = f"{column.matrix.source}, sample '{column.name}'"
         column.change = rescale(profile, lambda at: f"{where}, feature '{arrangement.ids[at]}'")
-        if arrangement.targets is None:
-            values[row] = arrangement.merge(profile, omic)
-        else:
+        if arrangement.targets is not None:
             values[row] = np.nan
             values[row, arrangement.targets] = arrangement.merge(profile, omic)
+        elif not direct:
+            values[row] = arrangement.merge(profile, omic)
 
     list(in_threads(fill, range(len(columns))))
     changes = (

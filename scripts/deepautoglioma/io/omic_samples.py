@@ -35,10 +35,12 @@ class Column:
         return self.matrix.profile(self.position)
 
 
-def read_columns(omic: str, sources: list[Source], known: Collection[str], tissue: str) -> list[Column]:
+def read_columns(
+    omic: str, sources: list[Source], known: Collection[str], tissue: str, renames: dict[str, str]
+) -> list[Column]:
     """Every sample in the files, with a reason on those of another tissue, empty or repeated."""
     matrices: list[Matrix] = []
-    for source in progress(sources, f"Reading {omic} files", len(sources)):
+    for source in progress(sources, f"Reading {omic} files", len(sources)) if len(sources) > 1 else sources:
         matrix = read_matrix(source, known)
         if omic == "expression" and share(matrix.features, CPG) > 0.5:
             raise InputError(
@@ -51,11 +53,11 @@ def read_columns(omic: str, sources: list[Source], known: Collection[str], tissu
         coming = len(sources) - len(matrices)
         check_matrix_size(source, len(matrix.features), sum(len(read.samples) for read in matrices) + coming)
     lone = Counter(matrix.samples[0] for matrix in matrices if len(matrix.samples) == 1)
-    columns = [
-        Column(matrix, at, name, sample_id(name))
-        for matrix in matrices
-        for at, name in enumerate(matrix.samples if len(matrix.samples) > 1 else [_name(matrix, lone, known)])
-    ]
+    columns = []
+    for matrix in matrices:
+        names = matrix.samples if len(matrix.samples) > 1 else [_name(matrix, lone, known, renames)]
+        names = [renames.get(name, name) for name in names]
+        columns += [Column(matrix, at, name, sample_id(name)) for at, name in enumerate(names)]
     _choose(columns, tissue)
     if all(column.reason for column in columns):
         raise InputError(
@@ -65,9 +67,11 @@ def read_columns(omic: str, sources: list[Source], known: Collection[str], tissu
     return columns
 
 
-def _name(matrix: Matrix, headers: Counter[str], known: Collection[str]) -> str:
+def _name(matrix: Matrix, headers: Counter[str], known: Collection[str], renames: dict[str, str]) -> str:
     """A file of one sample is named by its header, unless that names a measure or an alignment."""
     header, from_file = matrix.samples[0], name_from_file(matrix.source.name)
+    if from_file in renames:
+        return from_file
     in_header, in_name = (key in known for key in sample_keys([header, from_file]))
     vague = column_key(header) in ("", *MEASURES) or re.search(r"(?i)\.[bs]am$| on (data|collection)", header)
     return from_file if vague or headers[header] > 1 or (in_name and not in_header) else header

@@ -84,11 +84,10 @@ class Sheet:
         first = self.first_line
         return self.rows_of(chain(self._start[first - 1 :], self.text.lines()), first)
 
-    def blocks(self, characters: int) -> Iterator[str]:
-        """The text after the header, in whole lines."""
-        yield "".join(self._start[self.first_line - 1 :])
-        while block := self.text.stream.read(characters):
-            yield block if block.endswith("\n") else block + self.text.line()
+    def blocks(self, size: int) -> Iterator[bytes]:
+        """The text after the header as UTF-8, in whole lines."""
+        yield "".join(self._start[self.first_line - 1 :]).encode()
+        yield from self.text.blocks(size)
 
     def check_width(self, number: int, cells: list[str]) -> None:
         width = len(self.header)

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import cycle
 from typing import IO, Any, TextIO
 
 import charset_normalizer
@@ -18,6 +19,7 @@ from deepautoglioma.source import Source
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SNIFFED_BYTES = 1 << 20
+SMALL_READ = 60_000
 NOT_TEXT = "Give a table as tab- or comma-separated text (plain or gzip) or as an .xlsx workbook."
 
 
@@ -38,6 +40,18 @@ class Text:
 
     def lines(self) -> Iterator[str]:
         return iter(self.line, "")
+
+    def blocks(self, size: int) -> Iterator[bytes]:
+        """The rest as UTF-8, in whole lines."""
+        # Fresh memory costs more than reading does, so buffers are refilled once their last block is let go.
+        for buffer in cycle([io.BytesIO() for _ in range(3)]):
+            buffer.seek(0)
+            while buffer.tell() < size and buffer.write(self.stream.read(SMALL_READ).encode()):
+                pass
+            buffer.write(self.line().encode())
+            if not buffer.truncate():
+                return
+            yield buffer.getvalue()
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Read the user's tables into a cohort, check it, and start a model."""
 
 from argparse import Namespace
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -22,17 +23,17 @@ SETTINGS = ("min_expression", "max_off", "max_missing", "scaling")
 def run(options: Namespace, out: Path) -> Result:
     reading = read_cohort(options, training=True)
     cohort = reading.cohort
-    save_cohort(cohort, out / "cohort.h5mu")
-    model = Model.start(options.preset, options.seed)
-    model.extend(
-        model.step_from_preset("prepare", **{name: getattr(options, name) for name in SETTINGS}), cohort
-    )
-    save_model(model, out / "model.zip")
-    step = model.get("prepare")
-
     remarks = Remarks(reading.notes, reading.warnings)
     batch = options.batch and find_column(cohort.clinical, options.batch, options.clinical)
-    quality = check_quality(cohort, batch, remarks)
+    model = Model.start(options.preset, options.seed)
+    step = model.step_from_preset("prepare", **{name: getattr(options, name) for name in SETTINGS})
+    with ThreadPoolExecutor(1) as background:
+        saving = background.submit(save_cohort, cohort, out / "cohort.h5mu")
+        quality = check_quality(cohort, batch, remarks)
+        model.extend(step, cohort)
+        saving.result()
+    save_model(model, out / "model.zip")
+
     samples = reading.samples.assign(
         flag=reading.samples["sample"].map(quality.flags).where(reading.samples["used"])
     )
