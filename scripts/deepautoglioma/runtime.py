@@ -12,7 +12,6 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 THREAD_VARIABLES = (
-    "OMP_NUM_THREADS",
     "OPENBLAS_NUM_THREADS",
     "MKL_NUM_THREADS",
     "NUMBA_NUM_THREADS",
@@ -32,6 +31,9 @@ def slots() -> int:
 
 def limit_threads() -> None:
     os.environ.update(dict.fromkeys(THREAD_VARIABLES, str(slots())))
+    # Only K-means uses OpenMP, on a few hundred points: threads slow it, and vary its rounding.
+    os.environ["OMP_NUM_THREADS"] = "1"
+    os.environ["OPENBLAS_THREAD_TIMEOUT"] = "12"  # idle threads sleep, rather than spin on a shared node
 
 
 def say(message: str) -> None:
@@ -41,6 +43,9 @@ def say(message: str) -> None:
 
 def progress(items: Iterable[Item], what: str, total: int) -> Iterator[Item]:
     """A bar on a terminal; an occasional plain line in a job's log."""
+    if current_thread() is not main_thread():  # the loop that started this thread reports for it
+        yield from items
+        return
     if sys.stdout.isatty():
         from tqdm import tqdm
 
@@ -59,8 +64,12 @@ def in_threads(work: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterat
     if len(items) < 2 or slots() == 1 or current_thread() is not main_thread():
         yield from map(work, items)
         return
+    import scipy.linalg  # noqa: F401 - it has a BLAS of its own, which can only be limited once loaded
+    from threadpoolctl import threadpool_limits
+
     pool = ThreadPoolExecutor(slots())
     try:
-        yield from pool.map(work, items)
+        with threadpool_limits(1, "blas"):
+            yield from pool.map(work, items)
     finally:
         pool.shutdown(cancel_futures=True)

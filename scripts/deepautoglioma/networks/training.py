@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Hashable
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
@@ -22,11 +23,28 @@ import tensorflow as tf
 
 OPTIMIZERS = {"adam": keras.optimizers.Adam, "rmsprop": keras.optimizers.RMSprop, "sgd": keras.optimizers.SGD}
 STEPS_PER_CALL = 64
+QUIET_CALLS = 20
 LONG_WAIT_SECONDS = 60
 COMPILED_LOOPS_KEPT = 6
 
 _this_thread = threading.local()
 _building = threading.Lock()
+
+
+def _start_compiler_quietly() -> None:
+    """XLA announces itself on standard error, whatever the log level, and Galaxy shows that stream as the
+    cause of a failure. It does so only once."""
+    original = os.dup(2)
+    with Path(os.devnull).open("w") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            tf.function(tf.negative, jit_compile=True, autograph=False)(tf.ones(1))
+        finally:
+            os.dup2(original, 2)
+            os.close(original)
+
+
+_start_compiler_quietly()
 
 
 class Architecture(Hashable, Protocol):
@@ -113,7 +131,8 @@ def train(
     network = _network(architecture, weights, schedule)
     network.restart(weights, schedule.learning_rate)
     losses = []
-    for call in progress(range(len(batches)), "Training", len(batches)):
+    calls = range(len(batches))
+    for call in progress(calls, "Training", len(calls)) if len(calls) > QUIET_CALLS else calls:
         began, count = time.monotonic(), np.int32(min(STEPS_PER_CALL, steps - call * STEPS_PER_CALL))
         try:
             losses.append(network.run_steps(tensors, batches[call], seeds[call], np.array(count)).numpy())
