@@ -10,7 +10,14 @@ from deepautoglioma.cohort import Cohort
 from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation import grid
 from deepautoglioma.evaluation.design import Design
-from deepautoglioma.evaluation.records import PIPELINE, POOLED, PROBABILITY_PREFIX, records_of, truth_of
+from deepautoglioma.evaluation.records import (
+    PIPELINE,
+    POOLED,
+    PROBABILITY_PREFIX,
+    records_of,
+    training_records,
+    truth_of,
+)
 from deepautoglioma.evaluation.splits import Split, strata_of
 from deepautoglioma.evaluation.variants import CLINICAL, MAJORITY, SHUFFLED, Variant, variants
 from deepautoglioma.explain import markers
@@ -53,13 +60,13 @@ def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> Out
     fitted, settings = fit_split(model, cohort, design, split, cache)
     scorable = strata_of(cohort.samples, cohort.paired, model.task).notna().to_numpy()
     seen = split.train[scorable[split.train]]
-    on_seen = fitted.predict(cohort, seen)
+    on_seen = fitted.apply(cohort, seen)
     frames = [
         records_of(fitted.predict(cohort, split.test), cohort, split.test).assign(model=PIPELINE),
-        records_of(on_seen, cohort, seen).assign(model=PIPELINE, role="train"),
+        training_records(on_seen, fitted.classes).assign(model=PIPELINE, role="train"),
         *_without_omics(fitted, cohort, design, seen, split.test),
     ]
-    explained, failures = (fitted, on_seen.state), {}
+    explained, failures = (fitted, on_seen), {}
     for variant in _rivals(model, fitted, design):
         given = _shuffled(cohort, split, seen, model.seed) if variant.name == SHUFFLED else cohort
         # What no other variant can share is kept out of the cache, to save memory.

@@ -8,7 +8,7 @@ import pandas as pd
 from deepautoglioma.evaluation.class_metrics import class_metrics, fold_accuracy
 from deepautoglioma.evaluation.records import PIPELINE
 from deepautoglioma.evaluation.survival_metrics import fold_c_index, survival_metrics
-from deepautoglioma.stats.resampling import corrected_t
+from deepautoglioma.stats.resampling import Estimate, corrected_t
 
 METRIC_COLUMNS = ["model", "split", "metric", "value", "low", "high"]
 COMPARISON_COLUMNS = [*METRIC_COLUMNS, "difference", "difference_low", "difference_high", "p", "verdict"]
@@ -46,19 +46,28 @@ def fold_scores(records: pd.DataFrame, task: str, metric: str) -> pd.DataFrame:
     return by_model[records["model"].unique()]
 
 
+def paired_difference(gaps: pd.Series, metric: str, fold_size: float, test_to_train: float) -> Estimate:
+    # Counts of right calls often differ by just as much in every fold, which is no sign of certainty:
+    # a lead of d means that the models disagree on at least that share of the patients.
+    lead = abs(gaps.mean()) if metric == "accuracy" else 0.0
+    gap = corrected_t(gaps, test_to_train, least_variance=lead * (1 - lead) / fold_size)
+    return Estimate(round(gap.value, 12), max(gap.low, -1.0), min(gap.high, 1.0), gap.p)
+
+
 def comparisons_table(
     records: pd.DataFrame, metrics: pd.DataFrame, task: str, test_to_train: float
 ) -> pd.DataFrame:
     """The user's model less each other one, fold by fold. `records` are of one split."""
     rows, split = [], records["split"].iloc[0]
+    fold_size = records.groupby(["model", "draw", "repeat", "fold"]).size().mean()
     for metric in FOLD_SCORES[task]:
         scores = fold_scores(records, task, metric)
         for model in scores.columns.drop(PIPELINE):
-            gap = corrected_t(scores[PIPELINE] - scores[model], test_to_train)
+            gap = paired_difference(scores[PIPELINE] - scores[model], metric, fold_size, test_to_train)
             verdict = (
                 BETTER if gap.low > 0 else WORSE if gap.high < 0 else UNTESTED if pd.isna(gap.p) else NOISE
             )
-            rows.append((model, split, metric, round(gap.value, 12), gap.low, gap.high, gap.p, verdict))
+            rows.append((model, split, metric, gap.value, gap.low, gap.high, gap.p, verdict))
     gaps = pd.DataFrame(rows, columns=COMPARISON_COLUMNS[:3] + COMPARISON_COLUMNS[6:])
     return gaps.merge(metrics).dropna(subset="difference")[COMPARISON_COLUMNS]
 

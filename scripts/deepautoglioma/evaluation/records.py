@@ -7,6 +7,7 @@ import pandas as pd
 
 from deepautoglioma.cohort import DAYS_PER_UNIT, Cohort
 from deepautoglioma.prediction import Prediction
+from deepautoglioma.steps.state import State
 
 PIPELINE = "pipeline"
 POOLED = "pooled"
@@ -44,6 +45,14 @@ def records_of(prediction: Prediction, cohort: Cohort, rows: np.ndarray | None =
         )
         records["worst_probability"] = probabilities.iloc[:, -1].to_numpy()
     return records.astype(dict.fromkeys(records.select_dtypes("floating"), float))
+
+
+def training_records(state: State, classes: Sequence[str]) -> pd.DataFrame:
+    """The likeliest subtype and the risk of patients that the model has seen. These are never calls."""
+    assert state.probabilities is not None
+    subtype = np.array(classes, dtype=object)[state.probabilities.argmax(axis=1)]
+    risk = {} if state.risk is None else {"risk": state.risk.astype(float)}
+    return truth_of(state.cohort, state.rows).assign(subtype=subtype, called=False, **risk)
 
 
 def probabilities_of(records: pd.DataFrame, classes: Sequence[str]) -> np.ndarray:

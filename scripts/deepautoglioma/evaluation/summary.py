@@ -154,7 +154,9 @@ def _compare(
     gaps = comparisons[comparisons["metric"] == metric].set_index("model")
     if gaps.empty:
         return
-    result.headline += wording.verdicts(gaps, has_network(model))
+    result.headline += wording.verdicts(
+        scores_of(metrics, design.main_split).loc[metric], gaps, has_network(model)
+    )
     result.summary += wording.control(gaps)
     figure = comparison(fold_scores(tested, model.task, metric), gaps, TITLES, wording.METRIC_NAMES[metric])
     caption = (

@@ -12,10 +12,10 @@ from deepautoglioma.model import Model
 METRIC_NAMES = {"accuracy": "Accuracy", "c_index": "C-index", "c_index_subtypes": "C-index of the subtypes"}
 
 
-def verdicts(gaps: pd.DataFrame, has_network: bool) -> list[str]:
-    """`gaps` has the comparisons on the main score, indexed by model."""
+def verdicts(own: pd.Series, gaps: pd.DataFrame, has_network: bool) -> list[str]:
+    """`own` is the main score with its interval, and `gaps` the comparisons on it, indexed by model."""
     sentences, subject = [], "The network" if has_network else "The model"
-    if MAJORITY in gaps.index and gaps.loc[MAJORITY, "verdict"] != BETTER:
+    if MAJORITY in gaps.index and own["low"] <= gaps.loc[MAJORITY, "value"]:
         sentences.append(
             "The model was not clearly better than always naming the commonest subtype, which is right for "
             f"{gaps.loc[MAJORITY, 'value']:.1%}: do not rely on its calls."

@@ -1,0 +1,1 @@
+"""The accuracy table of docs/accuracy.md: `python -m benchmarks.accuracy --help`."""

@@ -1,0 +1,165 @@
+"""The cached runs as Markdown tables. Whatever has not been run is said to be missing."""
+
+import json
+from collections.abc import Iterator
+
+import pandas as pd
+from deepautoglioma.evaluation.design import Design
+from deepautoglioma.evaluation.metrics import FOLD_SCORES, paired_difference, scores_of
+from deepautoglioma.evaluation.variants import TITLES
+
+from benchmarks.accuracy import peer
+from benchmarks.accuracy.bench import ALL_GENES, PANEL_TASKS, PRESETS, SURVIVAL, TASKS, Bench, kind_of, read
+from benchmarks.accuracy.blocks import EXTERNAL, REFUSAL
+
+NOT_RUN = "not run"
+LEAD = "Lead of the default (95% interval)"
+Rows = Iterator[list[object]]
+"""A table's header, then its rows."""
+
+
+def markdown(bench: Bench) -> str:
+    sections = {
+        "Defaults and baselines": _defaults,
+        "Flexynesis": _peer,
+        "Presets": _presets,
+        "Calibration and calls": _calibration,
+        "Missing and spoilt input (`molecular_class`)": _robustness,
+        "External cohorts (microarrays, expression only)": _external,
+    }
+    lines = [f"Seed {bench.seed}; {bench.folds}-fold cross-validation × {bench.repeats}."]
+    for title, section in sections.items():
+        header, *rows = section(bench)
+        cells = [header, ["---"] * len(header), *(rows or [[NOT_RUN]])]
+        table = (
+            "| " + " | ".join(map(str, [*row, *[""] * (len(header) - len(row))])) + " |" for row in cells
+        )
+        lines += ["", f"### {title}", "", *table]
+    return "\n".join(lines)
+
+
+def _defaults(bench: Bench) -> Rows:
+    yield ["Task", "Model", "Score (95% interval)", LEAD]
+    for task in TASKS:
+        if not (folder := bench.folder("defaults", task)).exists():
+            yield [_title(task), NOT_RUN]
+            continue
+        scores, metric = scores_of(read(folder / "metrics.tsv"), "cv"), _metric(task)
+        patients = read(folder / "predictions.tsv")["sample"].nunique()
+        yield [f"{_title(task)}, {patients} patients", "**default**", f"**{_interval(*scores.loc[metric])}**"]
+        comparisons = read(folder / "comparisons.tsv")
+        for name, rows in comparisons.groupby("metric", sort=False):
+            if name != metric:
+                yield [f"`{name}`", "**default**", f"**{_interval(*scores.loc[name])}**"]
+            for row in rows.itertuples():
+                gap = _interval(row.difference, row.difference_low, row.difference_high, "+")
+                yield ["", TITLES[row.model], _interval(row.value, row.low, row.high), gap]
+
+
+def _peer(bench: Bench) -> Rows:
+    yield ["Task", "Folds", "Flexynesis", "Default", LEAD, "CPU seconds a fit"]
+    for task in PANEL_TASKS:
+        files = {fold: bench.peer_file(task, fold) for fold in range(1, bench.folds + 1)}
+        runs = {fold: json.loads(file.read_text()) for fold, file in files.items() if file.exists()}
+        if not runs or not bench.folder("defaults", task).exists():
+            yield [_title(task), NOT_RUN]
+            continue
+        theirs = pd.concat(peer.calls_of(run, task).assign(fold=fold) for fold, run in runs.items())
+        seconds = pd.Series([run["cpu_seconds"] for run in runs.values()]).median()
+        yield [_title(task), len(runs), *_against_default(bench, task, theirs), f"{seconds:.0f}"]
+
+
+def _presets(bench: Bench) -> Rows:
+    yield ["Task", "Preset", "Score", "Default", LEAD, "Subtypes predicted"]
+    for task, preset in PRESETS.items():
+        folder, start = bench.folder("presets", task), [_title(task), f"`{preset}`"]
+        if (folder / REFUSAL).exists():
+            yield [*start, (folder / REFUSAL).read_text().removeprefix("Error: ")]
+        elif folder.exists() and bench.folder("defaults", task).exists():
+            theirs = read(folder / "predictions.tsv")
+            counts = theirs.groupby("fold")["subtype"].nunique()
+            yield [
+                *start,
+                *_against_default(bench, task, theirs),
+                f"{counts.min()} to {counts.max()} in a fold",
+            ]
+        else:
+            yield [*start, NOT_RUN]
+
+
+def _against_default(bench: Bench, task: str, theirs: pd.DataFrame) -> list[str]:
+    """Their score, ours and the paired difference, on the folds of the first repeat that they have."""
+    ours = read(bench.folder("defaults", task) / "predictions.tsv").query("repeat == 1")
+    ours = ours[ours["fold"].isin(theirs["fold"])].set_index("sample")
+    theirs = theirs.set_index("sample")
+    ours.index, theirs.index = (
+        frame.index.str[: peer.BARCODE_LENGTH].str.upper() for frame in (ours, theirs)
+    )
+    if ours["fold"].to_dict() != theirs["fold"].to_dict():
+        raise SystemExit(f"{task}: the cached runs were not made on the same folds. Empty the cache.")
+    call, score = "risk" if task == SURVIVAL else "subtype", FOLD_SCORES[kind_of(task)][_metric(task)]
+    other, own = (
+        pd.Series([score(fold) for _, fold in frame.groupby("fold")])
+        for frame in (ours.assign(**{call: theirs[call]}), ours)
+    )
+    gap = paired_difference(
+        own - other, _metric(task), len(ours) / len(own), Design(folds=bench.folds).test_to_train
+    )
+    return [f"{other.mean():.3f}", f"{own.mean():.3f}", _interval(gap.value, gap.low, gap.high, "+")]
+
+
+def _calibration(bench: Bench) -> Rows:
+    yield ["Task", "Calibration error", "Brier", "Brier of class shares", "Called", "Calls right"]
+    for task in TASKS:
+        if task != SURVIVAL and (folder := bench.folder("defaults", task)).exists():
+            own, shares = (
+                scores_of(read(folder / "metrics.tsv"), "cv", model)["value"]
+                for model in ("pipeline", "majority")
+            )
+            values = [own["calibration_error"], own["brier"], shares["brier"], own["share_called"]]
+            yield [
+                _title(task),
+                *(f"{value:.3f}" for value in [*values, own.get("accuracy_of_calls", float("nan"))]),
+            ]
+
+
+def _robustness(bench: Bench) -> Rows:
+    yield ["Held-out patients given", "Accuracy", "Called"]
+    if (folder := bench.folder("robustness", "molecular_class")).exists():
+        for given, rows in read(folder / "records.tsv").groupby("given", sort=False):
+            yield [
+                given,
+                f"{(rows['subtype'] == rows['truth']).mean():.3f}",
+                f"{(rows['called'] == 'yes').mean():.3f}",
+            ]
+
+
+def _external(bench: Bench) -> Rows:
+    yield ["Model", "Cohort", "Samples", "Result", "Called"]
+    for task, names in EXTERNAL.items():
+        for name in names:
+            if not (folder := bench.folder("external", task) / name).exists():
+                yield [_title(task), name.title(), NOT_RUN]
+                continue
+            calls = read(folder / "predictions.tsv")
+            if task == SURVIVAL:
+                found = "C-index " + _interval(
+                    *scores_of(read(folder / "metrics.tsv"), "external").loc["c_index"]
+                )
+            else:
+                found = ", ".join(
+                    f"{count} {subtype}" for subtype, count in calls["subtype"].value_counts().items()
+                )
+            yield [_title(task), name.title(), len(calls), found, (calls["called"] == "yes").sum()]
+
+
+def _title(task: str) -> str:
+    return {SURVIVAL: "survival", ALL_GENES: "`gbm_subtype`, all genes"}.get(task, f"`{task}`")
+
+
+def _metric(task: str) -> str:
+    return next(iter(FOLD_SCORES[kind_of(task)]))
+
+
+def _interval(value: float, low: float, high: float, sign: str = "") -> str:
+    return f"{value:{sign}.3f} ({low:{sign}.3f} to {high:{sign}.3f})"

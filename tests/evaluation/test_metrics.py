@@ -1,0 +1,33 @@
+import pandas as pd
+import pytest
+from deepautoglioma.evaluation.metrics import comparisons_table, metrics_table
+
+
+def calls(model, right_of_100):
+    """Three folds of 100 patients of class a."""
+    rows = [
+        {"fold": fold, "patient": f"{fold}-{number}", "subtype": "a" if number < right_of_100 else "b"}
+        for fold in range(3)
+        for number in range(100)
+    ]
+    records = pd.DataFrame(rows).assign(model=model, draw=0, split="cv", repeat=1, truth="a", called=True)
+    return records.assign(**{f"probability_{name}": (records["subtype"] == name) * 1.0 for name in "ab"})
+
+
+@pytest.mark.parametrize(
+    ("rival", "verdict"), [(69, "within noise"), (20, "pipeline better"), (100, "pipeline worse")]
+)
+def test_the_same_lead_in_every_fold_convinces_only_if_it_is_large(rival, verdict):
+    records = pd.concat(
+        [calls("pipeline", 65 if rival == 100 else 70), calls("ridge", rival)], ignore_index=True
+    )
+    metrics = metrics_table(records, "classification", ["a", "b"])
+    assert comparisons_table(records, metrics, "classification", 0.5)["verdict"].tolist() == [verdict]
+
+
+def test_repeating_the_folds_does_not_narrow_an_interval():
+    once = calls("pipeline", 100)
+    thrice = pd.concat([once.assign(repeat=repeat) for repeat in (1, 2, 3)], ignore_index=True)
+    pd.testing.assert_frame_equal(
+        *(metrics_table(records, "classification", ["a", "b"]) for records in (once, thrice))
+    )
