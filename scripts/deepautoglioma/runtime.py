@@ -12,13 +12,12 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 THREAD_VARIABLES = (
-    "OPENBLAS_NUM_THREADS",
-    "MKL_NUM_THREADS",
     "NUMBA_NUM_THREADS",
     "POLARS_MAX_THREADS",
     "TF_NUM_INTRAOP_THREADS",
     "TF_NUM_INTEROP_THREADS",
 )
+SPINNING_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 SECONDS_BETWEEN_LOG_LINES = 5
 
 
@@ -31,9 +30,9 @@ def slots() -> int:
 
 def limit_threads() -> None:
     os.environ.update(dict.fromkeys(THREAD_VARIABLES, str(slots())))
-    # Only K-means uses OpenMP, on a few hundred points: threads slow it, and vary its rounding.
-    os.environ["OMP_NUM_THREADS"] = "1"
-    os.environ["OPENBLAS_THREAD_TIMEOUT"] = "12"  # idle threads sleep, rather than spin on a shared node
+    # BLAS threads spin while they wait, which on a busy node is slower than one thread by far, and their
+    # number changes rounding. `in_threads` spreads whole folds and blocks over the cores instead.
+    os.environ.update(dict.fromkeys(SPINNING_THREAD_VARIABLES, "1"))
 
 
 def say(message: str) -> None:
