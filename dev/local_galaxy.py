@@ -24,13 +24,8 @@ CELERY_WORKER = (
 
 
 def local_job_config() -> dict[str, Any]:
-    """Two jobs at a time in the product's environment. The stages that gain from threads get every core."""
-    variables = {
-        "PATH": f"{PRODUCT_BIN}:$PATH",
-        "NUMBA_CACHE_DIR": str(STATE / "cache" / "numba"),
-        "MPLCONFIGDIR": str(STATE / "cache" / "matplotlib"),
-    }
-    local = {"runner": "local", "env": [{"name": name, "value": value} for name, value in variables.items()]}
+    """Two jobs at a time. The stages that gain most from threads get every core."""
+    local = {"runner": "local"}
     return {
         "runners": {"local": {"load": "galaxy.jobs.runners.local:LocalJobRunner", "workers": 2}},
         "execution": {
@@ -43,6 +38,17 @@ def local_job_config() -> dict[str, Any]:
     }
 
 
+def checkout_resolvers() -> list[dict[str, Any]]:
+    """Resolve the tools' requirements to the product's .venv, with caches that all jobs share."""
+    script = STATE / "packages" / "python" / "3.11" / "env.sh"
+    script.parent.mkdir(parents=True, exist_ok=True)
+    script.write_text(
+        f'export PATH="{PRODUCT_BIN}:$PATH"\n'
+        f'export NUMBA_CACHE_DIR="{STATE}/cache/numba" MPLCONFIGDIR="{STATE}/cache/matplotlib"\n'
+    )
+    return [{"type": "galaxy_packages", "base_path": STATE / "packages"}]
+
+
 @dataclass
 class LocalGalaxy:
     """Runs inside a `with` block. Its database, datasets, secrets and logs stay in `state`."""
@@ -51,7 +57,7 @@ class LocalGalaxy:
     port: int = field(default_factory=free_port)
     tools: Sequence[Path] = field(default_factory=wrappers)
     job_config: dict[str, Any] = field(default_factory=local_job_config)
-    dependency_resolvers: Sequence[dict[str, Any]] = ()
+    dependency_resolvers: Sequence[dict[str, Any]] = field(default_factory=checkout_resolvers)
     settings: dict[str, Any] = field(default_factory=dict)
     """Further options of galaxy.yml; they win over ours."""
 

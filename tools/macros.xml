@@ -17,25 +17,24 @@
         </edam_operations>
         <requirements>
             <requirement type="package" version="3.11">python</requirement>
-            <requirement type="package" version="2.19.1">tensorflow-cpu</requirement>
-            <requirement type="package" version="3.15.1">keras</requirement>
-            <requirement type="package" version="2.1.3">numpy</requirement>
-            <requirement type="package" version="2.3.3">pandas</requirement>
-            <requirement type="package" version="1.17.1">scipy</requirement>
-            <requirement type="package" version="1.9.1">scikit-learn</requirement>
-            <requirement type="package" version="0.30.3">lifelines</requirement>
-            <requirement type="package" version="0.68.0">numba</requirement>
-            <requirement type="package" version="1.44.2">polars</requirement>
-            <requirement type="package" version="0.3.10">mudata</requirement>
-            <requirement type="package" version="0.8.0">safetensors</requirement>
-            <requirement type="package" version="3.11.2">matplotlib-base</requirement>
-            <requirement type="package" version="5.0.1">reportlab</requirement>
-            <requirement type="package" version="3.6.1">networkx</requirement>
-            <requirement type="package" version="3.1.5">openpyxl</requirement>
-            <requirement type="package" version="4.70.1">tqdm</requirement>
-            <requirement type="package" version="3.7.0">threadpoolctl</requirement>
-            <requirement type="package" version="0.12.19">anndata</requirement>
+            <requirement type="package" version="3.5.3">charset-normalizer</requirement>
             <requirement type="package" version="3.16.0">h5py</requirement>
+            <requirement type="package" version="3.15.1">keras</requirement>
+            <requirement type="package" version="0.30.3">lifelines</requirement>
+            <requirement type="package" version="3.11.2">matplotlib-base</requirement>
+            <requirement type="package" version="3.6.1">networkx</requirement>
+            <requirement type="package" version="0.68.0">numba</requirement>
+            <requirement type="package" version="2.1.3">numpy</requirement>
+            <requirement type="package" version="3.1.5">openpyxl</requirement>
+            <requirement type="package" version="2.3.3">pandas</requirement>
+            <requirement type="package" version="1.44.2">polars</requirement>
+            <requirement type="package" version="5.0.1">reportlab</requirement>
+            <requirement type="package" version="0.8.0">safetensors</requirement>
+            <requirement type="package" version="1.9.1">scikit-learn</requirement>
+            <requirement type="package" version="1.17.1">scipy</requirement>
+            <requirement type="package" version="2.19.1">tensorflow-cpu</requirement>
+            <requirement type="package" version="3.7.0">threadpoolctl</requirement>
+            <requirement type="package" version="4.70.1">tqdm</requirement>
         </requirements>
         <required_files>
             <!-- At any depth. Pulsar follows no links, so it needs the Tool Shed package or `cp -rL tools`. -->
@@ -61,11 +60,12 @@
         <configfiles>
             <configfile name="config"><![CDATA[
 #import json
+#from collections.abc import Mapping
 #set options = {}
 #set files = {}
 #set pending = [(name, self.getVar(name, autoCall=False)) for name in '@INPUTS@'.split()]
 #for name, value in pending
-    #if isinstance(value, dict)
+    #if isinstance(value, Mapping)
         #silent pending.extend(item for item in value.items() if item[0] not in ('choice', '__current_case__'))
     #elif hasattr(type(value), 'is_collection') or isinstance(value, list)
         #for dataset in filter(None, value if hasattr(type(value), '__iter__') else [value])
@@ -105,6 +105,7 @@
         <section name="per_sample" title="Or one file for each sample (GDC, featureCounts)">
             <param name="expression_files" type="data_collection" collection_type="list" format="@TABLES@" optional="true" label="Expression files" help="A collection whose elements are named after the samples."/>
             <param name="methylation_files" type="data_collection" collection_type="list" format="@TABLES@" optional="true" label="Methylation files" help="A collection whose elements are named after the samples."/>
+            <param argument="--sample-sheet" type="data" format="@TABLES@" optional="true" label="Sample sheet" help="If the files are not named after the samples: GDC's sample sheet, or any table of file names and sample ids."/>
         </section>
     </xml>
     <xml name="features">
@@ -123,7 +124,7 @@
         <expand macro="text" argument="--label" label="Subtype column" help="Its name, as in the table's header."/>
         <expand macro="text" argument="--time" label="Survival time column" help="Or two names, A,B: time to death and time to last follow-up."/>
         <expand macro="text" argument="--event" label="Survival event column" help="Whether the patient died: 0/1, Dead/Alive, 1:DECEASED or TRUE/FALSE."/>
-        <param argument="--time-unit" type="select" optional="true" label="Unit of survival time" help="Days, if none is chosen.">
+        <param argument="--time-unit" type="select" optional="true" label="Unit of survival time" help="If none is chosen: what the column's name says, or else days.">
             <option value="days">Days</option>
             <option value="months">Months</option>
             <option value="years">Years</option>

@@ -10,10 +10,17 @@ OMICS: dict[str, Link] = {
     "methylation": ask.METHYLATION,
     "per_sample|expression_files": ask.EXPRESSION_FILES,
     "per_sample|methylation_files": ask.METHYLATION_FILES,
+    "per_sample|sample_sheet": ask.SAMPLE_SHEET,
     "features|feature_map": ask.FEATURE_MAP,
 }
 FILES = (ask.EXPRESSION, ask.METHYLATION, ask.CLINICAL)
-RARELY_NEEDED = (ask.SURVIVAL_TABLE, ask.FEATURE_MAP, ask.EXPRESSION_FILES, ask.METHYLATION_FILES)
+RARELY_NEEDED = (
+    ask.SURVIVAL_TABLE,
+    ask.FEATURE_MAP,
+    ask.EXPRESSION_FILES,
+    ask.METHYLATION_FILES,
+    ask.SAMPLE_SHEET,
+)
 SCORES = {"metrics_table": "Scores", "predictions_table": "Held-out predictions"}
 PERFORMANCE = {"figure": "Held-out performance"}
 ABOVE, MIDDLE, BELOW = 0, 420, 960

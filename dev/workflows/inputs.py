@@ -24,6 +24,7 @@ METHYLATION_FILES = Input(
     "collection",
     True,
 )
+SAMPLE_SHEET = _table("Sample sheet", "For files from GDC, which are not named after their samples.")
 FEATURE_MAP = _table("Probe table", "For expression arrays or other ids: a table that maps them to symbols.")
 CLINICAL = _table("Clinical table", "One row for each patient or sample.", optional=False)
 OUTCOMES = _table("Clinical table", "Only to validate the model on patients whose outcomes are known.")
@@ -31,7 +32,9 @@ SURVIVAL_TABLE = _table("Survival table", "Only if survival is kept apart from t
 LABEL = _column("Subtype column", "Name of the clinical column with the known subtypes.")
 TIME = _column("Survival time column", "Name of the column with the time to death or to last follow-up.")
 EVENT = _column("Survival event column", "Name of the column that says whether the patient died.")
-TIME_UNIT = Input("Unit of survival time", "Days, if none is chosen.", "choice", optional=True)
+TIME_UNIT = Input(
+    "Unit of survival time", "If unset: as the column's name says, or days.", "choice", optional=True
+)
 COVARIATES = _column("Covariate columns", "Clinical columns to compare with, such as age,grade.")
 ANNOTATION = _table("CpG annotation", "Illumina's manifest or a probe-gene table, to link CpGs to genes.")
 GENE_SETS = Input(
