@@ -20,3 +20,10 @@ def test_broken_mathtext_is_drawn_as_text_and_the_same_each_time():
         return style.picture(figure, "caption").png
 
     assert draw() == draw()
+
+
+def test_names_shown_together_keep_the_part_that_differs():
+    names = [f"Astrocytoma, IDH-mutant, grade {grade} by the classification of 2021" for grade in (2, 3)]
+    short = style.short_names([*names, "Other"], 24)
+    assert "2" in short[names[0]] and "3" in short[names[1]] and short["Other"] == "Other"
+    assert max(map(len, short.values())) <= 24

@@ -9,6 +9,8 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.io.model_file import load_model
 from deepautoglioma.io.result_file import read_result
 from deepautoglioma.runner import run_stage
+from deepautoglioma.simulate import simulate
+from deepautoglioma.stages.simulate import write_patients
 from lifelines import CoxPHFitter
 from scipy import stats
 
@@ -119,7 +121,7 @@ def test_correlations_skip_missing_values(labelled, test_data, measured):
 
 
 def test_an_unknown_region_lists_those_there_are(labelled, test_data):
-    with pytest.raises(InputError, match="no region 'TSS20'.*TSS200"):
+    with pytest.raises(InputError, match=r"no region 'TSS20'.*TSS200"):
         labelled("pair", annotation=test_data / "annotation.tsv", regions="TSS20")
 
 
@@ -169,3 +171,11 @@ def test_the_methods_give_the_settings_that_were_really_used(labelled, different
     assert "7 latent features" in result(encoded).methods and "3 epochs" in result(encoded).methods
     methods = result(labelled("classify", encoded, epochs=2, filters=5)).methods
     assert "5 filters" in methods and "2 epochs" in methods and "seed 0" in methods
+
+
+def test_a_tiny_mann_whitney_p_is_not_rounded_to_zero(tmp_path):
+    write_patients(simulate(500, genes=60, cpgs=60, subtypes=2), tmp_path)
+    files = {name: tmp_path / f"{name}.tsv" for name in ("expression", "clinical")}
+    run_stage("prepare", files | {"label": "subtype"}, tmp_path)
+    run_stage("differential", {"cohort": tmp_path / "cohort.h5mu", "model": tmp_path / "model.zip"}, tmp_path)
+    assert 0 < table(tmp_path, "mann-whitney")["p"].min() < 1e-46

@@ -63,7 +63,7 @@ def test_each_patient_has_a_page_with_the_call_and_its_reasons(predict, classifi
     np.testing.assert_allclose(calls.filter(like="probability_").sum(axis=1), 1, atol=1e-5)
     for call in calls.query("called == 'yes'").itertuples():
         page = page_of(pages, call.sample)
-        assert f"{call.subtype}, with a probability" in page
+        assert f"{call.subtype} (probability" in page
         assert all(name in page for name in explanations.query("sample == @call.sample")["feature"])
 
 
@@ -92,7 +92,7 @@ def test_a_sample_that_cannot_be_judged_gets_its_reason_and_no_prognosis(predict
     calls, explanations, _, pages = predict(prognostic, methylation=tmp_path / "few.tsv")
     assert (calls["called"] == "no").all() and calls["survival_1y"].isna().all() and explanations.empty
     page = page_of(pages, "N1-0001")
-    assert "No call (too few features" in page and "alive" not in page
+    assert "No call. Too few features" in page and "alive" not in page
 
 
 def test_a_sample_in_doubt_keeps_its_explanation(predict, classifier, new):

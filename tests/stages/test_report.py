@@ -29,18 +29,19 @@ def stage(name, **more):
 
 def test_it_opens_with_the_evaluation_and_is_the_same_in_any_order(report, tmp_path):
     results = [stage(name) for name in ("prepare", "survival", "encode", "evaluate", "enrich")]
-    first, *rest = report(*results)
+    pages = report(*results)
+    first = pages[0]
     saved = (tmp_path / "report.pdf").read_bytes()
     assert "research use only" in first
     assert first.index("Finding of evaluate") < first.index("Finding of prepare")
-    places = [" ".join(rest).index(result.title) for result in results]
+    places = [" ".join(pages).index(result.title) for result in results]
     assert places == sorted(places)
     report(*results[::-1])
     assert (tmp_path / "report.pdf").read_bytes() == saved
 
 
 def test_for_prognosis_the_screen_follows_the_encoder(report):
-    text = report(stage("survival"), stage("cluster"), stage("encode"))[1]
+    text = report(stage("survival"), stage("cluster"), stage("encode"))[0]
     assert text.index("Title of encode") < text.index("Title of survival") < text.index("Title of cluster")
 
 

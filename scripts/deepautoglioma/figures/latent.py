@@ -12,9 +12,9 @@ from deepautoglioma.stats.axes import principal_axes
 def encoding(latent: np.ndarray, labels: np.ndarray, loss: np.ndarray, error: dict[str, float]) -> Figure:
     """`labels` has NaN for a sample of unknown subtype. `loss` is empty unless a network was trained."""
     classes = list(pd.Series(labels).dropna().unique())
-    figure, ax = style.new_figure(height=3.6 + 0.06 * len(classes))
+    figure, ax = style.new_figure(height=3.5 + 0.09 * len(classes))
     ax.remove()
-    layout = [["map", "loss" if len(loss) else "error"], ["map", "error"]]
+    layout = [["map", "loss" if len(loss) else "."], ["map", "error"]]
     axes = figure.subplot_mosaic(layout, width_ratios=[3, 2], height_ratios=[2, 1])
     _sample_map(axes["map"], latent, labels, classes)
     if len(loss):

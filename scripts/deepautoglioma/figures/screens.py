@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from deepautoglioma.figures import style
@@ -10,6 +9,7 @@ from deepautoglioma.figures import style
 UNITS = {"expression": "Expression (log2)", "methylation": "Methylation (beta)"}
 BOXES_PER_OMIC = 3
 GRID = 250
+SMALLEST_P = 1e-300
 PASSED = "#B2182B"
 
 
@@ -18,7 +18,8 @@ def box_plots(
 ) -> Figure:
     """A panel for each row of `tests` (omic, feature, subtype, p), a row of panels for each omic."""
     omics, colours = list(tests["omic"].unique()), style.colours(classes)
-    height = len(omics) * (1.15 + 0.26 * len(classes))
+    names = style.short_names(colours, 26)
+    height = len(omics) * (1.15 + 0.22 * len(classes))
     figure, axes = style.new_figure(len(omics), BOXES_PER_OMIC, height=height, sharey=True, squeeze=False)
     for ax in axes.flat:
         ax.set_visible(False)
@@ -38,9 +39,10 @@ def box_plots(
         for box, colour in zip(boxes["boxes"], colours.values(), strict=True):
             box.set(facecolor=(colour, 0.7), linewidth=0.6)
         ax.set(visible=True, xlabel=UNITS[test.omic], ylim=(len(classes) + 0.5, 0.5))
-        ax.set_yticks(range(1, len(classes) + 1), [style.shorten(name, 24) for name in colours])
-        against = f"{style.shorten(test.subtype, 16)} v. rest"
-        ax.set_title(f"{style.shorten(test.feature, 22)}\n{against}\np = {test.p:.1g}", size=8)
+        ax.set_yticks(range(1, len(classes) + 1), list(names.values()))
+        ax.axhspan(*list(colours).index(test.subtype) + np.array([0.5, 1.5]), color="#EDEFF2", zorder=0)
+        p = f"p = {test.p:.1g}" if test.p > SMALLEST_P else f"p < {SMALLEST_P}"
+        ax.set_title(f"{style.shorten(test.feature, 22)}\n{p}", size=8)
     return figure
 
 
@@ -49,10 +51,12 @@ def volcano(table: pd.DataFrame, effect: pd.Series, label: str) -> Figure:
     groups = table.assign(effect=effect).dropna(subset=["p", "effect"]).groupby("omic")
     figure, axes = style.new_figure(1, len(groups), width=1 + 3 * len(groups), squeeze=False)
     for ax, (omic, rows) in zip(axes[0], groups, strict=True):
-        rows = rows.assign(height=-np.log10(rows["p"].clip(lower=1e-300)))
+        rows = rows.assign(height=-np.log10(rows["p"].clip(lower=SMALLEST_P)))
         for passed, colour, name in ((False, style.PALE, "Did not pass"), (True, PASSED, "Passed")):
             own = rows[rows["passed"] == passed]
-            _thinned_points(ax, own[["effect", "height"]].to_numpy(), colour, f"{name} ({len(own):,})")
+            points = _thinned(own[["effect", "height"]].to_numpy())
+            size = 3.5 if len(rows) > 300 else 7
+            ax.plot(*points.T, ".", color=colour, ms=size, mew=0, label=f"{name} ({len(own):,})")
         ax.set(xlabel=label, ylabel="−log10 p")
         ax.set_title(str(omic).capitalize(), pad=18)
         ax.legend(loc="lower center", bbox_to_anchor=(0.5, 0.97), ncols=2, markerscale=2, handletextpad=0)
@@ -64,16 +68,18 @@ def promoter_pairs(correlations: np.ndarray, best: pd.DataFrame, title: str) -> 
     figure, (left, right) = style.new_figure(1, 2)
     left.hist(correlations[~np.isnan(correlations)], np.linspace(-1, 1, 41), color=style.ACCENT)
     left.axvline(0, color=style.GREY, linewidth=0.6)
-    left.set(xlabel="Correlation of methylation with expression", ylabel="Pairs")
+    left.set(
+        xlabel="Correlation of methylation with expression", ylabel="Pairs", xticks=np.linspace(-1, 1, 5)
+    )
     left.yaxis.get_major_locator().set_params(integer=True)
     right.scatter(best["methylation"], best["expression"], 9, style.ACCENT, alpha=0.6, linewidths=0)
     right.set(xlabel=UNITS["methylation"], ylabel=UNITS["expression"], title=style.shorten(title, 44))
     return figure
 
 
-def _thinned_points(ax: Axes, points: np.ndarray, colour: str, label: str) -> None:
+def _thinned(points: np.ndarray) -> np.ndarray:
     """One point for each cell of a fine grid: half a million look the same and take far longer."""
     if len(points):
         cells = ((points - points.min(0)) / (np.ptp(points, axis=0) + 1e-300) * (GRID - 1)).astype(int)
         points = points[~pd.Index(cells @ [GRID, 1]).duplicated()]
-    ax.plot(*points.T, ".", color=colour, markersize=3.5, markeredgewidth=0, label=label)
+    return points

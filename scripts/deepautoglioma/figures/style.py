@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterable
 from io import BytesIO
+from os.path import commonprefix
 from typing import Any
 
 import matplotlib as mpl
@@ -85,7 +86,7 @@ def markers(classes: Iterable[str]) -> dict[str, str]:
 def class_legend(figure: Figure, classes: Iterable[str]) -> None:
     """A key to the classes under the whole figure, in as many columns as their names allow."""
     colour = colours(classes)
-    marker, labels = markers(colour), [shorten(name, 48) for name in colour]
+    marker, labels = markers(colour), list(short_names(colour, 40).values())
     handles = [Line2D([], [], linestyle="", marker=marker[name], color=colour[name]) for name in colour]
     columns = int(figure.get_figwidth() * 15) // (max(map(len, labels)) + 7)
     figure.legend(handles, labels, loc="outside lower center", ncols=max(1, columns), handletextpad=0.1)
@@ -98,6 +99,18 @@ def shorten(label: object, width: int = 28) -> str:
         return text
     tail = (width - 1) // 2
     return f"{text[: width - 1 - tail]}…{text[-tail:]}"
+
+
+def short_names(names: Iterable[str], width: int = 28) -> dict[str, str]:
+    """Shorten names that are shown together. Those that would then look alike keep the part that differs."""
+    short = {name: shorten(name, width) for name in names}
+    for label in set(short.values()):
+        alike = [name for name in short if short[name] == label]
+        if len(alike) > 1:
+            head = width // 2 - 1
+            start = max(head, len(commonprefix(alike)) - head // 2)
+            short |= {name: f"{name[:head]}…{name[start : start + head]}…" for name in alike}
+    return short
 
 
 def wrap(label: object, width: int = 18, lines: int = 2) -> str:

@@ -77,7 +77,7 @@ def image(png: bytes) -> Image:
 
 def table(frame: pd.DataFrame) -> Table:
     header = [str(name).replace("_", " ") for name in frame.columns]
-    rows = [[cell_text(value) for value in row] for row in frame.itertuples(index=False)]
+    rows = [list(row) for row in zip(*(_column_text(values) for _, values in frame.items()), strict=True)]
     widths = _column_widths(header, rows)
     cells = [[paragraph(name, "header") for name in header]]
     cells += [[_cell(text, width) for text, width in zip(row, widths, strict=True)] for row in rows]
@@ -95,13 +95,18 @@ def table(frame: pd.DataFrame) -> Table:
     return Table(cells, widths, style=style, repeatRows=1, hAlign="LEFT", spaceAfter=10)
 
 
-def cell_text(value: object) -> str:
+def _column_text(values: pd.Series) -> list[str]:
+    counts = pd.api.types.is_float_dtype(values) and values.max() > 1 and not (values.dropna() % 1).any()
+    return [_cell_text(value, counts) for value in values]
+
+
+def _cell_text(value: object, is_count: bool) -> str:
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     if pd.isna(value):
         return ""
     if isinstance(value, float | np.floating):
-        return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.3g}"
+        return f"{value:,.0f}" if is_count or 99.95 <= abs(value) < 1e9 else f"{value:#.3g}"
     return shorten(value, LONGEST_CELL)
 
 

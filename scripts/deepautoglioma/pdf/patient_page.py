@@ -9,12 +9,13 @@ from matplotlib.ticker import MaxNLocator
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.platypus import Flowable, PageBreak
 
-from deepautoglioma.figures.style import ACCENT, GREY, INK, PALE, colours, shorten
+from deepautoglioma.figures.style import ACCENT, GREY, INK, PALE, colours, short_names, shorten
 from deepautoglioma.pdf.layout import BOLD, FONT, TEXT_WIDTH, Bookmark, paragraph
 
 HALF = TEXT_WIDTH / 2
 COLUMN = HALF - 16
 ROW = 13
+MOST_SUBTYPES = 10
 PLOT_HEIGHT = 170
 TRACK = "#EDEFF2"
 DIRECTIONS = {"high": "#B2182B", "low": "#2166AC"}
@@ -82,7 +83,7 @@ class _Charts(Flowable):
 
     def draw(self) -> None:
         patient, top = self.patient, self.height - 8
-        likeliest = sorted(patient.probabilities.items(), key=lambda item: -item[1])[:10]
+        likeliest = sorted(patient.probabilities.items(), key=lambda item: -item[1])[:MOST_SUBTYPES]
         left = self._shares(top, "Probability of each subtype", dict(likeliest), self.colours)
         coverage = {omic.capitalize(): share for omic, share in patient.coverage.items()}
         left = self._shares(left, "Share of the model’s features measured", coverage, {})
@@ -97,11 +98,12 @@ class _Charts(Flowable):
         if not shares:
             return top
         self._text(0, top - 10, title, BOLD, 9)
-        y = top - 14
+        y, labels = top - 14, short_names(shares, 26)
         for name, share in shares.items():
             y -= ROW
-            self._box(0, y, 6, palette.get(name, PALE))
-            self._text(10, y, name, room=COLUMN - 112)
+            if palette:
+                self._box(0, y, 6, palette[name])
+            self._text(10 if palette else 0, y, labels[name], room=COLUMN - 112)
             self._box(COLUMN - 98, y, 66, TRACK)
             self._box(COLUMN - 98, y, 66 * share, palette.get(name, ACCENT))
             self._text(COLUMN, y, percent(share) if palette else f"{share:.0%}", align=1)

@@ -52,29 +52,28 @@ class _Sections:
         rest += [line for result in others for line in result.headline]
         story = [*_heading("The result"), paragraph(first, "lead")]
         story += [paragraph(line, "finding") for line in rest]
-        if verdicts and (cover := verdicts[0].figures.get(verdicts[0].stage)):
-            story += self._figure(cover)
+        cover = verdicts[0].figures.get(verdicts[0].stage) if verdicts else None
+        if cover and cover.caption:
             self._cover = cover
-        return [*story, PageBreak()] if len(results) > 1 else story
+            story += [KeepTogether(self._figure(cover)), *[PageBreak()] * (len(results) > 1)]
+        return story
 
     def stage(self, result: Result) -> list[Flowable]:
-        body = [paragraph(text) for text in result.summary]
-        for figure in result.figures.values():
-            body += self._figure(figure) if figure is not self._cover else []
+        opening = [*_heading(result.title), *map(paragraph, result.summary)]
+        drawn = [figure for figure in result.figures.values() if figure.caption and figure is not self._cover]
+        blocks = [self._figure(figure) for figure in drawn] or [[]]
+        body: list[Flowable] = [KeepTogether(block) for block in (opening + blocks[0], *blocks[1:])]
         for shown in result.tables.values():
             caption = paragraph(f"Table {next(self._tables)}. {shown.caption}", "caption")
             body += [CondPageBreak(min(60 + 15 * len(shown.frame), 240)), caption, table(shown.frame)]
-        return [*_heading(result.title), *body] if body else []
+        return body if result.summary or drawn or result.tables else []
 
     def _figure(self, figure: Picture) -> list[Flowable]:
-        if not figure.caption:
-            return []
-        caption = paragraph(f"Figure {next(self._figures)}. {figure.caption}", "caption")
-        return [KeepTogether([image(figure.png), caption])]
+        return [image(figure.png), paragraph(f"Figure {next(self._figures)}. {figure.caption}", "caption")]
 
 
 def _heading(title: str) -> list[Flowable]:
-    return [CondPageBreak(110), paragraph(title, "heading"), Bookmark(title)]
+    return [paragraph(title, "heading"), Bookmark(title)]
 
 
 def _methods(results: Sequence[Result], software: Iterable[str]) -> list[Flowable]:
@@ -84,9 +83,9 @@ def _methods(results: Sequence[Result], software: Iterable[str]) -> list[Flowabl
         cited = sorted(keys.index(key) + 1 for key in set(result.citations) & set(keys))
         if result.methods:
             sentences.append(f"{result.methods.removesuffix('.')} {cited}." if cited else result.methods)
-    story = [*_heading("Methods"), paragraph(" ".join(sentences))]
+    story = [KeepTogether([*_heading("Methods"), paragraph(" ".join(sentences))])]
     story.append(paragraph(f"Software: {', '.join(software)}."))
     if keys:
-        story += _heading("References")
+        story += [CondPageBreak(90), *_heading("References")]
         story += [paragraph(f"{number}. {CITATIONS[key]}", "caption") for number, key in enumerate(keys, 1)]
     return story

@@ -40,9 +40,9 @@ def run(options: Namespace, out: Path) -> Result:
         f" The preset was {model.preset}, and every random choice followed from seed {model.seed}."
     )
     result.summary.append(
-        f"{METHODS[step.method]} learnt the {len(step.classes_)} {origin} subtypes from {_inputs(step, state)}. "
-        f"It calls a sample when the likeliest subtype has a probability of at least {step.threshold:g}. "
-        "How often it is right can be told only from patients that it has not seen."
+        f"{METHODS[step.method]} learnt the {len(step.classes_)} {origin} subtypes from "
+        f"{_inputs(step, state)}. It calls a sample when the likeliest subtype has a probability of at least "
+        f"{step.threshold:g}. How often it is right can be told only from patients that it has not seen."
     )
     turn = markers.groupby(["subtype", "omic"]).cumcount()
     leading = turn < max(1, 8 // len(step.classes_))

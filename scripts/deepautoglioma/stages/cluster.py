@@ -31,8 +31,8 @@ def run(options: Namespace, out: Path) -> Result:
 
     result = Result("cluster", "Survival subtypes", headline=_cautions(step, overlaps.mean()))
     result.summary = [
-        f"{_how(step)} gave {len(classes)} subtypes, named from the lowest risk ({classes[0]}) to the highest "
-        f"({classes[-1]}).",
+        f"{_how(step)} gave {len(classes)} subtypes, named from the lowest risk ({classes[0]}) to the "
+        f"highest ({classes[-1]}).",
         "These patients’ survival shaped the subtypes, so their own curves would differ even by chance and "
         "are not shown. The evidence comes from held-out patients, in the evaluation.",
     ]
@@ -42,8 +42,8 @@ def run(options: Namespace, out: Path) -> Result:
     )
     result.tables["subtype-sizes"] = Table(
         pd.DataFrame({"samples": sizes, "stability": overlaps.mean()}).reset_index(names="subtype"),
-        f"The subtypes, among samples with every omic. Stability is the mean Jaccard overlap with the closest "
-        f"cluster in {len(overlaps)} bootstrap resamples; from {STABLE} a subtype counts as stable.",
+        f"The subtypes, among samples with every omic. Stability is the mean Jaccard overlap with the "
+        f"closest cluster in {len(overlaps)} bootstrap resamples; from {STABLE} a subtype counts as stable.",
         shown=len(classes),
     )
     result.tables["choice-of-k"] = Table(choice, "Scores for each number of subtypes.")
@@ -54,9 +54,9 @@ def run(options: Namespace, out: Path) -> Result:
         "Bottom: two scores for the number of subtypes; higher is better, and the one used is ringed.",
     )
     result.methods = (
-        f"{_how(step)} gave {len(classes)} subtypes, whose stability was measured in {len(overlaps)} bootstrap "
-        "resamples. A ridge Cox model on the latent features, with its penalty chosen in inner folds, gave "
-        "the risk score and survival probabilities."
+        f"{_how(step)} gave {len(classes)} subtypes, whose stability was measured in {len(overlaps)} "
+        "bootstrap resamples. A ridge Cox model on the latent features, with its penalty chosen in inner "
+        "folds, gave the risk score and survival probabilities."
     )
     result.citations = ["tian2022", "hennig2007", *([] if step.k else ["rousseeuw1987", "calinski1974"])]
     return result

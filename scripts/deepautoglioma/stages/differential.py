@@ -35,13 +35,14 @@ def run(options: Namespace, out: Path) -> Result:
 
     table, rules = _scores(step, state), _rules(step)
     tested = {omic: state.inputs[omic].kept.sum() for omic in passed}
+    differing = {omic: mask.sum() for omic, mask in passed.items()}
     result.summary.append(
-        f"Of {features_in(tested)} tested, {features_in({omic: mask.sum() for omic, mask in passed.items()})} "
+        f"Of {features_in(tested)} tested, {features_in(differing)} "
         f"differ between the {len(step.classes_)} subtypes ({rules[step.test]})."
     )
     result.tables["differential"] = Table(
         table,
-        "The strongest differences. Effect is the mean in the most distinct subtype less the mean in the rest.",
+        "The strongest differences. Effect is the named subtype’s mean less the mean of the rest.",
         shown=10,
         columns=COLUMNS[:7],
     )
@@ -95,15 +96,15 @@ def _box_plots(table: pd.DataFrame, state: State, classes: list[str]) -> tuple[P
     best, labels = best.sort_values("omic", kind="stable"), state.samples["label"].to_numpy()
     values, rows = [], []
     for column, feature, omic, subtype in best[COLUMNS[:3]].itertuples():
-        measured = state.inputs[omic].take(np.array([column]))[:, 0]
+        measured = state.inputs[omic].take(np.array([column]))[:, 0].astype(float)  # p underflows in float32
         known = pd.notna(labels) & ~np.isnan(measured)
         test = mannwhitneyu(measured[known & (labels == subtype)], measured[known & (labels != subtype)])
         values.append(measured)
         rows.append((feature, omic, subtype, float(test.statistic), float(test.pvalue)))
     tests = pd.DataFrame(rows, columns=[*COLUMNS[:3], "u", "p"])
     caption = (
-        "The most distinct features, by subtype. The Mann-Whitney U p-values are descriptive only, "
-        "since the same samples chose these features."
+        "The most distinct features, by subtype. Mann-Whitney U tests compare the shaded subtype with the "
+        "rest; they are descriptive only, since the same samples chose these features."
     )
     if tests.empty:
         return message_picture("No feature could be tested."), Table(tests, caption)

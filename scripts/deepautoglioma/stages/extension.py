@@ -1,4 +1,4 @@
-"""What the modelling stages share: load the cohort and the model, fit one more step, save the longer model."""
+"""What the modelling stages share: load cohort and model, fit one more step, save the longer model."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -42,8 +42,8 @@ def features_in(counts: dict[str, Any]) -> str:
 def training(step: Any) -> str:
     """How a network was trained, for the methods paragraph."""
     return (
-        f"{step.activation} activation, dropout {step.dropout:g}, {step.epochs} epochs of {step.optimizer} at a "
-        f"learning rate of {step.learning_rate:g} in batches of {step.batch_size}"
+        f"{step.activation} activation, dropout {step.dropout:g}, {step.epochs} epochs of {step.optimizer} "
+        f"at a learning rate of {step.learning_rate:g} in batches of {step.batch_size}"
     )
 
 

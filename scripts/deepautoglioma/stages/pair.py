@@ -57,7 +57,7 @@ def run(options: Namespace, out: Path) -> Result:
     result.summary.append(
         f"There are {len(table):,} pairs of a gene and its promoter methylation, covering "
         f"{table['gene'].nunique():,} of {expression.kept.sum():,} genes."
-        + f" In {both.sum():,} pairs ({table['gene'][both].nunique():,} genes) both passed every screen so far."
+        + f" In {both.sum():,} pairs ({table['gene'][both].nunique():,} genes) both passed every screen."
         * screened
     )
     table = table if screened else table[COLUMNS[:3]]
@@ -67,7 +67,7 @@ def run(options: Namespace, out: Path) -> Result:
     values = pd.DataFrame({omic: inputs.take(np.array([column]))[:, 0] for (omic, inputs), column in best})
     result.figures["pair"] = picture(
         promoter_pairs(table["correlation"].to_numpy(), values, " and ".join(table.iloc[0, :2].unique())),
-        "Left: the correlation in every pair; silencing shows as a negative one. Right: the most negative pair.",
+        "Left: the correlation in every pair; silencing makes it negative. Right: the most negative pair.",
     )
     return result
 

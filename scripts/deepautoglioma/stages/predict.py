@@ -22,11 +22,12 @@ from deepautoglioma.pdf.report import write_report
 from deepautoglioma.prediction import Prediction
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.horizons import survival_columns, years_in
+from deepautoglioma.steps.panel import MIN_COHORT_TO_SCALE
 
 FEATURES_PER_OMIC = 8
 CURVE_POINTS = 60
 ROWS_PRINTED = 60
-PRINTED = ("sample", "subtype", "probability", "called", "risk", "reason")
+PRINTED = ("sample", "called", "subtype", "probability", "risk", "reason")
 
 
 def run(options: Namespace, out: Path) -> Result:
@@ -82,26 +83,28 @@ def _headline(table: pd.DataFrame) -> list[str]:
     if len(table) == 1:
         return [f"{table['sample'].iloc[0]}: {_verdict(table.iloc[0])}"]
     called = table["called"] == "yes"
-    calls = "; ".join(f"{n:,} {name}" for name, n in table["subtype"][called].value_counts().items())
+    calls = "; ".join(f"{name} ({n:,})" for name, n in table["subtype"][called].value_counts().items())
     lines = [f"{called.sum():,} of {len(table):,} samples got a call{': ' * bool(calls)}{calls}."]
     if not called.all():
         reasons = table["reason"][~called].str.split(":").str[0].value_counts()
-        lines.append(f"No call for {'; '.join(f'{n:,} ({reason})' for reason, n in reasons.items())}.")
+        lines.append(f"No call: {'; '.join(f'{reason} ({n:,})' for reason, n in reasons.items())}.")
     return lines
 
 
 def _verdict(row: pd.Series) -> str:
     if row["called"] == "yes":
-        return f"{row['subtype']}, with a probability of {percent(row['probability'])}."
-    return f"No call ({row['reason']})."
+        return f"{row['subtype']} (probability {percent(row['probability'])})."
+    return f"No call. {row['reason'][0].upper()}{row['reason'][1:]}."
 
 
 def _methods(model: Model, threshold: float) -> str:
-    together = model.get("prepare").scale_by_cohort
+    applied = "each sample on its own"
+    if model.get("prepare").scale_by_cohort:
+        applied = f"the samples together, scaled as a cohort if there were {MIN_COHORT_TO_SCALE} or more"
+    steps = ", ".join(step.role for step in model.steps)
     return (
-        f"A saved {model.task} model (preset {model.preset}, seed {model.seed}; steps: "
-        f"{', '.join(step.role for step in model.steps)}; classifier: {model.get('classify').method}) was applied to "
-        f"{'the samples together, scaled as a cohort where they were enough' if together else 'each sample on its own'}. "
+        f"A saved {model.task} model (preset {model.preset}, seed {model.seed}; steps: {steps}; classifier: "
+        f"{model.get('classify').method}) was applied to {applied}. "
         f"Calls needed a calibrated probability of {threshold:g}."
     )
 
@@ -120,6 +123,8 @@ def _patients(
         shown = judged[number]
         remarks = [f"Note: {row['note']}."] if row["note"] else []
         if risk and shown:
+            first, *_, last = prediction.probabilities.columns
+            remarks.append(f"The subtypes run from {first} (lowest risk) to {last} (highest).")
             remarks.append(_prognosis(row["risk"], alive.iloc[number]))
         yield Patient(
             row["sample"],

@@ -34,8 +34,9 @@ def run(options: Namespace, out: Path) -> Result:
 
     table = _scores(step, state)
     by_omic, fitted = table.groupby("omic"), table["p"].notna()
+    tested, passing = (features_in(n.to_dict()) for n in (by_omic.size(), by_omic["passed"].sum()))
     result.summary.append(
-        f"Of {features_in(by_omic.size().to_dict())} tested, {features_in(by_omic['passed'].sum().to_dict())} are "
+        f"Of {tested} tested, {passing} are "
         f"associated with survival at p < {step.alpha:g}, where chance alone would give about "
         f"{step.alpha * fitted.sum():,.0f} in all; {(table['fdr'] < step.alpha).sum():,} remain at a false "
         f"discovery rate of {step.alpha:g}. Survival is known for {known.sum():,} samples, "
