@@ -41,6 +41,12 @@ def test_a_group_without_deaths_is_marked_and_is_never_the_reference(patients):
     assert list(terms.hazard_ratio.notna()) == [False, True, True, True]
 
 
+def test_variables_that_differ_only_in_survivors_are_called_entangled(patients):
+    patients = patients.assign(site=patients.site.astype(str))
+    patients["near"] = patients.site.mask((patients.event == 0) & (patients.index < 15), "2")
+    assert list(fit(patients, "site", "near").terms.note) == ["reference", "entangled with other terms"] * 2
+
+
 def test_held_out_risk_is_the_cox_models_and_treats_strangers_as_average(patients, design, r):
     train = patients[["strong", "weak", "group"]]
     risk = held_out_risk(train, patients.time, patients.event, train)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from deepautoglioma.biology.held_out import HeldOut
 from deepautoglioma.stats import association
-from deepautoglioma.stats.cox_models import Regression, held_out_risk, is_measurement, regress
+from deepautoglioma.stats.cox_models import FEW_DEATHS, Regression, held_out_risk, is_measurement, regress
 from deepautoglioma.stats.multiple import fdr
 from deepautoglioma.stats.resampling import corrected_t
 from deepautoglioma.stats.survival import Z_95, c_index, c_index_error, log_rank
@@ -20,7 +20,6 @@ STRATA_COLUMNS = ["covariate", "level", "patients", "deaths", "c_index", "low", 
 CLINICAL = "clinical"
 ALL_LEVELS = "(within each)"
 BANDS = 5
-FEWEST_DEATHS = 5
 
 
 @dataclass(frozen=True)
@@ -84,8 +83,16 @@ def adjusted_models(data: HeldOut) -> dict[str, Adjusted]:
     return models
 
 
-def cox_table(models: dict[str, Adjusted]) -> pd.DataFrame:
-    tables = [model.regression.terms.assign(model=f"{CLINICAL} + {added}") for added, model in models.items()]
+def cox_table(data: HeldOut, models: dict[str, Adjusted]) -> pd.DataFrame:
+    """The subtypes' own hazard ratios, then the adjusted models'."""
+    calls = data.complete(data.calls)
+    subtype = data.variables(calls)[[data.omic_variables["subtype"]]]
+    tables = [
+        regress(subtype, calls["time"].to_numpy(), calls["event"].to_numpy()).terms.assign(model="subtype")
+    ]
+    tables += [
+        model.regression.terms.assign(model=f"{CLINICAL} + {added}") for added, model in models.items()
+    ]
     return pd.concat(tables, ignore_index=True)[COX_COLUMNS]
 
 
@@ -132,7 +139,7 @@ def within_strata(data: HeldOut) -> pd.DataFrame:
         calls = calls.assign(stratum=calls.groupby([values, "fold"]).ngroup())
         for level, own in [*calls.groupby(values), (ALL_LEVELS, calls)]:
             scores = [np.nan] * 4
-            if own["event"].sum() >= FEWEST_DEATHS:
+            if own["event"].sum() >= FEW_DEATHS:
                 outcome = own["time"], own["event"], own["stratum"]
                 value, reach = c_index(own["risk"], *outcome), Z_95 * c_index_error(own["risk"], *outcome)
                 rank = pd.to_numeric(own["subtype"].str.removeprefix("S"), errors="coerce")

@@ -41,7 +41,7 @@ def promoters(state: State, pair: Pair | None, subtypes: np.ndarray) -> Promoter
     columns, gene = np.unique(pairs[:, 0], return_inverse=True)
     genes = expression.features[columns]
     betas = Pair(links={"cpg": pairs[:, 1], "gene": gene, "genes": genes}).promoter_means(methylation)
-    behind = np.ones(len(methylation.features))
+    behind = np.ones(len(methylation.features), dtype=np.intp)
     if pair and pair.links and pair.averaged_:
         behind = np.bincount(pair.links["gene"])
     cpgs = np.bincount(gene, behind[pairs[:, 1]]).astype(int)

@@ -36,13 +36,13 @@ def associated(tests: pd.DataFrame) -> str:
     return f"The subtypes differ in {listed(found, 10)}, at a false discovery rate of {ALPHA}."
 
 
-def gains(models: pd.DataFrame, covariates: list[str]) -> list[str]:
+def gains(models: pd.DataFrame, covariates: list[str], patients: int) -> list[str]:
     rows = models.set_index("model").dropna(subset="c_index")
     if CLINICAL not in rows.index:
         return []
     text = (
-        f"From {listed(covariates, 6)} alone, survival of held-out patients is predicted with a C-index of "
-        f"{rows.loc[CLINICAL, 'c_index']:.3f}."
+        f"In the {patients:,} patients with every covariate ({listed(covariates, 6)}), those alone give a "
+        f"held-out C-index of {rows.loc[CLINICAL, 'c_index']:.3f}."
     )
     for added, name in ADDED.items():
         if (model := f"{CLINICAL} + {added}") in rows.index:

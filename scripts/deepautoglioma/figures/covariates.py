@@ -57,7 +57,7 @@ def comparison(models: pd.DataFrame, baseline: str) -> Figure:
 
 
 def _intervals(ax: Axes, rows: pd.DataFrame, names: list[str], notes: list[str], strong: pd.Series) -> None:
-    places, colours = np.arange(len(rows)), np.where(strong, style.INK, style.GREY)
+    places, colours = np.arange(len(rows)), [style.INK if bold else style.GREY for bold in strong]
     ax.hlines(
         places, rows["low"].fillna(rows["value"]), rows["high"].fillna(rows["value"]), colours, linewidth=1
     )

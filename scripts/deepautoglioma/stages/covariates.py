@@ -18,6 +18,7 @@ from deepautoglioma.io.sample_ids import respelled
 from deepautoglioma.io.stage_tables import read_calls
 from deepautoglioma.names import counted, listed
 from deepautoglioma.result import Result, Table
+from deepautoglioma.stats.cox_models import FEW_DEATHS
 
 EMPTY_TABLES = {
     "covariates": analysis.TEST_COLUMNS,
@@ -45,15 +46,15 @@ def run(options: Namespace, out: Path) -> Result:
     result.tables["covariates"] = Table(tests, caption, len(tests))
     result.tables["counts"] = Table(analysis.counts(data), "Each covariate within each subtype.")
     result.methods = (
-        "Covariates were tested against the subtypes by rank or chi-squared tests (Fisher’s where an expected "
-        "count was under 5)."
+        "Covariates were tested against the subtypes by rank or chi-squared tests (Fisher’s where an "
+        "expected count was under 5)."
     )
     result.citations = ["benjamini1995"]
 
     complete = data.complete(data.calls)
     if data.calls["time"].isna().all():
         return _stop(result, "No Cox model was fitted, since no survival times were given.")
-    if (deaths := int(complete["event"].sum())) < analysis.FEWEST_DEATHS:
+    if (deaths := int(complete["event"].sum())) < FEW_DEATHS:
         among = f"among the {counted(len(complete), 'patient')} with every covariate"
         return _stop(result, f"No Cox model was fitted: {counted(deaths, 'death')} {among} is too few.")
     result.summary.append(
@@ -71,6 +72,11 @@ def _join(calls: pd.DataFrame, options: Namespace, result: Result) -> HeldOut | 
     if bool(options.cohort) == bool(options.clinical):
         raise InputError(
             "The covariates come from the cohort or from a clinical table. Give exactly one of them."
+        )
+    if options.cohort and "fold" not in calls:
+        raise InputError(
+            f"{options.predictions}: calls from predict flatter the model on the cohort that trained it. "
+            "Give the calls in each fold from evaluate (folds.tsv), or the clinical table of new patients."
         )
     if options.cohort:
         cohort = load_cohort(options.cohort)
@@ -100,9 +106,9 @@ def _join(calls: pd.DataFrame, options: Namespace, result: Result) -> HeldOut | 
 
 def _add_cox(result: Result, data: HeldOut, deaths: int) -> None:
     models = analysis.adjusted_models(data)
-    cox = analysis.cox_table(models)
+    cox = analysis.cox_table(data, models)
     result.summary += wording.adjusted(models, deaths)
-    caption = "Multivariate Cox models. A small proportional p means that the hazard ratio changes over time."
+    caption = "Cox models. A small proportional p means that the hazard ratio changes over time."
     result.tables["cox"] = Table(cox, caption, len(cox), COX_SHOWN)
     result.figures["covariates"] = picture(
         draw.forest(cox, list(data.omic_variables.values())),
@@ -114,11 +120,16 @@ def _add_cox(result: Result, data: HeldOut, deaths: int) -> None:
 
 def _add_comparison(result: Result, data: HeldOut) -> None:
     models = analysis.compare_models(data)
-    result.headline[:0] = wording.gains(models, data.covariates)
+    result.headline += wording.gains(models, data.covariates, len(data.complete(data.calls)))
     caption = (
         "C-indices on held-out patients, with 95% intervals. The gain is over all the covariates together."
     )
     result.tables["models"] = Table(models, caption, len(models))
+    if not data.external and "risk" in data.omic_variables:
+        result.summary.append(
+            "The combined models are weighted on training patients, whom the risk score has already fitted, "
+            "so their gain errs low."
+        )
     if models["c_index"].notna().any():
         result.figures["models"] = picture(
             draw.comparison(models, analysis.CLINICAL),

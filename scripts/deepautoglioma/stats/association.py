@@ -76,7 +76,7 @@ def compare_counts(table: np.ndarray) -> Outcome:
     if table.shape == (2, 2):
         return Outcome("Fisher (exact)", float(stats.fisher_exact(table).pvalue))
     sampling = stats.MonteCarloMethod(RANDOM_TABLES, batch=10_000, rng=np.random.default_rng(0))
-    return Outcome("Fisher (Monte Carlo)", float(stats.fisher_exact(table, method=sampling).pvalue))
+    return Outcome("Fisher (Monte Carlo)", stats.fisher_exact(table, method=sampling).pvalue.item())
 
 
 def predictability(table: np.ndarray) -> tuple[float, float]:

@@ -8,7 +8,7 @@ from scipy.special import betaln, digamma, zeta
 MAX_STATES = 3
 MAX_ITERATIONS = 200
 NEWTON_STEPS = 3
-TOLERANCE = 0.005
+TOLERANCE = 0.02
 """In log-likelihood: small beside the 3 log(n) that BIC charges for a state."""
 EDGE = 1e-3
 MAX_PRECISION = 2_000.0
@@ -41,10 +41,11 @@ class Mixtures(NamedTuple):
 def fit_beta_mixtures(betas: np.ndarray) -> Mixtures:
     """Fit one to three states to each row (genes × samples, NaN for missing) by EM, and choose by BIC."""
     statistics = _statistics(betas)
+    low, high = np.clip(np.nanquantile(betas, [0.03, 0.97], axis=1)[..., None], EDGE, 1 - EDGE)
     chosen = np.full((3, len(betas), MAX_STATES), np.nan)
     best = np.full(len(betas), np.inf)
     for k in range(1, MAX_STATES + 1):
-        fitted, log_likelihood = _expectation_maximisation(statistics, _start(betas, k))
+        fitted, log_likelihood = _expectation_maximisation(statistics, _start(low, high, k))
         share, a, b = fitted = np.take_along_axis(fitted, np.argsort(fitted[1] / fitted[2])[None], axis=2)
         bic = (3 * k - 1) * np.log(statistics[:, 0].sum(axis=1)) - 2 * log_likelihood
         distinct = (share >= MIN_SHARE).all(axis=1) & (np.diff(a / (a + b)) >= MIN_GAP).all(axis=1)
@@ -63,9 +64,8 @@ def _coefficients(share: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray
     return np.stack([np.log(share) - betaln(a, b), a - 1, b - 1], axis=2)
 
 
-def _start(betas: np.ndarray, k: int) -> np.ndarray:
+def _start(low: np.ndarray, high: np.ndarray, k: int) -> np.ndarray:
     """Equal shares, each with the mean and variance of one of k equal stretches of the values' range."""
-    low, high = np.clip(np.nanquantile(betas, [0.03, 0.97], axis=1)[..., None], EDGE, 1 - EDGE)
     means = low + (high - low) * (np.arange(k) + 0.5) / k
     variance = ((high - low) / k) ** 2 / 12 + EDGE**2
     precision = np.clip(means * (1 - means) / variance - 1, 1, MAX_PRECISION)

@@ -22,7 +22,7 @@ OK, CONSTANT, SEPARATED, NO_DEATHS, INFINITE, UNCONVERGED = range(len(STATUSES))
 
 # One record, not separate arrays: fixed offsets let the compiler see that the fields never overlap.
 _FIELDS = (
-    "centre count largest smallest below_largest above_smallest size "
+    "centre count largest smallest below_largest above_smallest span "
     "coef low high score information bend shift s0 s1 s2 s3 t0 t1 t2 t3 gone"
 )
 _WORKSPACE = np.dtype([(name, np.float64, LANES) for name in _FIELDS.split()])
@@ -56,7 +56,7 @@ def _decay(x: float) -> float:
     for even, odd in _TAYLOR:  # Two terms at a time halves the chain of dependent operations.
         series = series * (rest * rest) + (even + odd * rest)
     # The low bits of `rounded` hold the power of two: move them into a float's exponent.
-    return series * np.int64((np.float64(rounded).view(np.int64) + 1023) << 52).view(np.float64)
+    return series * float(np.int64((np.float64(rounded).view(np.int64) + 1023) << 52).view(np.float64))
 
 
 @_helper
@@ -66,7 +66,7 @@ def _diagnose(x: np.ndarray, ties: np.ndarray, w: np.record, status: np.ndarray)
     It has none exactly when every death has the largest value in its risk set, or every one the smallest.
     """
     for j in range(LANES):
-        w.centre[j] = w.count[j] = w.size[j] = w.gone[j] = w.below_largest[j] = w.above_smallest[j] = 0.0
+        w.centre[j] = w.count[j] = w.span[j] = w.gone[j] = w.below_largest[j] = w.above_smallest[j] = 0.0
         w.largest[j], w.smallest[j] = -np.inf, np.inf
     entered = 0
     for tie in range(len(ties)):
@@ -86,7 +86,7 @@ def _diagnose(x: np.ndarray, ties: np.ndarray, w: np.record, status: np.ndarray)
         entered = end
     for j in range(LANES):
         w.centre[j] /= w.count[j]
-        w.size[j] = w.largest[j] - w.smallest[j]
+        w.span[j] = w.largest[j] - w.smallest[j]
         if w.gone[j] == 0:
             status[j] = NO_DEATHS
         elif not abs(w.centre[j]) < np.inf:
@@ -177,7 +177,7 @@ def _solve(x: np.ndarray, ties: np.ndarray, w: np.record, status: np.ndarray, fo
                 w.low[j] = coef
             else:
                 w.high[j] = coef
-            reach = 2 * abs(coef) + 20 / w.size[j]
+            reach = 2 * abs(coef) + 20 / w.span[j]
             coef += math.copysign(abs(step) if abs(step) < reach else reach, w.score[j])
             w.coef[j] = coef if w.low[j] < coef < w.high[j] else (w.low[j] + w.high[j]) / 2
         if not waiting:

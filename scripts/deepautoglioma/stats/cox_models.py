@@ -16,6 +16,7 @@ STEADYING_PENALTY = 0.1
 LARGEST_ERROR = 20.0
 """A standard error past this, for a group or a standard deviation, means that the estimate is infinite."""
 ALIASED = 1e-7
+FEW_DEATHS = 5
 
 
 class Regression(NamedTuple):
@@ -70,7 +71,10 @@ def regress(variables: pd.DataFrame, time: np.ndarray, event: np.ndarray) -> Reg
     error = np.sqrt(np.abs(np.diag(fit.covariance)))
     spread = np.where(terms["measured"].to_numpy()[used], x[:, used].std(axis=0), 1.0)
     finite = error * spread < LARGEST_ERROR
-    terms.loc[used[~finite], "note"] = "too few deaths to estimate"
+    reasons = np.where(
+        terms["deaths"] < FEW_DEATHS, "too few deaths to estimate", "entangled with other terms"
+    )
+    terms.loc[used[~finite], "note"] = reasons[used[~finite]]
 
     coef, se = np.full((2, len(terms)), np.nan)
     coef[used[finite]], se[used[finite]] = fit.coef[finite], error[finite]
