@@ -37,22 +37,37 @@ def patients_by_role(clinical: pd.DataFrame, task: str, seed: int, folds: int, f
     return {"train": list(strata.index[split.train]), "test": list(strata.index[split.test])}
 
 
-def run_fold(program: Path, tables: dict[str, pd.DataFrame], task: str, roles: dict) -> dict:
+def prepare_run(
+    program: Path, tables: dict[str, pd.DataFrame], task: str, roles: dict, scratch: Path, threads: int
+) -> list[str]:
+    """Write the training and test files into `scratch`, and return the command that reads them."""
     survival = task == SURVIVAL
     target = (
         ["--surv_time_var", TIME, "--surv_event_var", EVENT] if survival else ["--target_variables", task]
     )
+    for role, patients in roles.items():
+        (folder := scratch / role).mkdir()
+        tables["clin"].loc[patients, [TIME, EVENT] if survival else [task]].to_csv(folder / "clin.csv")
+        for omic in OMICS:
+            tables[omic].loc[patients].T.to_csv(folder / f"{omic}.csv")
+    return [
+        *(
+            str(program),
+            "--data_path",
+            str(scratch),
+            "--outdir",
+            str(scratch),
+            "--data_types",
+            ",".join(OMICS),
+        ),
+        *("--model_class", "DirectPred", "--hpo_iter", str(TUNING_ROUNDS), *target),
+        *("--threads", str(threads), "--device", "cpu", "--disable_marker_finding"),
+    ]
+
+
+def run_fold(program: Path, tables: dict[str, pd.DataFrame], task: str, roles: dict) -> dict:
     with TemporaryDirectory() as scratch:
-        for role, patients in roles.items():
-            (folder := Path(scratch, role)).mkdir()
-            tables["clin"].loc[patients, [TIME, EVENT] if survival else [task]].to_csv(folder / "clin.csv")
-            for omic in OMICS:
-                tables[omic].loc[patients].T.to_csv(folder / f"{omic}.csv")
-        command = [
-            *(str(program), "--data_path", scratch, "--outdir", scratch, "--data_types", ",".join(OMICS)),
-            *("--model_class", "DirectPred", "--hpo_iter", str(TUNING_ROUNDS), *target),
-            *("--threads", "1", "--device", "cpu", "--disable_marker_finding"),
-        ]
+        command = prepare_run(program, tables, task, roles, Path(scratch), threads=1)
         cpu, wall = _cpu_of_children(), time.monotonic()
         one_thread = os.environ | dict.fromkeys(THREAD_VARIABLES, "1")
         subprocess.run(command, cwd=scratch, env=one_thread, stdout=subprocess.DEVNULL, check=True)

@@ -1,0 +1,98 @@
+"""The plain way to a finished workflow's costly steps: a lifelines loop, and keras.Model.fit on stock layers.
+
+Usage: plain.py RUN_FOLDER FOLDS. Each is timed on a slice, and scaled to the final model and all the splits.
+Prints the wall and CPU seconds of each, as JSON.
+"""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import keras
+import numpy as np
+import pandas as pd
+from deepautoglioma import Classify, Encode, Model, load_cohort, load_model
+from deepautoglioma.evaluation.design import Design
+from deepautoglioma.presets import PROTOCOLS
+from keras import layers, regularizers
+from lifelines import CoxPHFitter
+
+TIMED_EPOCHS = 10
+TIMED_FEATURES = 40
+RANDOM = np.random.default_rng(0)
+
+
+def clocks() -> np.ndarray:
+    return np.array([time.perf_counter(), time.process_time()])
+
+
+def autoencoder(step: Encode, samples: int) -> tuple[keras.Model, str, list[np.ndarray], np.ndarray]:
+    widths = [len(columns) for columns in step.panel_.columns.values()]
+    tanh = step.architecture == "tanh"
+    on_weights = regularizers.L1(step.l1) if step.l1 else None
+
+    def dense(units: int, activation: str, x: keras.KerasTensor) -> keras.KerasTensor:
+        on_activity = regularizers.L2(step.l2) if step.l2 else None
+        return layers.Dense(
+            units, activation, kernel_regularizer=on_weights, activity_regularizer=on_activity
+        )(x)
+
+    groups = [sum(widths)] if tanh else widths
+    inputs = [keras.Input((width,)) for width in groups]
+    hidden = layers.concatenate([dense(step.hidden or x.shape[1], step.activation, x) for x in inputs])
+    latent = dense(step.latent, "tanh" if tanh else "linear", layers.Dropout(step.dropout)(hidden))
+    decoder = layers.Dropout(step.dropout)(dense(hidden.shape[1], step.activation, latent))
+    output = layers.Dense(sum(widths), "sigmoid" if tanh else None, kernel_regularizer=on_weights)(decoder)
+    x = [RANDOM.random((samples, width), np.float32) for width in groups]
+    return keras.Model(inputs, output), "binary_crossentropy" if tanh else "mse", x, np.hstack(x)
+
+
+def cnn(step: Classify, samples: int) -> tuple[keras.Model, str, list[np.ndarray], np.ndarray]:
+    classes, latent = len(step.classes_), len(step.centre_)
+    x = start = keras.Input((latent, 1))
+    for _ in range(step.convolutions):
+        x = layers.Conv1D(step.filters, step.kernel_size, padding="same", activation=step.activation)(x)
+    x = layers.Dropout(step.dropout)(layers.Flatten()(layers.MaxPooling1D()(x)))
+    output = layers.Dense(classes, "softmax")(layers.Dense(step.hidden, "softsign")(x))
+    labels = np.eye(classes, dtype=np.float32)[RANDOM.integers(classes, size=samples)]
+    inputs = [RANDOM.random((samples, latent, 1), np.float32)]
+    return keras.Model([start], output), "categorical_crossentropy", inputs, labels
+
+
+def one_fit(build: Callable, step: Encode | Classify, samples: int) -> np.ndarray:
+    """Building and the first epoch count once; the median later epoch stands for all the others."""
+    marks = [clocks()]
+    network, loss, x, y = build(step, samples)
+    optimizer = keras.optimizers.get(step.optimizer)
+    optimizer.learning_rate = step.learning_rate
+    network.compile(optimizer, loss)
+    mark = keras.callbacks.LambdaCallback(on_epoch_end=lambda *_: marks.append(clocks()))
+    network.fit(x, y, step.batch_size, TIMED_EPOCHS, verbose=0, callbacks=[mark])
+    first, *later = np.diff(marks, axis=0)
+    return first + np.median(later, axis=0) * (step.epochs - 1)
+
+
+def one_screen(model: Model, outcomes: pd.DataFrame) -> np.ndarray:
+    features = sum(np.isfinite(found["p"]).sum() for found in model.get("survival").omics_.values())
+    began = clocks()
+    for x in RANDOM.standard_normal((TIMED_FEATURES, len(outcomes))):
+        CoxPHFitter().fit(outcomes.assign(x=x), "time", "event")
+    return (clocks() - began) * features / TIMED_FEATURES
+
+
+def main(run: Path, folds: int) -> None:
+    model, cohort = load_model(run / "model.zip"), load_cohort(run / "cohort.h5mu")
+    splits = Design(PROTOCOLS[model.preset]["protocol"], folds).splits(model, cohort)
+    sizes = [len(model.training_state(cohort, rows).rows) for rows in (None, *(s.train for s in splits))]
+    samples = round(np.mean(sizes))
+    training = one_fit(autoencoder, model.get("encode"), samples)
+    if model.get("classify").method == "cnn":
+        training += one_fit(cnn, model.get("classify"), samples)
+    screen = one_screen(model, cohort.samples[["time", "event"]].dropna()[:samples])
+    print(json.dumps({"keras": list(training * len(sizes)), "lifelines": list(screen * len(sizes))}))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]))
