@@ -39,7 +39,7 @@ def _finding(path: Path) -> str:
     from deepautoglioma.io.result_file import read_result
     from deepautoglioma.source import Source
 
-    result = read_result(Source.of(path))
+    result, _ = read_result(Source.of(path))
     return "\n".join(result.headline or result.summary[:1])
 
 
