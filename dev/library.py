@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from bioblend.galaxy import GalaxyInstance
 
@@ -24,9 +25,12 @@ EXAMPLE_FORM: dict[str, Path | str] = {
 """The classification workflow's form, filled in with the simulated example."""
 
 
-def import_workflow(user: GalaxyInstance, path: Path) -> str:
-    """The workflow's id. One of the same name gets this file as its newest version."""
-    workflow = json.loads(path.read_text())
+def read_workflow(folder: str) -> dict[str, Any]:
+    return json.loads((WORKFLOWS / folder / f"{folder}.ga").read_text())
+
+
+def import_workflow(user: GalaxyInstance, workflow: dict[str, Any]) -> str:
+    """The workflow's id. One of the same name gets this as its newest version."""
     for known in user.workflows.get_workflows(name=workflow["name"]):
         return user.workflows.update_workflow(known["id"], workflow=workflow, from_tool_form=False)["id"]
     return user.workflows.import_workflow_dict(workflow)["id"]
@@ -36,19 +40,23 @@ def upload(user: GalaxyInstance, history: str, path: Path) -> str:
     return user.tools.upload_file(str(path), history)["outputs"][0]["id"]
 
 
-def run_workflow(user: GalaxyInstance, folder: str, form: dict[str, Path | str]) -> dict[str, str]:
-    """Run a workflow to its end in a new history, and give the id of each output by its label."""
-    history = user.histories.create_history(folder)["id"]
+def run_workflow(user: GalaxyInstance, folder: str, form: dict[str, Any]) -> dict[str, str]:
+    return wait_for_outputs(user, start_workflow(user, read_workflow(folder), form))
+
+
+def start_workflow(user: GalaxyInstance, workflow: dict[str, Any], form: dict[str, Any]) -> str:
+    """Upload the form's paths to a new history, start the workflow there, and give the invocation's id."""
+    history = user.histories.create_history(workflow["name"])["id"]
     inputs = {
         label: {"src": "hda", "id": upload(user, history, value)} if isinstance(value, Path) else value
         for label, value in form.items()
     }
-    workflow = import_workflow(user, WORKFLOWS / folder / f"{folder}.ga")
-    invocation = user.workflows.invoke_workflow(workflow, inputs, history_id=history, inputs_by="name")["id"]
-    return wait_for_outputs(user, invocation)
+    imported = import_workflow(user, workflow)
+    return user.workflows.invoke_workflow(imported, inputs, history_id=history, inputs_by="name")["id"]
 
 
 def wait_for_outputs(user: GalaxyInstance, invocation: str) -> dict[str, str]:
+    """The id of each output by its label, once every job has succeeded."""
     user.invocations.wait_for_invocation(invocation, interval=1, check=False)
     for job in user.jobs.get_jobs(invocation_id=invocation, order_by="create_time")[::-1]:
         if user.jobs.wait_for_job(job["id"], interval=1, check=False)["state"] != "ok":

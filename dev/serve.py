@@ -7,7 +7,7 @@ from contextlib import suppress
 import requests
 
 from dev.layout import STATE, TEST_DATA, workflow_files
-from dev.library import EXAMPLE_FILES, import_workflow, upload
+from dev.library import EXAMPLE_FILES, import_workflow, read_workflow, upload
 from dev.local_galaxy import USER, LocalGalaxy
 from dev.processes import free_port
 
@@ -17,7 +17,7 @@ EXAMPLE_HISTORY = "Simulated example"
 def furnish(galaxy: LocalGalaxy) -> None:
     user = galaxy.user
     for path in workflow_files():
-        import_workflow(user, path)
+        import_workflow(user, read_workflow(path.stem))
     if not user.histories.get_histories(name=EXAMPLE_HISTORY):
         history = user.histories.create_history(EXAMPLE_HISTORY)["id"]
         for name in EXAMPLE_FILES:

@@ -18,7 +18,7 @@
     <tests>
         <test expect_num_outputs="4">
             <expand macro="test_cohort_and_model" model="cluster"/>
-            <expand macro="test_table" file="genes" has="SIM00004\tyes"/>
+            <expand macro="test_table" file="genes" has="SIM00005\tyes"/>
             <expand macro="test_figure"/>
         </test>
     </tests>

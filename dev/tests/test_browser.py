@@ -4,15 +4,15 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from dev.layout import TEST_DATA, WORKFLOWS
-from dev.library import EXAMPLE_FORM, import_workflow, wait_for_outputs
+from dev.layout import TEST_DATA
+from dev.library import EXAMPLE_FORM, import_workflow, read_workflow, wait_for_outputs
 from dev.tests import browser
 from dev.tests.command_line import assert_same_results, download_table
 
 
 def test_from_upload_to_a_called_patient(galaxy, tmp_path):
     def run(name, form):
-        workflow = import_workflow(galaxy.user, WORKFLOWS / name / f"{name}.ga")
+        workflow = import_workflow(galaxy.user, read_workflow(name))
         browser.fill_workflow_form(page, workflow, form)
         invocation = browser.run_workflow(page)
         outputs = wait_for_outputs(galaxy.user, invocation)

@@ -35,7 +35,7 @@
     Driver genes:
       asserts:
         - that: has_text_matching
-          expression: 'SIM00004'
+          expression: 'SIM00005\t[^\n]*yes'
     Enriched gene sets:
       asserts:
         - that: has_text_matching
