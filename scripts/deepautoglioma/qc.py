@@ -6,6 +6,7 @@ They only point things out. No sample is removed and nothing here reaches the mo
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from deepautoglioma.cohort import Omic
 from deepautoglioma.stats.axes import principal_axes
@@ -16,6 +17,8 @@ AXES = 30
 NEIGHBOURS = 3
 FEWEST_SAMPLES = 10
 FEWEST_PAIRED = 30
+SWAP_EVIDENCE = 7
+"""How far the log likelihood ratio of a swap must pass the log of the number of pairs."""
 
 
 @dataclass
@@ -35,9 +38,9 @@ class Overview:
 
     @property
     def outlier(self) -> np.ndarray:
-        """Far beyond the cohort's usual scatter, and three times its usual distance from any neighbour."""
+        """Far beyond the cohort's usual scatter, and 2.5 times the usual distance from any neighbour."""
         distance = np.log(np.maximum(1 - self.likeness, 1e-6))
-        far = (_robust_z(distance) > 4) & (distance > np.median(distance) + np.log(3))
+        far = (_robust_z(distance) > 4) & (distance > np.median(distance) + np.log(2.5))
         return far & (len(self.samples) >= FEWEST_SAMPLES)
 
 
@@ -86,35 +89,45 @@ def agreement(expression: Overview, methylation: Overview) -> Agreement | None:
     whiten = directions / np.sqrt(np.maximum(spread, 1e-9))
     # Keep the directions in which expression says much about methylation; the rest is noise to both.
     total, turn = np.linalg.eigh(np.atleast_2d(np.cov(y @ whiten, rowvar=False)))
-    whiten = whiten @ turn[:, total > 2]
+    whiten = whiten @ turn[:, total > 1.5]
     if not whiten.size:
         return None
     foretold, seen = (y - errors) @ whiten, y @ whiten
-    distances = (foretold**2).sum(axis=1)[:, None] + (seen**2).sum(axis=1) - 2 * foretold @ seen.T
-    distances = np.sqrt(np.maximum(distances, 1e-12) / max(1e-12, np.median(np.diag(distances))))
-    mismatch, partner = _mismatches(distances)
-    return Agreement(samples, np.diag(distances), mismatch, np.where(partner < 0, -1, samples[partner]))
+    distance = np.linalg.norm(foretold - seen, axis=1)
+    mismatch, partner = _mismatches(foretold, seen, distance)
+    typical = max(np.median(distance), 1e-9)
+    return Agreement(samples, distance / typical, mismatch, np.where(partner < 0, -1, samples[partner]))
 
 
-def _mismatches(distances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """`distances[i, j]` is between sample i's expression and sample j's methylation."""
-    own = np.diag(distances)
+def _mismatches(foretold: np.ndarray, seen: np.ndarray, own: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Errors are standard normal here, so half a squared distance is a negative log likelihood."""
+    mismatch, partner = np.zeros(len(own), bool), np.full(len(own), -1)
     far = _robust_z(own)
+    suspects = np.flatnonzero(far > 1.5)
+    if not len(suspects):
+        return mismatch, partner
+    own = own[suspects]
     # An unusual tumour is far from everything; a wrong sample is nearer to many others than to its own.
-    outdone = np.minimum((distances < own[:, None]).mean(axis=1), (distances < own).mean(axis=0))
-    suspect = (far > 3) & (outdone > 0.1)
-    crossed = np.maximum(distances, distances.T)
-    mends = np.outer(suspect, suspect) & (crossed < 0.6 * np.minimum.outer(own, own))
-    best = np.where(mends, crossed, np.inf).argmin(axis=1)
-    swapped = mends.any(axis=1) & (best[best] == np.arange(len(best)))
-    return swapped | ((far > 6) & (outdone > 0.25)), np.where(swapped, best, -1)
+    distances = cdist(foretold[suspects], seen)
+    outdone = np.minimum(
+        (own > distances.T).mean(axis=0), (cdist(foretold, seen[suspects]) < own).mean(axis=0)
+    )
+    mismatch[suspects] = (far[suspects] > 6) & (outdone > 0.25)
+    crossed = distances[:, suspects] ** 2
+    gain = (np.add.outer(own**2, own**2) - crossed - crossed.T) / 2
+    best = gain.argmax(axis=1)
+    pairs = len(foretold) ** 2 / 2
+    swapped = (gain.max(axis=1) > np.log(pairs) + SWAP_EVIDENCE) & (best[best] == np.arange(len(best)))
+    partner[suspects[swapped]] = suspects[best[swapped]]
+    return mismatch | (partner >= 0), partner
 
 
 def _likeness(levelled: np.ndarray) -> np.ndarray:
-    unit = levelled / np.maximum(np.linalg.norm(levelled, axis=1, keepdims=True), 1e-12)
-    correlations = unit @ unit.T
-    np.fill_diagonal(correlations, -1)
-    return np.sort(correlations, axis=1)[:, -NEIGHBOURS:].mean(axis=1)
+    some = levelled[:, :: -(-levelled.shape[1] // FEATURES_KEPT)]
+    unit = some / np.maximum(np.linalg.norm(some, axis=1, keepdims=True), 1e-12)
+    parts = np.array_split(unit, 1 + len(unit) // 1000)
+    # The highest correlation is the sample's with itself.
+    return np.concatenate([np.sort(part @ unit.T)[:, -NEIGHBOURS - 1 : -1].mean(axis=1) for part in parts])
 
 
 def _robust_z(values: np.ndarray) -> np.ndarray:

@@ -100,15 +100,15 @@ def _find_columns(sheet: Sheet) -> tuple[int, int, int | None]:
     probes = [at for at in others if share(held[at], CPG) > 0.5]
     probes += [keys.index(name) for name in PROBE_COLUMNS if name in keys]
     probes += [at for at in others if share(held[at], PLATFORM_ID) > 0.5 and keys[at]]
-    probes += others
     regions = [at for at in others if any(column_key(cell.split(";")[0]) in REGIONS for cell in held[at])]
     regions = [keys.index(name) for name in REGION_COLUMNS if name in keys] + regions
+    probes += [at for at in others if at not in regions]
     rest = [at for at in others if at != probes[0] and at not in regions] if probes else []
     if gene is None and len(rest) == 1 and not all(map(is_number, held[rest[0]])):
         gene = rest[0]
     if gene is None or not probes:
         raise InputError(
-            f"{sheet.source}: there is no column of gene symbols among {listed(sheet.header, 12)}. Give an "
+            f"{sheet.source}: its columns {listed(sheet.header, 12)} are not probes and genes. Give an "
             "Illumina manifest, a GEO platform table, or a table with the columns probe, gene and region."
         )
     return probes[0], gene, regions[0] if regions else None

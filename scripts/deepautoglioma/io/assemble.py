@@ -15,7 +15,7 @@ from deepautoglioma.io.feature_list import read_features
 from deepautoglioma.io.omic import check_scale, gather
 from deepautoglioma.io.omic_samples import Column, read_columns
 from deepautoglioma.io.remarks import Remarks
-from deepautoglioma.io.sample_ids import respelled
+from deepautoglioma.io.sample_ids import nothing_in_common, respelled
 from deepautoglioma.io.sample_sheet import read_sample_sheet
 from deepautoglioma.io.training_checks import check_outcomes, require_outcome
 from deepautoglioma.names import column_key, counted, feature_key, listed
@@ -129,10 +129,7 @@ def _match_ids(
         pairs.append((where["expression"], sides["expression"], where["methylation"], sides["methylation"]))
     for first, ours, second, theirs in pairs:
         if ours.isdisjoint(theirs):
-            raise InputError(
-                f"{first} and {second} have no patient in common. The first has {listed(sorted(ours), 3)}; "
-                f"the second has {listed(sorted(theirs), 3) or 'none of the chosen tissue'}. Use the same ids in both."
-            )
+            raise nothing_in_common(first, ours, second, theirs)
 
 
 def _reasons(columns: dict[str, list[Column]], clinical: Clinical | None, training: bool) -> pd.Series:
@@ -203,7 +200,7 @@ def _describe(cohort: Cohort, account: pd.DataFrame, clinical: Clinical | None, 
             other = cells.dropna()[cells.dropna().str.contains(_OTHER_TISSUE)]
             if 0 < len(other) < np.sum(cells.notna()):
                 remarks.note(
-                    f"The column '{name}' marks {counted(len(other), 'sample')} as {listed(sorted(set(other)))}, and "
-                    f"they are in use. To leave them out, choose samples by that column ({name}=VALUE).",
+                    f"The cohort includes {counted(len(other), 'sample')} that the column '{name}' marks as "
+                    f"{listed(sorted(set(other)))}. To leave them out, choose samples by {name}=VALUE.",
                     serious=True,
                 )

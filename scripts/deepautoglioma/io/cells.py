@@ -11,6 +11,7 @@ Row = tuple[int, list[str]]
 """A line number, from 1, and the cells on that line."""
 
 MOST_LINES_IN_A_CELL = 30
+_INVISIBLE = str.maketrans("\u00a0", " ", "\ufeff\u200b")
 _OPEN_QUOTE = re.compile(r'(?:^|[\t,;])"(?:[^"]|"")*+\Z')
 _CLOSING_QUOTE = re.compile(r'(?:[^"]|"")*+"(?:[\t,;]|$)')
 
@@ -19,7 +20,7 @@ def split(line: str, separator: str) -> list[str]:
     """Trimmed cells. Quotes that do not follow the CSV rules are part of the text."""
     line = line.rstrip("\n") if separator != " " else line.strip()
     if not line.isascii():
-        line = unicodedata.normalize("NFC", line).replace("\ufeff", "").replace("\u200b", "")
+        line = unicodedata.normalize("NFC", line).translate(_INVISIBLE)
     if '"' not in line:
         return line.split() if separator == " " else [cell.strip() for cell in line.split(separator)]
     try:

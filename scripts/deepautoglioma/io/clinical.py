@@ -119,7 +119,9 @@ class ClinicalFiles:
 
     def _add_survival(self, samples: pd.DataFrame) -> pd.Series:
         table, cells = self._find(self.options.event, survival=True)
-        event = table.by_sample(outcomes.read_events(cells, self.options.event_value, table.source))
+        event = table.by_sample(
+            outcomes.read_events(cells, self.options.event_value, table.source, self.remarks)
+        )
         event = event.reindex(samples.index)
         times = []
         for name in self.times:

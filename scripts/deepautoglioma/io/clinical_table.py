@@ -9,7 +9,14 @@ import pandas as pd
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.cells import Row, split
 from deepautoglioma.io.numbers import is_number, with_decimal_points
-from deepautoglioma.io.sample_ids import BARCODE, respelled, sample_id, sample_keys, tissue_of
+from deepautoglioma.io.sample_ids import (
+    BARCODE,
+    nothing_in_common,
+    respelled,
+    sample_id,
+    sample_keys,
+    tissue_of,
+)
 from deepautoglioma.io.sheet import Sheet, open_sheet
 from deepautoglioma.io.table import as_frame, table_rows
 from deepautoglioma.io.tsv import as_typed
@@ -67,10 +74,11 @@ class ClinicalTable:
         rows = pd.DataFrame({"sample": self.ids, "value": cells[self.ids.index].to_numpy()})
         rows = rows.dropna().drop_duplicates()
         if len(clashes := rows[rows["sample"].duplicated(keep=False)]):
-            clash = clashes[clashes["sample"] == clashes["sample"].iloc[0]].index[:2]
+            sample = clashes["sample"].iloc[0]
+            clash = clashes[clashes["sample"] == sample].index[:2]
             raise InputError(
-                f"{self.source}, {' and '.join(clash)}: '{clashes['sample'].iloc[0]}' has two rows that conflict "
-                f"in column '{cells.name}' ({listed(self.frame.loc[clash, cells.name])}). Remove or correct one."
+                f"{self.source}, {' and '.join(clash)}: '{sample}' has two rows that conflict in column "
+                f"'{cells.name}' ({listed(self.frame.loc[clash, cells.name])}). Remove or correct one."
             )
         return rows.set_index("sample")["value"].rename(cells.name)
 
@@ -91,10 +99,7 @@ def link(main: ClinicalTable, other: ClinicalTable) -> None:
     pairs = [(ours, theirs) for ours in main.id_candidates() for theirs in other.id_candidates()]
     shared = {(ours, theirs): len(main.keys(ours) & other.keys(theirs)) for ours, theirs in pairs}
     if not any(shared.values()):
-        raise InputError(
-            f"{main.source} and {other.source} have no patient in common. The first has {listed(main.ids, 3)}; "
-            f"the second has {listed(other.ids, 3)}. Use the same ids in both."
-        )
+        raise nothing_in_common(main.source, main.ids, other.source, other.ids)
     ours, theirs = max(shared, key=shared.__getitem__)
     samples = pd.DataFrame({"key": main.frame[ours], "sample": main.ids}).dropna()
     rows = other.frame[theirs].dropna().rename("key").rename_axis("row").reset_index()

@@ -37,7 +37,7 @@ def name_features(ids: pl.Series, symbols: dict[str, str], excluded: Collection[
     original, feature = pl.col("original"), pl.col("feature")
     frame = pl.DataFrame({"original": ids, "bare": canonical(ids)})
     frame = frame.with_columns(feature=pl.col("bare").replace(symbols) if symbols else pl.col("bare"))
-    among_symbols = pl.lit(share(ids, r"^\d+$") < 0.01)
+    among_symbols = pl.lit(share(ids, r"^\d+$") < 0.2)
     reason = (
         pl.when(original == "")
         .then(pl.lit("the row has no name"))
@@ -58,4 +58,4 @@ def name_features(ids: pl.Series, symbols: dict[str, str], excluded: Collection[
 def share(names: pl.Series, pattern: str) -> float:
     """Roughly what share of the names match."""
     some = names.gather_every(max(1, len(names) // 2000))
-    return some.str.contains(pattern).sum() / max(1, len(some))
+    return int(some.str.contains(pattern).sum()) / max(1, len(some))

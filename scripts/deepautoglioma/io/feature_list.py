@@ -30,7 +30,7 @@ def read_features(source: Source) -> list[str]:
 
 
 def _is_matrix(sheet: Sheet) -> bool:
-    cells = [cell for _, row in sheet.head[1:] for cell in row[1:50] if cell]
+    cells = [cell for _, row in sheet.head[-50:] for cell in row[1:50] if cell]
     return sum(map(is_number, cells)) > 0.8 * len(cells) and len(sheet.header) > 3
 
 

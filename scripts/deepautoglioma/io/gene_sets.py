@@ -4,7 +4,7 @@ from itertools import chain, islice
 
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.cells import filled, records, split
-from deepautoglioma.io.limits import MAX_TABLE_CELLS
+from deepautoglioma.io.limits import MAX_GENES_IN_SETS
 from deepautoglioma.io.numbers import is_number
 from deepautoglioma.io.sheet import HEAD_ROWS, is_comment
 from deepautoglioma.io.text import open_text
@@ -39,9 +39,9 @@ def _read(source: Source) -> list[tuple[str, list[str]]]:
                 raise InputError(
                     f"{source}: the line of '{name[:80]}' holds measurements, not genes. {REMEDY}"
                 )
-            if (size := size + len(genes)) > MAX_TABLE_CELLS:
+            if (size := size + len(genes)) > MAX_GENES_IN_SETS:
                 raise InputError(
-                    f"{source}: it is past the limit of {MAX_TABLE_CELLS:,} genes. Give fewer sets."
+                    f"{source}: it is past the limit of {MAX_GENES_IN_SETS:,} genes. Give fewer sets."
                 )
             if name and genes:
                 sets.append((name, genes))

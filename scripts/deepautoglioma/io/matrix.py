@@ -62,6 +62,10 @@ def read_matrix(source: Source, known: Collection[str] = ()) -> Matrix:
     check_matrix_size(source, len(rows), len(columns))
     flipped = samples_are_rows(rows, columns, sheet.header[layout.names[0]], known)
     samples, features = (rows, columns) if flipped else (columns, rows)
+    if len(samples) > MAX_SAMPLES:
+        raise InputError(
+            f"{source}: {len(samples):,} samples are past the limit of {MAX_SAMPLES:,}. Give fewer."
+        )
     notes = layout.notes + ["It has a row for each sample."] * flipped
     return Matrix(source, samples.to_list(), features, list(blocks), flipped, notes)
 

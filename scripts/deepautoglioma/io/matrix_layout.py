@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import takewhile
 
 import polars as pl
 
@@ -22,9 +23,9 @@ MEASURES = (
 )
 """Columns named for what they measure and not for a sample, from the most to the least wanted."""
 _DESCRIBES_FEATURE = re.compile(
-    r"(entrez|ensembl|ncbi)?(gene|transcript|probe)?(ids?|name|type|biotype|title)?|entrezgene|description"
-    r"|chr|chrom|chromosome|start|end|stop|strand|(effective|gene|median)?length(normalized)?|mapinfo|position"
-    r"|genomiccoordinate|.*detection(pval(ue)?)?|" + "|".join(SYMBOL_COLUMNS)
+    r"(entrez|ensembl|ncbi)?(gene|transcript|probe)?(ids?|name|type|biotype|title)?|entrezgene|idref|feature"
+    r"|chr|chrom|chromosome|start|end|stop|strand|mapinfo|position|genomiccoordinate|description"
+    r"|(effective|gene|median)?length(normalized)?|.*detection(pval(ue)?)?|" + "|".join(SYMBOL_COLUMNS)
 )
 _SAMPLE_CORNER = re.compile(r"(sample|patient|case|subject|barcode)s?(id|name|barcode)?")
 _FEATURE = CPG + r"|^(?:ENS[A-Z]*[GT]\d|ILMN_|A_\d+_P|(?i:gene|probe|cpg)[-_. ]?\d)|_at$|\|\d+$"
@@ -57,8 +58,8 @@ def find_layout(sheet: Sheet) -> Layout:
     titles = _second_header(sheet) or sheet.header
     kinds = [column_key(title) for title in titles]
     rows = [cells + [""] * (len(kinds) - len(cells)) for _, cells in sheet.head]
-    first = _first_value_column(kinds, rows)
-    values = _value_columns(sheet, kinds, rows, first)
+    described = _describing_columns(sheet, kinds, rows)
+    values = _value_columns(sheet, kinds, rows, described)
     if not values:
         raise InputError(
             f"{sheet.source}: no column holds numbers; the columns are {listed(sheet.header)}. "
@@ -66,7 +67,7 @@ def find_layout(sheet: Sheet) -> Layout:
         )
     some = [row[at] for row in rows for at in values[:50]]
     missing = sorted({"NA"} | {cell for cell in some if cell and cell.lower() in MISSING_NUMBER})
-    names = _name_columns(kinds, rows, first)
+    names = _name_columns(kinds, rows, described)
     notes = [f"Its '{titles[values[0]]}' values were read."] * (kinds[values[0]] in MEASURES)
     used = {*values, *names}
     if unused := sorted({title for at, title in enumerate(titles) if at not in used and title}):
@@ -81,9 +82,12 @@ def _is_headless(sheet: Sheet) -> bool:
         return False
     if share(pl.Series([corner]), _FEATURE) > 0:
         return True
-    key = column_key(corner)
-    named = _DESCRIBES_FEATURE.fullmatch(key) or _SAMPLE_CORNER.fullmatch(key) or key in ("idref", "feature")
-    return not named and (len(cells) == 1 or sum("." in cell for cell in cells) > len(cells) / 2)
+    fractions = sum("." in cell for cell in cells) > len(cells) / 2
+    return not _names_rows(column_key(corner)) and (len(cells) == 1 or fractions)
+
+
+def _names_rows(kind: str) -> bool:
+    return bool(kind and (_DESCRIBES_FEATURE.fullmatch(kind) or _SAMPLE_CORNER.fullmatch(kind)))
 
 
 def _second_header(sheet: Sheet) -> list[str] | None:
@@ -93,32 +97,51 @@ def _second_header(sheet: Sheet) -> list[str] | None:
     if not below or not words or not all(map(is_text, words)) or all(map(is_text, below[0][1][1:])):
         return None
     measures = any(column_key(word) in MEASURES for word in words)
-    if not measures and (len(words) < len(cells) - 1 or len(set(words)) > len(words) / 2):
+    if not measures and len(words) < len(cells) - 1:
         return None
+    if not measures and len(set(words)) > len(words) / 2:
+        if not _names_rows(column_key(cells[0])):
+            return None
+        sheet.header = cells  # the row above it only grouped the samples
     sheet.header_line, sheet.head = number, below
     return cells if measures else None
 
 
-def _first_value_column(kinds: list[str], rows: list[list[str]]) -> int:
-    for at in range(1, len(kinds)):
+def _describing_columns(sheet: Sheet, kinds: list[str], rows: list[list[str]]) -> list[int]:
+    """The columns before and after the values that hold names, remarks or classes."""
+
+    def describes(at: int) -> bool:
         cells = [row[at] for row in rows]
-        described = kinds[at] and _DESCRIBES_FEATURE.fullmatch(kinds[at])
-        if not described and sum(map(is_text, cells)) <= sum(map(is_number, cells)):
-            return at
-    return len(kinds)
+        return _names_rows(kinds[at]) or sum(map(is_text, cells)) > sum(map(is_number, cells))
+
+    def remarks(at: int) -> bool:
+        cells = [row[at] for row in rows if row[at]]
+        return len(rows) > 2 and bool(cells) and all(map(is_text, cells))
+
+    leading = list(takewhile(describes, range(1, len(kinds))))
+    trailing = list(takewhile(remarks, range(len(kinds) - 1, len(leading), -1)))
+    if describes(0):
+        return [0, *leading, *trailing]
+    if kinds[0] and _names_rows(kinds[-1]):  # the names come last, and the first column is a sample
+        return leading + trailing or [len(kinds) - 1]
+    if any(re.fullmatch(r"-?\d+[.,]\d{3,}", row[0]) for row in rows):
+        raise InputError(
+            f"{sheet.source}: the first column holds values such as '{rows[0][0][:80]}', not names. "
+            "Put the names of the genes or CpGs, or of the samples, in the first column."
+        )
+    return [0, *leading, *trailing]
 
 
-def _value_columns(sheet: Sheet, kinds: list[str], rows: list[list[str]], first: int) -> list[int]:
+def _value_columns(sheet: Sheet, kinds: list[str], rows: list[list[str]], described: list[int]) -> list[int]:
     columns = [
         at
-        for at in range(first, len(kinds))
-        if (not _DESCRIBES_FEATURE.fullmatch(kinds[at]) if kinds[at] else any(row[at] for row in rows))
+        for at, kind in enumerate(kinds)
+        if at not in described
+        and (not _DESCRIBES_FEATURE.fullmatch(kind) if kind else any(row[at] for row in rows))
     ]
     if columns and all(kinds[at] in MEASURES for at in columns):
         best = min((kinds[at] for at in columns), key=MEASURES.index)
         return [at for at in columns if kinds[at] == best]
-    while len(columns) > 1 and all(is_text(row[columns[-1]]) for row in rows) and len(rows) > 2:
-        columns.pop()  # remarks, or a class beside each sample
     if len(columns) > 1 and (unnamed := [at for at in columns if not sheet.header[at]]):
         raise InputError(
             f"{sheet.source}, column {unnamed[0] + 1}: it has values but no name. "
@@ -127,15 +150,16 @@ def _value_columns(sheet: Sheet, kinds: list[str], rows: list[list[str]], first:
     return columns
 
 
-def _name_columns(kinds: list[str], rows: list[list[str]], first: int) -> list[int]:
+def _name_columns(kinds: list[str], rows: list[list[str]], described: list[int]) -> list[int]:
     """CpG ids if there are any, else symbols, else the first column that is more than a row count."""
-    leading = {at: pl.Series([row[at] for row in rows]) for at in range(first)}
-    if cpgs := [at for at, cells in leading.items() if share(cells, CPG) > 0.5]:
+    held = {at: pl.Series([row[at] for row in rows]) for at in described}
+    if cpgs := [at for at in described if share(held[at], CPG) > 0.5]:
         return cpgs[:1]
-    symbols = [at for name in SYMBOL_COLUMNS for at in leading if kinds[at] == name]
-    counts_rows = first > 1 and kinds[0] in ("", "x", "index") and share(leading[0], r"^\d+$") == 1
-    ids = [at for at in leading if at >= counts_rows and kinds[at].endswith("id")]
-    return list(dict.fromkeys([*symbols[:1], int(counts_rows), *ids]))
+    if 1 in held and kinds[0] in ("", "x", "index") and share(held.get(0, held[1]), r"^\d+$") == 1:
+        described = described[1:] or described
+    symbols = [at for name in SYMBOL_COLUMNS for at in described if kinds[at] == name]
+    ids = [at for at in described if kinds[at].endswith("id")]
+    return list(dict.fromkeys([*symbols[:1], described[0], *ids]))
 
 
 def samples_are_rows(rows: pl.Series, columns: pl.Series, corner: str, known: Collection[str]) -> bool:

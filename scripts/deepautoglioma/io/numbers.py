@@ -53,6 +53,9 @@ def decimal_mark(cells: Iterable[str], where: str) -> str:
     may_be_thousands = len(whole) > len(numbers) / 5 and max(map(len, whole)) <= 3
     if "," not in unclear and not may_be_thousands:
         return "."
+    # A fraction that keeps its last zero would not stand beside numbers that have no decimals at all.
+    if "." not in unclear and may_be_thousands and any("," in cell and cell[-1] == "0" for cell in numbers):
+        return "."
     raise InputError(
         f"{where}: '{unclear.get(',') or unclear['.']}' could be a fraction or a number in the thousands. "
         "Save the numbers without thousands separators, with a decimal point and one more decimal place."

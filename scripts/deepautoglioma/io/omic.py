@@ -91,10 +91,9 @@ def gather(
 def _named(matrix: Matrix, symbols: dict[str, str], excluded: Collection[str]) -> pl.DataFrame:
     named = name_features(matrix.features, {} if share(matrix.features, CPG) > 0.5 else symbols, excluded)
     if not named["reason"].has_nulls():
-        remedy = "Check that the feature map is for this platform, and the list of features to leave out."
         raise InputError(
             f"{matrix.source}: no feature is left. The first, '{named['original'][0]}', is left out: "
-            f"{named['reason'][0]}. {remedy if symbols or excluded else 'Name the features in the first column.'}"
+            f"{named['reason'][0]}. Check the features' names, the feature map and the list to leave out."
         )
     return named
 
@@ -143,16 +142,16 @@ def check_scale(omic: str, columns: list[Column], training: bool, remarks: Remar
         values = matrix.excerpt(SCALE_CHECK_FEATURES)
         if scales.is_standardised(values) and not (training and omic == "expression"):
             raise InputError(
-                f"{matrix.source}: every feature has mean 0 and SD 1, so these are z-scores. They depend on the "
-                "other samples in the file and cannot be put on a common scale. Give the values from before "
-                "scaling: counts, TPM, RSEM or intensities for expression; betas or M-values for methylation."
+                f"{matrix.source}: these are z-scores (every feature has mean 0 and SD 1), which depend on "
+                "the other samples and cannot be put on a common scale. Give the values from before scaling: "
+                "counts, TPM, RSEM or intensities for expression; betas or M-values for methylation."
             )
         if omic != "expression" or not training:
             continue
         known = values[~np.isnan(values)]
         if len(known) > 50 and known.min() >= 0 and known.max() <= 1 and known.mean() > 0.1:
             raise InputError(
-                f"{matrix.source}: it was given as expression, but its values lie between 0 and 1 like betas. "
+                f"{matrix.source}: given as expression, its values lie between 0 and 1 like betas. "
                 "If the files are swapped, give it as methylation; otherwise give expression before scaling."
             )
         if scales.is_centred(values):

@@ -1,7 +1,6 @@
 """Labels, survival times and events, from a clinical table's text."""
 
 import re
-from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -39,33 +38,38 @@ def read_labels(cells: pd.Series, remarks: Remarks) -> pd.Series:
     return cells.map(lambda cell: usual[code(cell)], na_action="ignore").astype(object)
 
 
-def read_events(cells: pd.Series, death: str | None, source: Source) -> pd.Series:
+def read_events(cells: pd.Series, death: str | None, source: Source, remarks: Remarks) -> pd.Series:
     """1.0 for a death and 0.0 for a patient last seen alive."""
-    where = f"{source}, column '{cells.name}'"
     codes = cells.map(code, na_action="ignore").astype(object).mask(cells == "-")
     found = sorted(set(codes.dropna()))
-    ask = f"{where}: the values are {listed(found, 8)}"
+    values = f"{source}, column '{cells.name}': the values are {listed(found, 8)}"
     if death is not None:
         if code(death) not in found and len(found) > 1:
-            raise InputError(f"{ask}, and none is '{death}'. Give one of them as the value that means death.")
-        return codes.map({value: float(value == code(death) or _word(value) == 1) for value in found}).astype(
-            float
-        )
-    name = column_key(str(cells.name))
-    states_code = re.search(r"(dead|death|deceased|event)1|1(dead|death|deceased|event)", name)
-    reversible = re.search(r"cens|cnsr|alive|living|survived", name)
-    if re.search(r"(alive|living)\W*=\W*1|1\W*=\W*(alive|living)", plain(str(cells.name))):
-        states_code = None
+            raise InputError(
+                f"{values}, and none is '{death}'. Give one of them as the value that means death."
+            )
+        if len(others := [value for value in found if value != code(death)]) > 1:
+            remarks.note(f"In '{cells.name}', all of {listed(others)} were read as alive.", serious=True)
+        return (codes == code(death)).astype(float).where(codes.notna())
     meanings = {value: _word(value) for value in found}
-    if states_code or not reversible:
+    if _one_means_death(plain(str(cells.name))):
         meanings |= {value: float(value in YES) for value in found if value in YES | NO}
     if unclear := [value for value, meaning in meanings.items() if meaning is None]:
-        line = codes.index[codes == unclear[0]][0]
+        line = codes.index[codes == unclear[-1]][0]
         raise InputError(
-            f"{ask}, which does not tell who died ('{cells[line]}' is on {line}). "
+            f"{values}, which does not tell who died ('{cells[line]}' is on {line}). "
             "Give the value that means death (--event-value), or write 1 for dead and 0 for alive."
         )
     return codes.map(meanings).astype(float)
+
+
+def _one_means_death(name: str) -> bool:
+    """A column called 'censored' or 'alive' may be coded either way, unless its name gives the code."""
+    if re.search(
+        r"(dead|death|deceased|event)[=:.]1(?![=:])|(?<![=:])1[=:](dead|death|deceased|event)", name
+    ):
+        return True
+    return not re.search(r"cens|cnsr|alive|living|survived|(dead|death)[=:]0|0[=:](dead|death)", name)
 
 
 def _word(value: str) -> float | None:
@@ -80,7 +84,10 @@ def read_days(cells: pd.Series, unit: str | None, source: Source, remarks: Remar
     """A column of times in days. Negative times are kept, for the caller to report."""
     where = f"{source}, column '{cells.name}'"
     text = cells.fillna("").tolist()
-    place: Callable[[int], str] = lambda at: f"{where}, {cells.index[at]}"  # noqa: E731
+
+    def place(at: int) -> str:
+        return f"{where}, {cells.index[at]}"
+
     numbers = parse_numbers(text, decimal_mark(text, where), place)
     name = str(cells.name).lower().replace("_", " ")
     named = [unit for unit, pattern in _UNITS.items() if re.search(pattern, name)]

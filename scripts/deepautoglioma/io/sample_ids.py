@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from deepautoglioma.names import feature_key
+from deepautoglioma.errors import InputError
+from deepautoglioma.names import feature_key, listed
 
 BARCODE = re.compile(r"TCGA[-._ ]([A-Z0-9]{2})[-._ ]([A-Z0-9]{4})(?![A-Z0-9])(?:[-._ ](\d\d)(?!\d))?", re.I)
 _TISSUES = {
@@ -60,3 +61,13 @@ def respelled(ids: Iterable[str], known: Collection[str]) -> list[str]:
         if key in spelling and counts[key] == 2
     }
     return [changes.get(name, name) for name in ids]
+
+
+def nothing_in_common(
+    first: object, ours: Iterable[str], second: object, theirs: Iterable[str]
+) -> InputError:
+    shown = [listed(sorted(ids), 3) or "none of the chosen tissue" for ids in (ours, theirs)]
+    return InputError(
+        f"{first} and {second} have no patient in common. The first has {shown[0]}; the second has "
+        f"{shown[1]}. Use the same ids in both, or give a sample sheet that renames the samples."
+    )

@@ -58,7 +58,7 @@ def to_betas(values: np.ndarray, place: Place) -> str:
     if widespread and low >= 0 and LARGEST_LOG < high <= 100:
         values /= 100
         return FROM_PERCENTAGES
-    at = int(np.nanargmax(np.abs(values)))
+    at = int(np.nanargmax(np.abs(values - 0.5)))
     if widespread:
         raise InputError(
             f"{place(at)}: the sample's values, from {low:g} to {high:g}, are neither betas nor M-values. "

@@ -18,7 +18,7 @@ SEPARATORS = "\t;, "
 HEAD_ROWS = 100
 HEAD_CHARACTERS = 1_000_000
 _COMMENT = re.compile(r'"?(?:[#!^]|sep=.?"?\s*$)')
-_RULE = re.compile(r"[-=_*]{3,}")
+_RULE = re.compile(r"[-=_*`]{3,}")
 _ROW_ID = re.compile(r"cg\d{8}|ENSG\d+|TCGA[-.]|\d+(_\w)?_at$", re.IGNORECASE)
 
 
@@ -47,6 +47,7 @@ class Sheet:
         if widths and widths.most_common(1)[0][0] == len(self.header) + 1:
             # R leaves out the cell above its row names; otherwise the rows end in a spare separator.
             self.header = ["", *self.header] if ends_filled else [*self.header, ""]
+        self._least_width = max((at for at, name in enumerate(self.header, 1) if name), default=0)
 
     @property
     def first_line(self) -> int:
@@ -91,7 +92,7 @@ class Sheet:
 
     def check_width(self, number: int, cells: list[str]) -> None:
         width = len(self.header)
-        if len(cells) == width or not any(cells[width:] if len(cells) > width else self.header[len(cells) :]):
+        if len(cells) >= self._least_width and not any(cells[width:]):
             return
         remedy = (
             "The row or the file is cut short: complete it, or download or upload the file again."
@@ -144,15 +145,15 @@ def _separator(lines: list[str]) -> str:
     for separator in SEPARATORS:
         widths = [len(split(line[:5000], separator)) for line in later]
         cut = sum(width > 1 for width in widths) > len(later) / 2
-        # Lists of genes hold semicolons too, but never in the header and in every row alike.
-        if cut and (separator != ";" or _is_regular(lines, separator) or not _is_regular(lines, ",")):
+        # Cells may hold lists such as A;B, so the semicolon must make the more regular table.
+        if cut and (separator != ";" or _regular_lines(lines, ";") >= _regular_lines(lines, ",")):
             return separator
     return "\t"
 
 
-def _is_regular(lines: list[str], separator: str) -> bool:
+def _regular_lines(lines: list[str], separator: str) -> int:
     widths = [len(split(line, separator)) for line in lines]
-    return median_low(widths) > 1 and widths.count(median_low(widths)) > 0.9 * (len(widths) - 1)
+    return widths.count(median_low(widths)) if median_low(widths) > 1 else 0
 
 
 def _header_position(rows: list[Row]) -> int:
@@ -166,8 +167,8 @@ def _header_position(rows: list[Row]) -> int:
             return at
         below = rows[at + 1][1] if at + 1 < len(rows) else []
         lacks_corner = len(cells) == width - 1 or cells[0] == ""
-        if lacks_corner and filled(cells) >= typical - 1 and len(below) == width:
-            numbers_follow = any(is_number(cell) for _, row in rows[at + 2 : at + 9] for cell in row[1:9])
-            if cells[0] == "" or not numbers_follow or is_data(below, []) or "NA" in below:
-                return at
+        if not (lacks_corner and filled(cells) >= typical - 1 and len(below) == width):
+            continue
+        if cells[0] == "" or "NA" in below or is_data(below, [row for _, row in rows[at + 2 :]]):
+            return at
     return 0

@@ -24,9 +24,9 @@ def check_outcomes(cohort: Cohort, options: Namespace, where: str) -> None:
     having = "with " + " and ".join(cohort.omics)
     if "label" in scored:
         _check_classes(cohort, f"{where}, column '{options.label}'", having)
-    elif scored["patient"].nunique() < FEWEST_PATIENTS:
+    elif (patients := scored["patient"].nunique()) < FEWEST_PATIENTS:
         raise InputError(
-            f"{where}: survival is known for only {counted(scored['patient'].nunique(), 'patient')} {having}. "
+            f"{where}: survival is known for only {counted(patients, 'patient')} {having}. "
             f"At least {FEWEST_PATIENTS} are needed: check that the ids match between the files."
         )
     elif not scored["event"].any():
@@ -46,7 +46,7 @@ def _check_classes(cohort: Cohort, where: str, having: str) -> None:
         )
     if len(classes) > MOST_CLASSES:
         raise InputError(
-            f"{where}: it has {len(classes):,} different values, such as {listed(classes[:3])}, and the limit "
+            f"{where}: it has {len(classes):,} values, such as {listed(classes[:3])}, and the limit "
             f"is {MOST_CLASSES} classes. Choose the column with the subtypes."
         )
     if len(small := sizes[sizes < FEWEST_IN_A_CLASS]):
@@ -56,6 +56,6 @@ def _check_classes(cohort: Cohort, where: str, having: str) -> None:
             f"Choose the classes to use, such as {listed(large, 10)}, or merge" if len(large) > 1 else "Merge"
         )
         raise InputError(
-            f"{where}: a class is too small to evaluate. Each needs {FEWEST_IN_A_CLASS} patients {having}, but "
-            f"{counts}. {remedy} small classes, or add patients."
+            f"{where}: a class is too small to evaluate. Each needs {FEWEST_IN_A_CLASS} patients {having}, "
+            f"but {counts}. {remedy} small classes, or add patients."
         )

@@ -86,14 +86,16 @@ def _counts(samples: pd.DataFrame) -> pd.DataFrame:
 
 def _overview(cohort: Cohort, step: Prepare) -> str:
     scored = cohort.samples[cohort.paired]
-    text = f"{counted(len(scored), 'sample')} have {' and '.join(cohort.omics)} and will be scored"
+    text = f"{len(scored):,} samples have {' and '.join(cohort.omics)}"
     if alone := len(cohort) - len(scored):
-        text += f"; {alone:,} more have one omic and {'are left out' if step.paired_only else 'only help to train'}"
+        fate = "left out" if step.paired_only else "used to train but never scored"
+        text += f", besides {alone:,} with one omic ({fate})"
     if "label" in scored:
         sizes = scored["label"].value_counts().sort_index()
         text += ". Subtypes: " + ", ".join(f"{name} ({size:,})" for name, size in sizes.items())
     if "time" in scored:
-        text += f". Survival is known for {scored['time'].count():,}, with {counted(int(scored['event'].sum()), 'death')}"
+        deaths = counted(int(scored["event"].sum()), "death")
+        text += f". Survival is known for {scored['time'].count():,}, with {deaths}"
     return text + "."
 
 
@@ -102,8 +104,8 @@ def _filter_notes(cohort: Cohort, step: Prepare) -> list[str]:
     for name, omic in cohort.omics.items():
         reasons = step.dropped(name).value_counts()
         why = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items())
-        kept = f"{len(omic.features) - reasons.sum():,} of {counted(len(omic.features), 'feature')} pass the filters"
-        notes.append(f"{name.capitalize()}: {kept}{f' (dropped: {why})' if why else ''}.")
+        kept = f"{len(omic.features) - reasons.sum():,} of {counted(len(omic.features), 'feature')}"
+        notes.append(f"{name.capitalize()}: {kept} passed the filters{f' (dropped: {why})' if why else ''}.")
     return notes
 
 

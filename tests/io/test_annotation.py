@@ -1,0 +1,46 @@
+import pytest
+from deepautoglioma.errors import InputError
+from deepautoglioma.io.annotation import read_annotation, read_feature_map
+
+LINKS = [["cg00000001", "EGFR", "Body"], ["cg00000001", "TP53", "TSS200"], ["cg00000002", "NF1", "5'UTR"]]
+HEADING = "Illumina, Inc.,,,\n[Heading],,,,\nDescriptor File Name,made-up.bpm,,,\n[Assay],,,,\n"
+TABLES = {
+    "450K": HEADING + "IlmnID,Name,CHR,UCSC_RefGene_Name,UCSC_RefGene_Group\n"
+    "cg00000001,cg00000001,1,TP53;EGFR;TP53,TSS200;Body;TSS200\ncg00000002,cg00000002,2,NF1,5'UTR\n"
+    "cg00000003,cg00000003,2,,\n[Controls],,,,\n1,STAINING,Red,DNP (High),\n",
+    "EPIC v2": HEADING + "IlmnID,Name,CHR,UCSC_RefGene_Group,UCSC_RefGene_Name\n"
+    "cg00000001_TC21,cg00000001,1,TSS200;exon_3,TP53;EGFR\ncg00000002_BC11,cg00000002,2,5UTR,NF1\n"
+    "cg00000002_BC12,cg00000002,2,5UTR,NF1\n",
+    "GEO": "^PLATFORM = GPL0\n#ID = probe\n!platform_table_begin\nID\tUCSC_RefGene_Name\tUCSC_RefGene_Group\n"
+    "cg00000001\tTP53;EGFR\tTSS200;Body\ncg00000002\tNF1\t5'UTR\n!platform_table_end\n",
+    "plain": "region;gene;probe\n" + "".join(";".join(link[::-1]) + "\n" for link in LINKS),
+    "no header": "".join("\t".join(link) + "\n" for link in LINKS),
+}
+
+
+@pytest.mark.parametrize("kind", TABLES)
+def test_tables_give_the_same_links(upload, kind):
+    assert read_annotation(upload(TABLES[kind])).to_numpy().tolist() == LINKS
+
+
+def test_xena_s_probe_map_has_no_regions(upload):
+    table = "#id\tgene\tchrom\ncg00000001\tTP53,EGFR\tchr1\ncg00000002\tNF1\tchr2\ncg00000003\t.\tchr2\n"
+    assert read_annotation(upload(table)).to_numpy().tolist() == [[*link[:2], ""] for link in LINKS]
+
+
+def test_a_feature_map_keeps_ids_with_one_gene(upload):
+    table = "ID\tTitle\tGene symbol\n1_at\t\tTP53\n2_at\t\tA /// B\n3_at\t\t---\nENSG00000000001.5\t\tNF1\n"
+    assert read_feature_map(upload(table)) == {"1_at": "TP53", "ENSG00000000001": "NF1"}
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("probe\ta\tb\ncg00000001\t0.1\t0.2\n", "not probes and genes"),
+        ("probe\tgene\ncg00000001\t\n", "no probe has a gene"),
+        (TABLES["no header"] + "cg00000003\tAT", "line 4.*cut short"),
+    ],
+)
+def test_other_files_are_refused(upload, table, message):
+    with pytest.raises(InputError, match=message):
+        read_annotation(upload(table))

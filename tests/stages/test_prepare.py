@@ -1,0 +1,49 @@
+import pandas as pd
+import pytest
+from deepautoglioma.commands import STAGES
+from deepautoglioma.commands.values import resolve
+from deepautoglioma.errors import InputError
+from deepautoglioma.io.cohort_file import load_cohort
+from deepautoglioma.io.model_file import load_model
+from deepautoglioma.runner import run_stage
+from deepautoglioma.stages import prepare
+
+
+@pytest.fixture
+def files(test_data):
+    return {name: test_data / f"{name}.tsv" for name in ("expression", "methylation", "clinical")}
+
+
+def test_it_writes_its_files_and_accounts_for_everything(files, tmp_path):
+    run_stage("prepare", files | {"label": "subtype", "time": "os_days", "event": "os_event"}, tmp_path)
+    cohort, step = load_cohort(tmp_path / "cohort.h5mu"), load_model(tmp_path / "model.zip").get("prepare")
+    samples, features = (pd.read_csv(tmp_path / f"{name}.tsv", sep="\t") for name in ("samples", "features"))
+    assert samples.loc[samples["used"] == "yes", "sample"].tolist() == list(cohort.samples.index)
+    assert set(pd.read_csv(files["clinical"], sep="\t")["patient"]) <= set(samples["sample"])
+    dropped = {name for omic in cohort.omics for name in step.dropped(omic).index}
+    assert dropped and set(features.loc[features["used"] == "no", "feature"]) == dropped
+    assert (tmp_path / "prepare.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_confounded_batch_and_a_small_cohort_reach_the_headline(files, tmp_path):
+    clinical = pd.read_csv(files["clinical"], sep="\t").head(40)
+    clinical["subtype"] = clinical["subtype"].str.replace("Type", "=$x^$ <b>é")
+    clinical["plate"] = clinical["subtype"].str[-1]
+    clinical.to_csv(tmp_path / "clinical.csv", index=False)
+    given = files | {"clinical": tmp_path / "clinical.csv", "label": "subtype", "batch": "Plate"}
+    small, batch = prepare.run(resolve(STAGES["prepare"], given), tmp_path).headline
+    assert "cohort is small" in small
+    assert "'plate' is confounded with the subtype" in batch
+
+
+def test_a_sound_cohort_has_no_headline(files, tmp_path):
+    given = files | {"methylation": None, "time": "os_days", "event": "os_event", "batch": "batch"}
+    result = prepare.run(resolve(STAGES["prepare"], given), tmp_path)
+    assert result.headline == []
+    assert any("not clearly linked with survival" in line for line in result.summary)
+
+
+def test_bad_input_leaves_no_output(files, tmp_path):
+    with pytest.raises(InputError, match="no column 'nothing'"):
+        run_stage("prepare", files | {"label": "nothing"}, tmp_path / "out")
+    assert not (tmp_path / "out").exists()

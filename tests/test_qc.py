@@ -1,0 +1,44 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from deepautoglioma import qc
+from deepautoglioma.simulate import simulate
+
+
+@pytest.fixture(scope="module")
+def large():
+    return simulate(patients=200, genes=1000, cpgs=2000, one_omic=0).cohort
+
+
+def overviews(expression, methylation):
+    return qc.overview(expression, relative=True), qc.overview(methylation, relative=False)
+
+
+def test_a_clean_cohort_raises_no_alarm(large):
+    both = overviews(*large.omics.values())
+    assert not any(overview.outlier.any() for overview in both)
+    assert not qc.agreement(*both).mismatch.any()
+
+
+def test_a_scrambled_sample_is_an_outlier(large):
+    omic = large.omics["expression"]
+    values = omic.values.copy()
+    np.random.default_rng(0).shuffle(values[omic.rows[7]])
+    assert np.flatnonzero(qc.overview(replace(omic, values=values), relative=True).outlier).tolist() == [7]
+
+
+def test_a_swap_is_found_with_its_partner(large):
+    labels, omic = large.samples["label"].to_numpy(), large.omics["methylation"]
+    pair = [0, int(np.argmax(labels != labels[0]))]
+    rows = omic.rows.copy()
+    rows[pair] = rows[pair[::-1]]
+    found = qc.agreement(*overviews(large.omics["expression"], replace(omic, rows=rows)))
+    assert found.samples[found.mismatch].tolist() == pair
+    assert found.partner[found.mismatch].tolist() == pair[::-1]
+
+
+def test_unrelated_omics_are_not_judged(large):
+    omic = large.omics["methylation"]
+    unrelated = replace(omic, rows=np.random.default_rng(0).permutation(omic.rows))
+    assert qc.agreement(*overviews(large.omics["expression"], unrelated)) is None
