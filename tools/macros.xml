@@ -17,7 +17,7 @@
         </edam_operations>
         <requirements>
             <requirement type="package" version="3.11">python</requirement>
-            <requirement type="package" version="3.5.3">charset-normalizer</requirement>
+            <requirement type="package" version="3.5.2">charset-normalizer</requirement>
             <requirement type="package" version="3.16.0">h5py</requirement>
             <requirement type="package" version="3.15.1">keras</requirement>
             <requirement type="package" version="0.30.3">lifelines</requirement>
