@@ -12,13 +12,11 @@ def test_kaplan_meier_matches_r(patients, r):
     assert_allclose(curve.at([0, 3, 10, 40]), r["km surv"])
     assert_allclose([curve.low[at], curve.high[at]], [r["km lower"], r["km upper"]])
     assert_allclose(curve.at_risk[np.searchsorted(curve.times, [0, 3, 10, 40])], r["km n.risk"])
-    assert curve.median == r["km median"]
     assert list(curve.at([-1, 1e9])) == [1, curve.survival[-1]]
 
 
-def test_a_curve_without_deaths_has_no_median():
+def test_a_curve_without_deaths_stays_at_one():
     curve = survival.kaplan_meier([1, 2], [0, 0])
-    assert np.isnan(curve.median)
     assert_allclose([curve.survival, curve.low, curve.high], 1)
 
 

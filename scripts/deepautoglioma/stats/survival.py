@@ -27,12 +27,6 @@ class Curve(NamedTuple):
         """Survival past the given times; after the last follow-up, the last estimate."""
         return step_function(self.times, self.survival, times, first=1.0)
 
-    @property
-    def median(self) -> float:
-        """The first time at which survival is a half or less; NaN if it never is."""
-        reached = self.times[self.survival <= 0.5 + 1e-12]
-        return float(reached[0]) if len(reached) else np.nan
-
 
 class LogRank(NamedTuple):
     statistic: float
