@@ -14,20 +14,18 @@ def encoding(latent: np.ndarray, labels: np.ndarray, loss: np.ndarray, error: di
     classes = list(pd.Series(labels).dropna().unique())
     figure, ax = style.new_figure(height=3.5 + 0.09 * len(classes))
     ax.remove()
-    layout = [["map", "loss" if len(loss) else "."], ["map", "error"]]
+    layout = "ML;ME" if len(loss) else "M.;ME"
     axes = figure.subplot_mosaic(layout, width_ratios=[3, 2], height_ratios=[2, 1])
-    _sample_map(axes["map"], latent, labels, classes)
+    _sample_map(axes["M"], latent, labels, classes)
     if len(loss):
-        axes["loss"].plot(
-            np.arange(1, len(loss) + 1), loss, color=style.ACCENT, marker="." * (len(loss) < 30)
-        )
-        axes["loss"].set(xlabel="Epoch", ylabel="Training loss")
-        axes["loss"].xaxis.get_major_locator().set_params(integer=True)
+        axes["L"].plot(np.arange(1, len(loss) + 1), loss, color=style.ACCENT, marker="." * (len(loss) < 30))
+        axes["L"].set(xlabel="Epoch", ylabel="Training loss")
+        axes["L"].locator_params("x", integer=True)
     shares = list(error.values())
-    bars = axes["error"].barh([omic.capitalize() for omic in error], shares, 0.6, color=style.ACCENT)
-    axes["error"].bar_label(bars, [f"{share:.2f}" for share in shares], padding=2)
-    axes["error"].set(xlabel="Reconstruction error", xlim=(0, max(1, 1.2 * max(shares))))
-    axes["error"].invert_yaxis()
+    bars = axes["E"].barh([omic.capitalize() for omic in error], shares, 0.6, color=style.ACCENT)
+    axes["E"].bar_label(bars, [f"{share:.2f}" for share in shares], padding=2)
+    axes["E"].set(xlabel="Reconstruction error", xlim=(0, max(1, 1.2 * max(shares))))
+    axes["E"].invert_yaxis()
     if classes:
         style.class_legend(figure, classes)
     return figure

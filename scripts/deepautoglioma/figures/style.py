@@ -4,13 +4,14 @@ import re
 import textwrap
 from collections.abc import Iterable
 from io import BytesIO
-from os.path import commonprefix
+from itertools import zip_longest
 from typing import Any
 
 import matplotlib as mpl
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.rcsetup import cycler
 
 from deepautoglioma.result import Picture
 
@@ -43,7 +44,7 @@ mpl.rcParams.update(
         "axes.titlesize": 9,
         "axes.spines.top": False,
         "axes.spines.right": False,
-        "axes.prop_cycle": mpl.cycler(color=PALETTE),
+        "axes.prop_cycle": cycler(color=PALETTE),
         "legend.frameon": False,
         "savefig.dpi": 200,
     }
@@ -108,7 +109,8 @@ def short_names(names: Iterable[str], width: int = 28) -> dict[str, str]:
         alike = [name for name in short if short[name] == label]
         if len(alike) > 1:
             head = width // 2 - 1
-            start = max(head, len(commonprefix(alike)) - head // 2)
+            differs = (place for place, letters in enumerate(zip_longest(*alike)) if len(set(letters)) > 1)
+            start = max(head, next(differs) - head // 2)
             short |= {name: f"{name[:head]}…{name[start : start + head]}…" for name in alike}
     return short
 

@@ -25,11 +25,12 @@ def as_typed(text: pd.Series) -> pd.Series:
 def _column(values: pd.Series) -> pl.Series:
     values = values.infer_objects()
     if pd.api.types.is_bool_dtype(values):
-        values = values.map({True: "yes", False: "no"})
+        values = values.astype("category").map({True: "yes", False: "no"}, na_action="ignore")
     if pd.api.types.is_float_dtype(values):
         return _rounded(pl.Series(values.to_numpy(na_value=float("nan")), nan_to_null=True))
-    text = values.astype(object).where(values.notna(), "")
-    return _as_text(pl.Series(list(map(str, text)), dtype=pl.String))
+    codes, distinct = pd.factorize(values, use_na_sentinel=False)  # most columns repeat a few values
+    text = list(map(str, pd.Series(distinct, dtype=object).mask(distinct.isna(), "").tolist()))
+    return _as_text(pl.Series(text, dtype=pl.String)).gather(codes)
 
 
 def _rounded(numbers: pl.Series) -> pl.Series:

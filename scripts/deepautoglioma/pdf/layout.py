@@ -100,7 +100,7 @@ def _column_text(values: pd.Series) -> list[str]:
     return [_cell_text(value, counts) for value in values]
 
 
-def _cell_text(value: object, is_count: bool) -> str:
+def _cell_text(value: Any, is_count: bool) -> str:
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     if pd.isna(value):
