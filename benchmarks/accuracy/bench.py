@@ -14,6 +14,7 @@ ALL_GENES = "gbm_subtype_all_genes"
 PANEL_TASKS = ("lgg_histology", "gbm_subtype", "molecular_class", SURVIVAL)
 TASKS = (*PANEL_TASKS, ALL_GENES)
 PRESETS = {"lgg_histology": "paper-lgg", ALL_GENES: "paper-gbm", SURVIVAL: "paper-prognosis"}
+MODELS = "default-models"
 BAD_INPUT = 2
 
 
@@ -31,33 +32,46 @@ class Bench:
     def peer_file(self, task: str, fold: int) -> Path:
         return self.cache / "flexynesis" / f"{task}-seed{self.seed}-fold{fold}of{self.folds}.json"
 
-    def fit_folder(self, task: str, paper: bool) -> Path:
-        return self.folder("paper-models" if paper else "default-models", task)
+    @property
+    def annotation(self) -> Path:
+        return self.data / "annotation/hm450-probe-gene-region.tsv.gz"
 
-    def fitted(self, task: str, preset: str = "default") -> Path:
-        """The folder of the whole workflow run on all patients, without evaluation."""
-        out = self.fit_folder(task, preset != "default")
+    def inputs(self, task: str) -> dict[str, object]:
+        """The options of prepare."""
+        return {
+            "expression": self.data
+            / ("tcga-gbm" if task == ALL_GENES else "tcga-glioma")
+            / "expression.tsv.gz",
+            "methylation": self.data / "tcga-glioma/methylation.tsv.gz",
+            "clinical": self.data / "tcga-glioma/clinical.tsv",
+            "time": TIME,
+            "event": EVENT,
+            "seed": self.seed,
+        } | ({} if task == SURVIVAL else {"label": task.removesuffix("_all_genes")})
+
+    def fit(self, task: str, preset: str, out: Path) -> Path:
+        """The whole workflow on all patients, without evaluation."""
         if not out.exists():
-            expression = (
-                self.data / ("tcga-gbm" if task == ALL_GENES else "tcga-glioma") / "expression.tsv.gz"
-            )
-            outcome = {} if task == SURVIVAL else {"label": task.removesuffix("_all_genes")}
             suite(
-                "run", kind_of(task), out=out, expression=expression, preset=preset, seed=self.seed, folds=0,
-                methylation=self.data / "tcga-glioma/methylation.tsv.gz",
-                clinical=self.data / "tcga-glioma/clinical.tsv",
-                annotation=self.data / "annotation/hm450-probe-gene-region.tsv.gz",
-                time=TIME, event=EVENT, **outcome,
-            )  # fmt: skip
+                "run",
+                kind_of(task),
+                out=out,
+                preset=preset,
+                annotation=self.annotation,
+                folds=0,
+                **self.inputs(task),
+            )
         return out
 
-    def evaluate(self, task: str, preset: str, repeats: int, out: Path) -> None:
-        fit = self.fitted(task, preset)
+    def default_fit(self, task: str) -> Path:
+        return self.fit(task, "default", self.folder(MODELS, task))
+
+    def evaluate(self, task: str, fit: Path, repeats: int, out: Path) -> None:
+        design = {"protocol": "cv", "folds": self.folds, "repeats": repeats}
         covariates = {"covariates": "age,grade"} if task == SURVIVAL else {}
         suite(
-            "evaluate", out=out, cohort=fit / "cohort.h5mu", model=fit / "model.zip",
-            protocol="cv", folds=self.folds, repeats=repeats, **covariates,
-        )  # fmt: skip
+            "evaluate", out=out, cohort=fit / "cohort.h5mu", model=fit / "model.zip", **design, **covariates
+        )
 
 
 class RefusedError(Exception):

@@ -22,15 +22,25 @@ REFUSAL = "refused.txt"
 
 
 def defaults(bench: Bench, task: str, out: Path) -> None:
-    bench.evaluate(task, "default", bench.repeats, out)
+    bench.evaluate(task, bench.default_fit(task), bench.repeats, out)
 
 
 def presets(bench: Bench, task: str, out: Path) -> None:
-    """On the first repeat's folds. A strict selection that comes out empty is a result too."""
+    """On the first repeat's folds. If the strict selection is empty, that is recorded, and the preset is
+    run again with every feature passing the Cox screen."""
     try:
-        bench.evaluate(task, PRESETS[task], 1, out)
+        bench.evaluate(task, bench.fit(task, PRESETS[task], out / "fit"), 1, out)
     except RefusedError as refusal:
-        out.mkdir(parents=True)
+        if "Strict selection is empty" not in str(refusal):
+            raise
+        fit = out / "fit-without-cox"
+        suite("prepare", out=fit, preset=PRESETS[task], **bench.inputs(task))
+        settings = {"survival": {"alpha": 1}, "pair": {"annotation": bench.annotation}}
+        for stage in ("differential", "survival", "pair", "encode", "classify"):
+            suite(
+                stage, out=fit, cohort=fit / "cohort.h5mu", model=fit / "model.zip", **settings.get(stage, {})
+            )
+        bench.evaluate(task, fit, 1, out)
         (out / REFUSAL).write_text(str(refusal))
 
 
@@ -39,7 +49,7 @@ def external(bench: Bench, task: str, out: Path) -> None:
     for name in EXTERNAL[task]:
         outcome = {"clinical": folder / f"{name}-clinical.tsv", "time": "survival", "event": "status"}
         suite(
-            "predict", out=out / name, model=bench.fitted(task) / "model.zip",
+            "predict", out=out / name, model=bench.default_fit(task) / "model.zip",
             expression=folder / f"{name}-expression.tsv.gz",
             **outcome | {"time_unit": "months"} if task == SURVIVAL else {},
         )  # fmt: skip
@@ -47,7 +57,7 @@ def external(bench: Bench, task: str, out: Path) -> None:
 
 def robustness(bench: Bench, task: str, out: Path) -> None:
     """Each fold's model on its held-out patients, with parts of their data taken away or spoilt."""
-    fit = bench.fitted(task)
+    fit = bench.default_fit(task)
     cohort, model = load_cohort(fit / "cohort.h5mu"), load_model(fit / "model.zip")
     spoilt = dict(_spoilt(cohort, np.random.default_rng(bench.seed)))
 

@@ -1,6 +1,7 @@
 """The cached runs as Markdown tables. Whatever has not been run is said to be missing."""
 
 import json
+import re
 from collections.abc import Iterator
 
 import pandas as pd
@@ -70,18 +71,21 @@ def _peer(bench: Bench) -> Rows:
 
 
 def _presets(bench: Bench) -> Rows:
-    yield ["Task", "Preset", "Score", "Default", LEAD, "Subtypes predicted"]
+    yield ["Task", "Preset", "Score", "Default", LEAD, "Fewest subtypes named in a fold"]
     for task, preset in PRESETS.items():
         folder, start = bench.folder("presets", task), [_title(task), f"`{preset}`"]
         if (folder / REFUSAL).exists():
-            yield [*start, (folder / REFUSAL).read_text().removeprefix("Error: ")]
-        elif folder.exists() and bench.folder("defaults", task).exists():
+            yield [
+                *start,
+                "none: " + re.findall(r"the \w+ stage left [^.]+", (folder / REFUSAL).read_text())[0],
+            ]
+            start = ["", f"`{preset}` without its Cox screen"]
+        if folder.exists() and bench.folder("defaults", task).exists():
             theirs = read(folder / "predictions.tsv")
-            counts = theirs.groupby("fold")["subtype"].nunique()
             yield [
                 *start,
                 *_against_default(bench, task, theirs),
-                f"{counts.min()} to {counts.max()} in a fold",
+                theirs.groupby("fold")["subtype"].nunique().min(),
             ]
         else:
             yield [*start, NOT_RUN]

@@ -31,3 +31,16 @@ def test_repeating_the_folds_does_not_narrow_an_interval():
     pd.testing.assert_frame_equal(
         *(metrics_table(records, "classification", ["a", "b"]) for records in (once, thrice))
     )
+
+
+def test_many_small_classes_do_not_push_an_interval_off_its_estimate():
+    classes = list("abcdefghij")
+    records = pd.DataFrame(
+        {"truth": classes * 3, "subtype": classes[1:5] + classes[4:] + classes * 2, "patient": range(30)}
+    )
+    records = records.join(pd.get_dummies(records["subtype"], "probability"))
+    records = records.assign(model="pipeline", draw=0, split="cv", repeat=1, called=True)
+    value, low, high = (
+        metrics_table(records, "classification", classes).set_index("metric").loc["balanced_accuracy"][2:]
+    )
+    assert low + 0.04 < value < high - 0.04

@@ -21,17 +21,10 @@ def class_metrics(records: pd.DataFrame, classes: Sequence[str], per_class: bool
     random = np.random.default_rng(0)
     patient, patients = pd.factorize(records["patient"], sort=True)
     weights = np.vstack([np.ones(len(patients)), random.exponential(size=(DRAWS, len(patients)))])
-
-    def of_repeat(rows: np.ndarray) -> pd.DataFrame:
-        # Every repeat gets the same pseudo-counts: averaging must not narrow the prior.
-        pseudo = np.random.default_rng(1)
-
-        def prior(counts: np.ndarray) -> np.ndarray:
-            return np.concatenate([counts[:1], counts[1:] + pseudo.gamma(JEFFREYS, size=counts[1:].shape)])
-
-        return _draws(records.iloc[rows], classes, weights[:, patient[rows]], prior, per_class)
-
-    repeats = pd.concat(map(of_repeat, records.groupby(["draw", "repeat"]).indices.values()))
+    repeats = pd.concat(
+        _draws(records.iloc[rows], classes, weights[:, patient[rows]], per_class)
+        for rows in records.groupby(["draw", "repeat"]).indices.values()
+    )
     draws = repeats.groupby(level=0).mean().dropna(axis="columns")
     value, (low, high) = draws.iloc[0].to_numpy(), np.quantile(draws.iloc[1:], [0.025, 0.975], axis=0)
     limits = {"low": np.minimum(low, value), "high": np.maximum(high, value)}
@@ -42,29 +35,38 @@ def fold_accuracy(fold: pd.DataFrame) -> float:
     return float((fold["subtype"] == fold["truth"]).mean())
 
 
+def _prior(pseudo_count: float) -> scores.Prior:
+    """Leaves the plain weighting alone. Seeded alike for every repeat, so that averaging cannot narrow it."""
+    random = np.random.default_rng(1)
+    return lambda counts: np.concatenate(
+        [counts[:1], counts[1:] + random.gamma(pseudo_count, size=counts[1:].shape)]
+    )
+
+
 def _draws(
-    records: pd.DataFrame, classes: Sequence[str], weights: np.ndarray, prior: scores.Prior, per_class: bool
+    records: pd.DataFrame, classes: Sequence[str], weights: np.ndarray, per_class: bool
 ) -> pd.DataFrame:
     """Weightings × metrics. The first weighting is the plain one."""
     truth, probabilities = pd.Index(classes).get_indexer(records["truth"]), probabilities_of(records, classes)
     right, called = probabilities.argmax(axis=1) == truth, records["called"].to_numpy(dtype=bool)
-    everyone = np.ones(len(records), dtype=bool)
-    by_class = {
-        metric: pd.DataFrame(values, columns=list(classes))
-        for metric, values in scores.class_scores(truth, probabilities, weights, prior).items()
-    }
+    everyone, prior = np.ones(len(records), dtype=bool), _prior(JEFFREYS)
+    # An average over classes shares one prior among them: one each would outweigh small classes.
+    averaged = scores.class_scores(truth, probabilities, weights, _prior(JEFFREYS / len(set(truth))))
+    overall = {metric: pd.DataFrame(values).mean(axis=1) for metric, values in averaged.items()}
     columns = {
         "accuracy": scores.share(right, everyone, weights, prior),
-        "balanced_accuracy": by_class["sensitivity"].mean(axis=1),
-        **{metric: values.mean(axis=1) for metric, values in by_class.items()},
+        "balanced_accuracy": overall["sensitivity"],
+        **overall,
         "brier": scores.brier(truth, probabilities, weights),
         "calibration_error": scores.calibration_error(right, probabilities.max(axis=1), weights),
         "share_called": scores.share(called, everyone, weights, prior),
         "accuracy_of_calls": scores.share(right, called, weights, prior),
     }
-    for column, name in enumerate(classes if per_class else ()):
-        columns |= {f"{metric}[{name}]": values[name] for metric, values in by_class.items()}
-        columns[f"share_called[{name}]"] = scores.share(called, truth == column, weights, prior)
-        called_so = called & (probabilities.argmax(axis=1) == column)
-        columns[f"accuracy_of_calls[{name}]"] = scores.share(right, called_so, weights, prior)
+    if per_class:
+        by_class = scores.class_scores(truth, probabilities, weights, prior)
+        for column, name in enumerate(classes):
+            called_so = called & (probabilities.argmax(axis=1) == column)
+            columns |= {f"{metric}[{name}]": values[:, column] for metric, values in by_class.items()}
+            columns[f"share_called[{name}]"] = scores.share(called, truth == column, weights, prior)
+            columns[f"accuracy_of_calls[{name}]"] = scores.share(right, called_so, weights, prior)
     return pd.DataFrame(columns)

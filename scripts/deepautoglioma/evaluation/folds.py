@@ -61,8 +61,9 @@ def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> Out
     scorable = strata_of(cohort.samples, cohort.paired, model.task).notna().to_numpy()
     seen = split.train[scorable[split.train]]
     on_seen = fitted.apply(cohort, seen)
+    prediction = fitted.predict(cohort, split.test, cache=cache)
     frames = [
-        records_of(fitted.predict(cohort, split.test), cohort, split.test).assign(model=PIPELINE),
+        records_of(prediction, cohort, split.test).assign(model=PIPELINE),
         training_records(on_seen, fitted.classes).assign(model=PIPELINE, role="train"),
         *_without_omics(fitted, cohort, design, seen, split.test),
     ]
@@ -77,7 +78,7 @@ def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> Out
         except InputError as error:
             failures[variant.name] = f"It could not be fitted {_where(split)}. {error}"
             continue
-        records = records_of(rival.predict(given, split.test), given, split.test)
+        records = records_of(rival.predict(given, split.test, cache=shared), given, split.test)
         frames.append(records.assign(model=variant.name, draw=variant.draw))
         if variant.name == POOLED:
             explained = rival, rival.apply(cohort, seen)

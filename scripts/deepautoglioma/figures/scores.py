@@ -11,6 +11,7 @@ from sklearn.metrics import roc_auc_score, roc_curve
 from deepautoglioma.figures import style
 from deepautoglioma.stats.classification import calibration_bin
 
+NAME_WIDTH = 22
 SIDE_BY_SIDE = 5
 """More classes than this need the full width for their confusion matrix."""
 
@@ -52,9 +53,10 @@ def _confusion(ax: Axes, truth: pd.Series, called: pd.Series, classes: Sequence[
     for (row, column), count in np.ndenumerate(counts):
         colour = "white" if shares[row, column] > 0.55 else style.INK
         ax.text(column, row, str(count), ha="center", va="center", color=colour)
-    labels = [style.wrap(name) for name in classes]
+    short = style.short_names([*classes, *rows], NAME_WIDTH)
+    labels = [short[name] for name in classes]
     ax.set_xticks(range(len(classes)), labels, rotation=35, ha="right", rotation_mode="anchor")
-    ax.set_yticks(range(len(rows)), [style.wrap(name) for name in rows])
+    ax.set_yticks(range(len(rows)), [short[name] for name in rows])
     ax.set(xlabel="Likeliest subtype", ylabel="True subtype", title="Confusion matrix")
     ax.spines[:].set_visible(False)
     ax.tick_params(length=0)
@@ -67,12 +69,13 @@ def _roc(ax: Axes, truth: pd.Series, probabilities: pd.DataFrame) -> None:
         ax.set_axis_off()
         return
     ax.plot([0, 1], [0, 1], color=style.PALE, linestyle="--")
+    short = style.short_names(probabilities.columns, NAME_WIDTH)
     lines, labels = [], []
     for place, (name, colour) in enumerate(style.colours(probabilities.columns).items()):
         if (own := truth == name).any():
             false, true, _ = roc_curve(own, probabilities[name])
             lines += ax.plot(false, true, color=colour, linestyle="-" if place < 6 else "--", clip_on=False)
-            labels.append(f"{style.shorten(name, 22)} (AUC {roc_auc_score(own, probabilities[name]):.2f})")
+            labels.append(f"{short[name]} (AUC {roc_auc_score(own, probabilities[name]):.2f})")
     ax.set(xlim=(-0.01, 1), ylim=(0, 1.01), xlabel="False positive rate", ylabel="Sensitivity")
     beside = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
     ax.legend(lines, labels, fontsize=7, **beside if len(lines) > SIDE_BY_SIDE else {"loc": "lower right"})
