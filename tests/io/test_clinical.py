@@ -13,7 +13,8 @@ A, B = "TCGA-AB-0001", "TCGA-AB-0002"
 SURVIVAL = {A: [730.5, 1], B: [365.25, 0]}
 PORTALS = {
     "cBioPortal": {
-        "clinical": "#Patient\tStatus\tMonths\n#STRING\tSTRING\tNUMBER\n#1\t1\t1\nPATIENT_ID\tOS_STATUS\tOS_MONTHS\n"
+        "clinical": "#Patient\tStatus\tMonths\n#STRING\tSTRING\tNUMBER\n#1\t1\t1\n"
+        "PATIENT_ID\tOS_STATUS\tOS_MONTHS\n"
         f"{A}\t1:DECEASED\t24\n{B}\t0:LIVING\t12\n",
         "time": "OS_MONTHS",
         "event": "os status",

@@ -95,7 +95,7 @@ def _class_sizes(ax: Axes, labels: pd.Series, paired: np.ndarray) -> None:
     places = np.arange(len(colours))
     ax.barh(places, total, color=list(colours.values()), alpha=0.35)
     ax.barh(places, scored, color=list(colours.values()))
-    ax.set_yticks(places, [style.shorten(name, 18) for name in colours])
+    ax.set_yticks(places, list(style.short_names(colours, 18).values()))
     ax.invert_yaxis()
     ax.set(title="Subtypes", xlabel="Samples" + (" (pale: one omic only)" if not paired.all() else ""))
     ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))

@@ -11,7 +11,7 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.io import outcomes
 from deepautoglioma.io.clinical_table import ClinicalTable, link, read_clinical_table
 from deepautoglioma.io.remarks import Remarks
-from deepautoglioma.io.sample_ids import sample_id, sample_keys
+from deepautoglioma.io.sample_ids import BARCODE, sample_id, sample_keys
 from deepautoglioma.names import column_key, find_column, listed, matching_columns
 
 _PATIENT_COLUMN = re.compile(r"(patient|case|subject|donor|participant)(id|identifier|number|no)?")
@@ -111,7 +111,7 @@ class ClinicalFiles:
         named = [name for name in text if _PATIENT_COLUMN.fullmatch(column_key(name))]
         # Few values mean a category, such as case or control, and not patients.
         likely = [name for name in named if text[name].count() > text[name].nunique() > len(text) / 10 + 2]
-        if not (self.options.patient or likely):
+        if not (self.options.patient or (likely and not all(map(BARCODE.match, text.index)))):
             return own
         table, cells = self._find(self.options.patient or likely[0])
         patients = table.by_sample(outcomes.read_labels(cells.map(sample_id, na_action="ignore"), Remarks()))

@@ -17,15 +17,15 @@ from deepautoglioma.names import column_key, listed
 SYMBOL_COLUMNS = ("hugosymbol", "genesymbol", "hgncsymbol", "symbol", "genename", "externalgenename", "gene")
 MEASURES = (
     *("betavalue", "beta", "avgbeta", "tpmunstranded", "normalizedcount", "tpm", "fpkm", "rpkm"),
-    *("expectedcount", "rawcount", "rawcounts", "unstranded", "numreads", "count", "counts", "value"),
-    *("expression", "methylation", "signal", "scaledestimate", "strandedfirst", "strandedsecond"),
-    *("fpkmunstranded", "fpkmuqunstranded"),
+    *("expectedcount", "estcounts", "rawcount", "rawcounts", "unstranded", "numreads", "count"),
+    *("counts", "value", "expression", "methylation", "signal", "scaledestimate", "strandedfirst"),
+    *("strandedsecond", "fpkmunstranded", "fpkmuqunstranded"),
 )
 """Columns named for what they measure and not for a sample, from the most to the least wanted."""
 _DESCRIBES_FEATURE = re.compile(
     r"(entrez|ensembl|ncbi)?(gene|transcript|probe)?(ids?|name|type|biotype|title)?|entrezgene|idref|feature"
     r"|chr|chrom|chromosome|start|end|stop|strand|mapinfo|position|genomiccoordinate|description"
-    r"|(effective|gene|median)?length(normalized)?|.*detection(pval(ue)?)?|" + "|".join(SYMBOL_COLUMNS)
+    r"|(eff|effective|gene|median)?length(normalized)?|.*detection(pval(ue)?)?|" + "|".join(SYMBOL_COLUMNS)
 )
 _SAMPLE_CORNER = re.compile(r"(sample|patient|case|subject|barcode)s?(id|name|barcode)?")
 _FEATURE = CPG + r"|^(?:ENS[A-Z]*[GT]\d|ILMN_|A_\d+_P|(?i:gene|probe|cpg)[-_. ]?\d)|_at$|\|\d+$"
@@ -139,8 +139,8 @@ def _value_columns(sheet: Sheet, kinds: list[str], rows: list[list[str]], descri
         if at not in described
         and (not _DESCRIBES_FEATURE.fullmatch(kind) if kind else any(row[at] for row in rows))
     ]
-    if columns and all(kinds[at] in MEASURES for at in columns):
-        best = min((kinds[at] for at in columns), key=MEASURES.index)
+    if columns and kinds[columns[0]] in MEASURES:
+        best = min((kinds[at] for at in columns if kinds[at] in MEASURES), key=MEASURES.index)
         return [at for at in columns if kinds[at] == best]
     if len(columns) > 1 and (unnamed := [at for at in columns if not sheet.header[at]]):
         raise InputError(

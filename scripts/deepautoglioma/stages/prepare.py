@@ -121,4 +121,4 @@ def _methods(cohort: Cohort, step: Prepare) -> str:
             text += (
                 ". Each sample's expression was mapped by rank onto the training samples' reference profile"
             )
-    return f"{text}. Missing values were replaced by training means, and {step.scaling} scaling was applied."
+    return f"{text}. Features were given {step.scaling} scaling, and missing values rebuilt from the others."
