@@ -12,7 +12,7 @@ PATH = (0.2, 0.5, 0.8)
 
 
 def markers(model: Model, state: State, top: int = 25) -> pd.DataFrame:
-    """subtype, omic, feature, direction and weight: each omic's top features for each subtype's mean profile."""
+    """subtype, omic, feature, direction and weight: each omic's top features for each subtype."""
     assert state.probabilities is not None
     blocks = model.get("classify").panel(state).read(state)
     members = (state.probabilities * state.paired[:, None]).T.astype(np.float32)

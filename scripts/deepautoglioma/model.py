@@ -62,17 +62,12 @@ class Model:
         return replace(self, steps=[replace(step) for step in self.steps])
 
     def edit(self, role: str, **settings: Any) -> Self:
-        """An unfitted copy with other settings for one role. A new method brings the preset's settings for it."""
+        """An unfitted copy with other settings for one role. A new method brings its preset settings."""
         old = self.get(role)
-        if "method" in settings and settings["method"] != old.method:
-            stale = settings_for(self.preset, role, old.method)
-            fresh = self.step_from_preset(role, method=settings["method"]).get_params()
-            names = {*stale, *settings_for(self.preset, role, settings["method"])}
-            settings = {
-                name: fresh[name]
-                for name in names
-                if getattr(old, name) == stale.get(name, getattr(old, name))
-            } | settings
+        if "method" in settings:
+            before, after = (self.step_from_preset(role, method=m) for m in (old.method, settings["method"]))
+            changed = after.get_params().items()
+            settings = {name: value for name, value in changed if value != getattr(before, name)} | settings
         return replace(self, steps=[replace(step, **settings if step is old else {}) for step in self.steps])
 
     def without(self, *roles: str) -> Self:
@@ -103,7 +98,7 @@ class Model:
         return self
 
     def extend(self, step: Step, cohort: Cohort, state: State | None = None) -> State:
-        """Fit one more step on all usable samples. Pass the last call's `state` to save replaying the model."""
+        """Fit one more step on all usable samples. The last call's `state` saves replaying the model."""
         _check_order(self.steps, step)
         if state is None:
             if self.steps:
@@ -120,17 +115,25 @@ class Model:
         return _replay(self.steps, State(cohort, _all_if_none(cohort, rows)))
 
     def predict(
-        self, cohort: Cohort, rows: np.ndarray | None = None, threshold: float | None = None
+        self,
+        cohort: Cohort,
+        rows: np.ndarray | None = None,
+        threshold: float | None = None,
+        cache: dict | None = None,
     ) -> Prediction:
+        """Variants that share their first step and a `cache` prepare and recognise the samples only once."""
         classify = self.get("classify")
         if not classify and self.task == "classification":
             raise InputError("The model has no classifier yet. Give the model that the classify stage wrote.")
         if threshold is None:
             threshold = classify.threshold if classify else 0.0
-        prepare = self.get("prepare")
-        prepared = prepare.transform(State(cohort, _all_if_none(cohort, rows)))
-        state = _replay(self.steps[1:], prepared)
-        return decide(state, prepare.recognise(prepared), self.classes, threshold, self.get("risk"))
+        prepare, rows = self.get("prepare"), _all_if_none(cohort, rows)
+        cache = {} if cache is None else cache
+        if (key := (prepare, id(cohort), rows.tobytes())) not in cache:
+            prepared = prepare.transform(State(cohort, rows))
+            cache[key] = prepared, prepare.recognise(prepared)
+        prepared, verdicts = cache[key]
+        return decide(_replay(self.steps[1:], prepared), verdicts, self.classes, threshold, self.get("risk"))
 
     def _rng(self, step: Step, key: Sequence[int]) -> np.random.Generator:
         return np.random.default_rng([self.seed, crc32(step.role.encode()), len(key), *key])

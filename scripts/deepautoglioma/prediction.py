@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from deepautoglioma.steps.panel import MIN_COVERAGE
+from deepautoglioma.steps.panel import MIN_COHORT_TO_SCALE, MIN_COVERAGE
 from deepautoglioma.steps.recognition import Verdict
 from deepautoglioma.steps.risk import Risk
 from deepautoglioma.steps.state import State
@@ -74,6 +74,8 @@ def _remarks(state: State, verdicts: dict[str, list[Verdict]], sample: int) -> t
         has = " and ".join(f"{share:.0%} of the model's {omic} features" for omic, share in shares.items())
         return f"too few features: it has {has}, and {MIN_COVERAGE:.0%} of one omic are needed", ""
     notes = [f"{omic} alone was used" for omic in usable if len(usable) < len(shares)]
+    if state.scale_by_cohort and len(state.rows) >= MIN_COHORT_TO_SCALE:
+        notes.append("scaled with the other samples, as the preset asks, so the result depends on them")
     found = {omic: verdicts[omic][sample] for omic in usable}
     notes += [
         f"its {omic} seems to come from another platform, so the probability is less certain"

@@ -12,7 +12,7 @@ from deepautoglioma.runtime import say
 
 
 class Chain:
-    """Runs stages into stages/NAME/, handing each the cohort, the latest model and its share of the options."""
+    """Runs stages into stages/NAME/, handing each the cohort, the latest model and its options."""
 
     def __init__(self, options: Namespace, out: Path) -> None:
         self.out = out

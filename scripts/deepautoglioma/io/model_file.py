@@ -1,8 +1,10 @@
 """Models on disk: settings as JSON and numbers as safetensors. Loading one can run no code."""
 
+import json
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 import pandas as pd
@@ -37,7 +39,9 @@ def save_model(model: Model, path: Path | str) -> None:
     ]
     software = {"deepautoglioma": __version__} | {name: version(name) for name in LIBRARIES}
     manifest = {"preset": model.preset, "seed": model.seed, "software": software, "steps": steps}
-    write_archive(Path(path), "model", FORMAT_VERSION, manifest, {ARRAYS: save(arrays)})
+    content = save(arrays)
+    manifest["checksum"] = _checksum(steps, content)
+    write_archive(Path(path), "model", FORMAT_VERSION, manifest, {ARRAYS: content})
 
 
 def load_model(file: Source | Path | str) -> Model:
@@ -45,11 +49,18 @@ def load_model(file: Source | Path | str) -> Model:
     try:
         arrays = load(members[ARRAYS])
         steps = [_step(entry, arrays) for entry in manifest["steps"]]
-        if manifest["preset"] not in SETTINGS or steps[0].role != "prepare":
-            raise ValueError("unknown preset, or no first step")
+        if manifest["preset"] not in SETTINGS or manifest["checksum"] != _checksum(
+            manifest["steps"], members[ARRAYS]
+        ):
+            raise ValueError("the model was changed after it was saved")
         return Model(steps, manifest["preset"], int(manifest["seed"]))
     except (SafetensorError, *MALFORMED) as error:
         raise not_readable(Source.of(file), "model", REMEDY) from error
+
+
+def _checksum(steps: list[dict[str, Any]], arrays: bytes) -> int:
+    """Ties the settings to the arrays, which the zip's own checks do not once it has been repacked."""
+    return crc32(arrays, crc32(json.dumps(steps).encode()))
 
 
 def _step(entry: dict[str, Any], arrays: dict[str, np.ndarray]) -> Step:

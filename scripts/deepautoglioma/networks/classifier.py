@@ -1,4 +1,4 @@
-"""The CNN and the ANN. Weights have a leading axis, so that a network and its calibration twins train as one."""
+"""The CNN and the ANN. Weights have a leading axis, so a network and its calibration twins train as one."""
 
 from dataclasses import dataclass
 from typing import Any

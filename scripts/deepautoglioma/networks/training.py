@@ -3,9 +3,11 @@
 import os
 import threading
 import time
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import Any, Protocol
 
 import numpy as np
@@ -26,8 +28,9 @@ STEPS_PER_CALL = 64
 QUIET_CALLS = 20
 LONG_WAIT_SECONDS = 60
 COMPILED_LOOPS_KEPT = 6
+SECONDS_TO_COMPILE = 2
 
-_this_thread = threading.local()
+_idle: dict[Hashable, SimpleQueue["Network"]] = {}
 _building = threading.Lock()
 
 
@@ -45,6 +48,7 @@ def _start_compiler_quietly() -> None:
 
 
 _start_compiler_quietly()
+tf.get_logger().setLevel("ERROR")  # it warns of retracing whenever a job trains five networks
 
 
 class Architecture(Hashable, Protocol):
@@ -128,8 +132,16 @@ def train(
     batches = np.resize(order, (-(-steps // STEPS_PER_CALL), STEPS_PER_CALL, schedule.batch_size))
     seeds = rng.integers(2**31, size=batches.shape[:2], dtype=np.int32)
     tensors = {name: tf.constant(_padded(values, copies * samples)) for name, values in data.items()}
-    network = _network(architecture, weights, schedule)
-    network.restart(weights, schedule.learning_rate)
+    with _borrowed(architecture, weights, schedule) as network:
+        losses = _run(network, tensors, batches, seeds, steps)
+        trained = dict(zip(weights, network.get_weights(), strict=True))
+    return trained, losses.reshape(schedule.epochs, -1).mean(1)
+
+
+def _run(
+    network: Network, tensors: dict[str, Tensor], batches: np.ndarray, seeds: np.ndarray, steps: int
+) -> np.ndarray:
+    """The loss at each step."""
     losses = []
     calls = range(len(batches))
     for call in progress(calls, "Training", len(calls)) if len(calls) > QUIET_CALLS else calls:
@@ -142,8 +154,7 @@ def train(
             raise InputError("Training diverged: the loss is no longer a number. Lower the learning rate.")
         if call == 1 and (wait := (time.monotonic() - began) * len(batches)) > LONG_WAIT_SECONDS:
             say(f"This network will take about {wait / 60:.0f} minutes to train, and as long in each fold.")
-    trained = dict(zip(weights, network.get_weights(), strict=True))
-    return trained, np.concatenate(losses)[:steps].reshape(schedule.epochs, -1).mean(1)
+    return np.concatenate(losses)[:steps]
 
 
 def _padded(values: np.ndarray, rows: int) -> np.ndarray:
@@ -151,12 +162,21 @@ def _padded(values: np.ndarray, rows: int) -> np.ndarray:
     return np.resize(values.astype(np.float32), (1 << (rows - 1).bit_length(), *values.shape[1:]))
 
 
-def _network(architecture: Architecture, weights: Weights, schedule: Schedule) -> Network:
-    networks = vars(_this_thread).setdefault("networks", {})
+@contextmanager
+def _borrowed(architecture: Architecture, weights: Weights, schedule: Schedule) -> Iterator[Network]:
+    """A compiled network for this thread alone. If another has it, a short wait beats compiling a second."""
     shapes = tuple((name, value.shape) for name, value in weights.items())
     key = (architecture, shapes, schedule.optimizer, schedule.dropout)
     with _building:
-        networks[key] = networks.pop(key) if key in networks else Network(architecture, weights, schedule)
-    if len(networks) > COMPILED_LOOPS_KEPT:
-        del networks[next(iter(networks))]
-    return networks[key]
+        exists = key in _idle
+        idle = _idle[key] = _idle.pop(key, SimpleQueue())
+        if len(_idle) > COMPILED_LOOPS_KEPT:
+            del _idle[next(iter(_idle))]
+    try:
+        network = idle.get(exists, SECONDS_TO_COMPILE)
+    except Empty:
+        with _building:
+            network = Network(architecture, weights, schedule)
+    network.restart(weights, schedule.learning_rate)
+    yield network
+    idle.put(network)

@@ -12,7 +12,7 @@ from deepautoglioma.networks.layers import Weights
 from deepautoglioma.stats.axes import principal_axes
 from deepautoglioma.stats.calibration import calibrate, fit_calibration
 from deepautoglioma.steps.base import Step, fitted
-from deepautoglioma.steps.differential import Differential
+from deepautoglioma.steps.differential import anova_screen
 from deepautoglioma.steps.heads import Lesson, fit_head, head_scores
 from deepautoglioma.steps.inner_splits import balancing_weights, inner_folds
 from deepautoglioma.steps.panel import (
@@ -25,7 +25,7 @@ from deepautoglioma.steps.panel import (
     side_by_side,
 )
 from deepautoglioma.steps.selection import choose
-from deepautoglioma.steps.state import Screen, State
+from deepautoglioma.steps.state import State
 
 AXES_FOR_FILLING = 32
 
@@ -81,7 +81,8 @@ class Classify(Step):
         complete = np.all([state.inputs[name].present for name in blocks], axis=0)
         weights = balancing_weights(state, labels) if self.on_latent else complete * (labels >= 0) * 1.0
         used = weights > 0
-        held_out = inner_folds(state, labels, rng)[: None if self.shortcut or not self.on_latent else 1, used]
+        as_in_paper = self.on_latent and not self.shortcut  # slow to train, so it gets a single twin
+        held_out = inner_folds(state, labels, rng)[: 1 if as_in_paper else None, used]
         held_out = np.vstack([np.zeros(used.sum(), bool), held_out])
         labels, weights = labels[used], weights[used]
 
@@ -95,7 +96,8 @@ class Classify(Step):
         lesson = Lesson(copies, labels, weights, held_out, len(self.classes_), omic_of_input)
         self.weights_, scores = fit_head(self, lesson, rng)
 
-        self.prior_ = np.log(np.bincount(labels, weights) / weights.sum())
+        # The papers' networks keep their own likeliest class: they are tempered towards even odds.
+        self.prior_ = np.log(np.bincount(labels, weights) / weights.sum()) * (not as_in_paper)
         # The masked copies are the same patients again, so together they count as much as the originals.
         counted = np.outer([0.5, *[0.5 / (len(copies) - 1)] * (len(copies) - 1)], weights * held_out.any(0))
         self.calibration_ = fit_calibration(
@@ -182,8 +184,7 @@ class Classify(Step):
             )
         state = replace(state, inputs=inputs, pairs=state.pairs if len(inputs) == 2 else None)
         if self.method == "svm":
-            scores = {name: Differential().score(omic, labels) for name, omic in inputs.items()}
-            screens = {name: Screen(found["passed"], found["rankings"][:1]) for name, found in scores.items()}
+            screens = {name: anova_screen(omic, labels) for name, omic in inputs.items()}
             state = replace(state, screens={"differential": screens}, pairs=None)
         budget = max(self.budget // 2, 2 * self.top_features) if self.method == "svm" else self.budget
         return Panel.fit(state, choose(state, "ranked", budget, rng), AXES_FOR_FILLING)

@@ -29,7 +29,7 @@ class Cluster(Step):
     """0 chooses by silhouette and Calinski-Harabasz."""
     max_k: int = 6
     adjust_for: Sequence[str] = ()
-    """Clinical columns. Their trace is projected out of the latent space, so new patients need no covariates."""
+    """Clinical columns whose trace is projected out of the latent space. New patients need not have them."""
 
     classes_: list[str] = fitted()
     screened_: bool = fitted()
@@ -59,7 +59,7 @@ class Cluster(Step):
         most = len(np.unique(x, axis=0)) // 3
         if max(self.k, 2) > most:
             raise InputError(
-                f"{len(x)} patients are too few for {max(self.k, 2)} subtypes. Lower cluster's k, or add patients."
+                f"{len(x)} patients are too few for {max(self.k, 2)} subtypes. Lower k, or add patients."
             )
         seed = int(rng.integers(2**31))
         fits = {
@@ -143,7 +143,7 @@ def _nearest(x: np.ndarray, centroids: np.ndarray) -> np.ndarray:
 
 
 def _best_k(choice: pd.DataFrame, patients: int) -> int:
-    """The best mean rank of the two scores, with silhouette breaking ties; tiny subtypes only as a last resort."""
+    """The best mean rank of the two scores, silhouette breaking ties. Tiny subtypes are a last resort."""
     ranked = choice.assign(
         sound=choice["smallest"] >= max(3, MIN_SUBTYPE_SHARE * patients),
         both=choice["silhouette"].rank() + choice["calinski_harabasz"].rank(),

@@ -42,16 +42,28 @@ class Differential(Step):
         return replace(state, screens=state.screens | {self.role: screens})
 
     def score(self, inputs: Inputs, labels: np.ndarray) -> dict[str, Any]:
-        from deepautoglioma.stats.moments import moments
-
-        used = inputs.present & (labels >= 0)
-        found = moments(inputs.values, inputs.rows[used], labels[used])
-        f, p = (np.where(inputs.kept, values, np.nan) for values in found.anova())
+        found, f, p = _anova(inputs, labels)
         scores = {"f": f.astype(np.float32), "p": p, "fdr": fdr(p)} | _describe(found, inputs.kept)
         significant = scores["fdr"] < self.fdr
         passed = significant if self.test == "anova" else np.abs(scores[self.test]) > self.z
         rankings = [best_first(score, significant) for score in (f, *_specificity(found))]
         return scores | {"passed": passed & inputs.kept, "rankings": rankings}
+
+
+def anova_screen(inputs: Inputs, labels: np.ndarray) -> Screen:
+    """The default test's verdict and its ranking by F, without the cost of describing every feature."""
+    _, f, p = _anova(inputs, labels)
+    significant = fdr(p) < Differential.fdr
+    return Screen(significant, [best_first(f, significant)])
+
+
+def _anova(inputs: Inputs, labels: np.ndarray) -> tuple["Moments", np.ndarray, np.ndarray]:
+    from deepautoglioma.stats.moments import moments
+
+    used = inputs.present & (labels >= 0)
+    found = moments(inputs.values, inputs.rows[used], labels[used])
+    f, p = (np.where(inputs.kept, values, np.nan) for values in found.anova())
+    return found, f, p
 
 
 def _describe(found: "Moments", kept: np.ndarray) -> dict[str, np.ndarray]:

@@ -74,11 +74,9 @@ class Encode(Step):
         self.loss_ = np.empty(0, np.float32)
         if self.method == "icluster":
             joint = joint[state.paired]
-            self.weights_ = {
-                "shortcut": icluster_map(joint, min(self.latent, ICLUSTER_FACTORS, *joint.shape))
-            }
+            self.weights_ = {"shortcut": icluster_map(joint, min(self.latent, ICLUSTER_FACTORS))}
         elif self._on_axes:
-            self.weights_ = {"shortcut": principal_axes(joint, min(self.latent, joint.shape[1]))}
+            self.weights_ = {"shortcut": principal_axes(joint, max(2, min(self.latent, joint.shape[1])))}
         else:
             self.weights_ = {}
         if self.method == "autoencoder":

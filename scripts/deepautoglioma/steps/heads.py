@@ -55,7 +55,7 @@ def fit_head(step: "Classify", lesson: Lesson, rng: np.random.Generator) -> tupl
 def head_scores(step: "Classify", weights: Weights, x: np.ndarray) -> np.ndarray:
     if step.method == "forest":
         return _vote_scores(_leaves(weights, x).mean(0))
-    scores = _linear_scores(weights, x[None])[0, 0] if "linear" in weights else 0
+    scores = _linear_scores(weights, x[None])[0, 0] if "linear" in weights else np.zeros(1, np.float32)
     if step.method in ("cnn", "ann"):
         scores = scores + _network_scores(step, weights, x)[0]
     return scores

@@ -82,7 +82,7 @@ class Pair(Step):
         return replace(state, pairs=self.pairs_, inputs=inputs, screens=screens)
 
     def promoter_means(self, methylation: Inputs) -> np.ndarray:
-        """Samples × `links["genes"]`. A missing CpG does not move its gene's mean towards the other CpGs' levels."""
+        """Samples × `links["genes"]`. A missing CpG does not move the mean towards the others' levels."""
         columns = np.flatnonzero(methylation.kept)
         members = self._members(len(methylation.features))[:, columns]
         with np.errstate(invalid="ignore"):

@@ -17,6 +17,8 @@ MIN_COVERAGE = 0.1
 """With less of its features than this, an omic counts as absent."""
 MIN_COHORT_TO_SCALE = 10
 CLIP = 4.0
+REACH = 2.5
+"""Standard deviations along an axis. Further out lies a platform's bias more often than biology."""
 MASKED_COPIES = 5
 
 
@@ -31,6 +33,8 @@ class Panel:
     """The mean after scaling, which `read` takes off."""
     axes: dict[str, np.ndarray]
     """Principal axes, features × rank."""
+    reach: dict[str, np.ndarray]
+    """The largest coordinate that counts on each axis."""
     bridge: dict[str, np.ndarray]
     """Predicts this omic's coordinates from the other's; the last row is the intercept."""
 
@@ -38,7 +42,7 @@ class Panel:
     def fit(cls, state: State, columns: dict[str, np.ndarray], rank: int) -> Self:
         from deepautoglioma.stats.ridge import ridge_regression
 
-        panel = cls(columns, {}, {}, {}, {}, {})
+        panel = cls(columns, {}, {}, {}, {}, {}, {})
         for name, chosen in columns.items():
             values = state.inputs[name].take(chosen)[state.inputs[name].present]
             centre, scale = panel.centre[name], panel.scale[name] = _scaling(state.scaling, name, values)
@@ -46,7 +50,9 @@ class Panel:
             panel.level[name] = np.nanmean(scaled, 0)
             # Half the samples at most, so that the axes cannot span, and give away, single patients.
             count = min(rank, len(chosen), max(2, len(values) // 16 * 8))
-            panel.axes[name] = principal_axes(_zero_filled(scaled - panel.level[name]), count)
+            centred = _zero_filled(scaled - panel.level[name])
+            panel.axes[name] = principal_axes(centred, count)
+            panel.reach[name] = REACH * (centred @ panel.axes[name]).std(0)
         if len(columns) == 2:
             own = {
                 name: panel._project(name, block[state.paired]) for name, block in panel.read(state).items()
@@ -91,7 +97,7 @@ class Panel:
         }
 
     def pull_back(self, blocks: Blocks, gradient: Blocks) -> Blocks:
-        """Turn a gradient on `coordinates` into one on the features."""
+        """Turn a gradient on `coordinates` into one on the features, as if all were within reach."""
         shares = {name: share[:, None] for name, share in coverage(blocks).items()}
         result = {}
         for name, other in zip(gradient, reversed(gradient), strict=True):
@@ -102,7 +108,8 @@ class Panel:
         return result
 
     def _project(self, name: str, block: np.ndarray) -> np.ndarray:
-        return _zero_filled(block) @ self.axes[name] / np.maximum(_share_known(block), MIN_COVERAGE)[:, None]
+        place = _zero_filled(block) @ self.axes[name] / np.maximum(_share_known(block), MIN_COVERAGE)[:, None]
+        return place.clip(-self.reach[name], self.reach[name])
 
 
 def coverage(blocks: Blocks) -> dict[str, np.ndarray]:

@@ -64,14 +64,14 @@ class Likeness:
         return likeness
 
     def scores(self, sample: np.ndarray) -> tuple[float, float]:
-        """Correlation with the mean profile, and the F ratio of the programmes once that profile is allowed for."""
+        """Correlation with the mean profile, and the F ratio of the programmes beyond that profile."""
         known = ~np.isnan(sample)
         value, mean, spread = (part[known].astype(float) for part in (sample, self.mean, self.spread))
         if np.ptp(value) < 1e-4 or np.ptp(mean) == 0:
             return 0.0, 0.0
         trend = np.vander(mean, 3) / spread[:, None]
         design = np.column_stack([trend, self.programmes[known], value / spread])
-        squares = np.linalg.qr(design, mode="r")[3:, -1] ** 2
+        squares = np.asarray(np.linalg.qr(design, mode="r"))[3:, -1] ** 2
         along = np.average(squares[:-1], weights=np.arange(1, len(squares)) ** -0.5)  # the first matter most
         structure = along / (squares[-1] / (len(value) - design.shape[1] + 1) + 1e-12)
         return np.corrcoef(value, mean)[0, 1], structure

@@ -21,6 +21,7 @@ PENALTIES = 10.0 ** np.arange(1.5, -1.6, -0.5)
 """As multiples of a sample's mean squared length; strongest first."""
 MAX_RANK = 256
 CURVE_POINTS = 500
+MIN_AT_RISK = 10
 AXES_FOR_FILLING = 32
 
 
@@ -52,7 +53,7 @@ class Risk(Step):
     centre_: np.ndarray = fitted()
     coef_: np.ndarray = fitted()
     days_: np.ndarray = fitted()
-    """An even grid up to the end of follow-up in training."""
+    """An even grid, for as long as MIN_AT_RISK training patients were still followed."""
     hazard_: np.ndarray = fitted()
     """The cumulative baseline hazard on that grid."""
 
@@ -85,7 +86,7 @@ class Risk(Step):
         )
         self.coef_ = (axes @ coef * slope).astype(np.float32)
         times, hazard = baseline_hazard(unseen_risk[paired] * slope, time, event)
-        self.days_ = np.linspace(0, time.max(), CURVE_POINTS)
+        self.days_ = np.linspace(0, np.sort(time)[-min(MIN_AT_RISK, len(time) // 2)], CURVE_POINTS)
         self.hazard_ = np.append(0, hazard)[np.searchsorted(times, self.days_, side="right")]
         return self
 
@@ -94,7 +95,7 @@ class Risk(Step):
         return replace(state, risk=(inputs - self.centre_) @ self.coef_, coverage=shares)
 
     def survival(self, risk: np.ndarray, days: np.ndarray) -> np.ndarray:
-        """Samples × days. Past the end of follow-up in training the curves stay level."""
+        """Samples × days. Past the end of `days_` the curves stay level."""
         return np.exp(-np.outer(np.exp(risk), np.interp(days, self.days_, self.hazard_)))
 
     @property
