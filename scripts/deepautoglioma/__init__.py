@@ -19,8 +19,12 @@ _PUBLIC = {
     "Risk": "steps.risk",
     "Survival": "steps.survival",
     "cox_screen": "stats.cox_screen",
+    "cross_validate": "api",
     "load_cohort": "io.cohort_file",
     "load_model": "io.model_file",
+    "promoter_links": "steps.pair",
+    "read_annotation": "io.annotation",
+    "read_tables": "api",
     "save_model": "io.model_file",
 }
 __all__ = list(_PUBLIC)

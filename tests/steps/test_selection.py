@@ -6,7 +6,7 @@ import pytest
 from deepautoglioma import Differential, InputError, Model, Pair, Prepare, Survival
 from deepautoglioma.cohort import Cohort, Omic
 from deepautoglioma.simulate import simulate
-from deepautoglioma.steps.pair import promoter_links
+from deepautoglioma.steps.pair import PROMOTER, promoter_links
 from deepautoglioma.steps.selection import choose, passed_everywhere
 
 
@@ -68,9 +68,9 @@ def test_strict_selection_keeps_only_pairs_that_passed_everything(simulation):
     state = state_after(
         cohort, Differential(), Survival(), Pair(links=promoter_links(simulation.annotation, cohort))
     )
-    chosen = choose(state, "strict", 1, None)
+    chosen, annotation = choose(state, "strict", 1, None), simulation.annotation
     genes, cpgs = (set(state.inputs[omic].features[columns]) for omic, columns in chosen.items())
-    promoters = simulation.annotation.query("probe in @cpgs and region not in ['Body', \"3'UTR\"]")
+    promoters = annotation[annotation["probe"].isin(cpgs) & annotation["region"].isin(PROMOTER)]
     assert genes
     assert genes <= set(promoters["gene"])
     assert all(passed_everywhere(state, omic)[columns].all() for omic, columns in chosen.items())

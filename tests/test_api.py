@@ -1,0 +1,20 @@
+import re
+from pathlib import Path
+
+import deepautoglioma
+import pytest
+
+
+def test_every_public_name_resolves():
+    assert all(callable(getattr(deepautoglioma, name)) for name in deepautoglioma.__all__)
+
+
+@pytest.mark.slow
+def test_the_documented_example_runs(test_data, tmp_path, monkeypatch):
+    page = (Path(__file__).parents[1] / "docs" / "python.md").read_text()
+    (tmp_path / "example").symlink_to(test_data)
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
+    assert names["metrics"].query("model == 'pipeline' and metric == 'accuracy'")["value"].item() > 0.8
+    assert names["calls"]["subtype"].nunique() == 3
