@@ -12,7 +12,7 @@ from deepautoglioma.commands import STAGES, WORKFLOWS
 from deepautoglioma.commands.option import Command
 from deepautoglioma.commands.values import flag
 from deepautoglioma.errors import InputError
-from deepautoglioma.runtime import limit_threads
+from deepautoglioma.runtime import collect_less, limit_threads
 
 EXIT_BAD_INPUT = 2
 EXIT_OUT_OF_MEMORY = 3
@@ -23,6 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     given = vars(_parser().parse_args(arguments))
     name, out, config = given.pop("name"), given.pop("out"), given.pop("config", None)
     limit_threads()
+    collect_less()
     try:
         run = runner.run_workflow if name in WORKFLOWS else runner.run_stage
         run(name, _read_config(config) | given, out)

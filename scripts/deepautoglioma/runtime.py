@@ -1,5 +1,7 @@
 """Threads and progress. Nothing heavy is imported here, so the limits can be set before any library loads."""
 
+import atexit
+import gc
 import os
 import sys
 import time
@@ -19,6 +21,7 @@ THREAD_VARIABLES = (
 )
 SPINNING_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 SECONDS_BETWEEN_LOG_LINES = 5
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def slots() -> int:
@@ -33,6 +36,12 @@ def limit_threads() -> None:
     # BLAS threads spin while they wait, which on a busy node is slower than one thread by far, and their
     # number changes rounding. `in_threads` spreads whole folds and blocks over the cores instead.
     os.environ.update(dict.fromkeys(SPINNING_THREAD_VARIABLES, "1"))
+
+
+def collect_less() -> None:
+    """Python's cycle collector spends seconds on the libraries' objects, as they load and again at exit."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def say(message: str) -> None:
