@@ -28,13 +28,14 @@ def furnish(galaxy: LocalGalaxy) -> None:
 def _open_at_next_login(galaxy: LocalGalaxy, history: str) -> None:
     """Galaxy opens the history of the user's last browser session, which an API key cannot set."""
     with requests.Session() as session:
+        session.get(f"{galaxy.url}/login/start")
         context = session.get(f"{galaxy.url}/context").json()
         login = {
             "login": USER,
             "password": galaxy.password,
             "session_csrf_token": context["session_csrf_token"],
         }
-        session.post(f"{galaxy.url}/user/login", data=login).raise_for_status()
+        session.post(f"{galaxy.url}/user/login", json=login).raise_for_status()
         session.get(f"{galaxy.url}/history/set_as_current", params={"id": history}).raise_for_status()
 
 

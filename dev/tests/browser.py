@@ -52,7 +52,7 @@ def fill_workflow_form(page, workflow, form):
     for label, answer in form.items():
         question = page.locator(".workflow-run-element", has=page.get_by_text(label, exact=True)).first
         if not isinstance(answer, Path):
-            question.get_by_role("textbox").fill(answer)
+            question.get_by_label(label).fill(answer)
             continue
         entry = re.compile(rf"\d+: {re.escape(answer.name)}\s*$")
         choice = question.get_by_role("combobox").first
