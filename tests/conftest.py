@@ -1,7 +1,9 @@
 from pathlib import Path
 
 import pytest
-from deepautoglioma.simulate import simulate
+from deepautoglioma.runtime import limit_threads
+
+limit_threads()  # before NumPy loads, as in the command
 
 
 @pytest.fixture(scope="session")
@@ -12,6 +14,8 @@ def test_data():
 
 @pytest.fixture(scope="session")
 def simulation():
+    from deepautoglioma.simulate import simulate
+
     return simulate()
 
 

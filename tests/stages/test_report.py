@@ -67,3 +67,9 @@ def test_only_the_works_that_were_used_are_cited_and_once(report):
     text = " ".join(report(first, stage("evaluate", methods="Scored.", citations=["cox1972"])))
     assert "Screened [1, 2]. Scored [1]." in text and f"pandas {pd.__version__}" in text
     assert text.count(CITATIONS["cox1972"]) == 1 and "Munquad" not in text
+
+
+def test_numbers_keep_three_digits_counts_stay_whole_and_no_p_is_zero(report):
+    frame = pd.DataFrame({"patients": [3.0, None], "value": [0.99999, 1234.5], "p": [0.0, 2.5e-40]})
+    text = report(stage("evaluate", tables={"t": Table(frame, "Numbers.", shown=2)}))[0]
+    assert "3 1.00 <1e-300 1,234 2.50e-40" in text

@@ -1,6 +1,7 @@
 """Page, type and tables. Text reaches ReportLab only through here, escaped."""
 
 import math
+import re
 from collections.abc import Sequence
 from importlib.resources import files
 from io import BytesIO
@@ -46,6 +47,7 @@ STYLES = {
     "finding": _style(10, spaceAfter=6),
     "body": _style(9, spaceAfter=6),
     "caption": _style(8, colour="#555555", spaceBefore=4, spaceAfter=8),
+    "reference": _style(7.5, spaceAfter=2),
     "cell": _style(CELL_SIZE),
     "header": _style(CELL_SIZE, BOLD),
 }
@@ -72,7 +74,9 @@ def image(png: bytes) -> Image:
     width, height = ImageReader(BytesIO(png)).getSize()
     # Shown no larger than drawn (at 200 dots an inch), so that all figures have type of one size.
     scale = min(72 / 200, TEXT_WIDTH / width, TALLEST_FIGURE / height)
-    return Image(BytesIO(png), width * scale, height * scale, mask=None)
+    drawn = Image(BytesIO(png), width * scale, height * scale, mask=None)
+    drawn.spaceBefore = 12
+    return drawn
 
 
 def table(frame: pd.DataFrame) -> Table:
@@ -97,7 +101,8 @@ def table(frame: pd.DataFrame) -> Table:
 
 def _column_text(values: pd.Series) -> list[str]:
     counts = pd.api.types.is_float_dtype(values) and values.max() > 1 and not (values.dropna() % 1).any()
-    return [_cell_text(value, counts) for value in values]
+    is_p = re.search(r"(^|_)(p|fdr)(_|$)", str(values.name))  # one that underflowed is not really zero
+    return ["<1e-300" if is_p and value == 0 else _cell_text(value, counts) for value in values]
 
 
 def _cell_text(value: Any, is_count: bool) -> str:

@@ -87,5 +87,5 @@ def _methods(results: Sequence[Result], software: Iterable[str]) -> list[Flowabl
     story.append(paragraph(f"Software: {', '.join(software)}."))
     if keys:
         story += [CondPageBreak(90), *_heading("References")]
-        story += [paragraph(f"{number}. {CITATIONS[key]}", "caption") for number, key in enumerate(keys, 1)]
+        story += [paragraph(f"{number}. {CITATIONS[key]}", "reference") for number, key in enumerate(keys, 1)]
     return story

@@ -18,7 +18,7 @@ def years_in(times: list[str] | None) -> list[float] | None:
 
 
 def survival_columns(step: Risk, risk: np.ndarray, years: Sequence[float]) -> pd.DataFrame:
-    """The chance of being alive at each time; unknown past the training patients' longest follow-up."""
+    """The chance of being alive at each time; unknown where too few training patients were followed."""
     times = np.array(years, float)
     alive = np.where(times <= step.horizon_years, step.survival(risk, times * DAYS_PER_UNIT["years"]), np.nan)
     return pd.DataFrame(alive, columns=[f"survival_{time:g}y" for time in years])
