@@ -115,11 +115,6 @@ def short_names(names: Iterable[str], width: int = 28) -> dict[str, str]:
     return short
 
 
-def wrap(label: object, width: int = 18, lines: int = 2) -> str:
-    """A name on a few short lines, for ticks and titles."""
-    return textwrap.fill(shorten(label, width * lines - lines), width)
-
-
 def _in_natural_order(classes: Iterable[str]) -> list[str]:
     """S2 before S10."""
     return sorted(set(classes), key=lambda name: (re.sub(r"\d+", lambda n: n[0].zfill(9), name), name))

@@ -111,7 +111,7 @@ def _cell_text(value: Any, is_count: bool) -> str:
     if pd.isna(value):
         return ""
     if isinstance(value, float | np.floating):
-        return f"{value:,.0f}" if is_count or 99.95 <= abs(value) < 1e9 else f"{value:#.3g}"
+        return f"{value:,.0f}" if is_count or 99.95 <= math.fabs(value) < 1e9 else f"{value:#.3g}"
     return shorten(value, LONGEST_CELL)
 
 
