@@ -1,0 +1,1 @@
+"""Packaging the suite, and the slow tests that install it as admins and Python users do."""

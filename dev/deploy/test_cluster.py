@@ -1,0 +1,181 @@
+"""The packaged tools on Slurm and on Pulsar, under the job configuration of admin/."""
+
+import json
+import shutil
+import subprocess
+import tarfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+import yaml
+
+from dev.deploy import clusters
+from dev.deploy.jobs import dataset, finished, jobs_of, output_of, stage_of, with_evaluation
+from dev.deploy.package import build_package
+from dev.layout import wrappers
+from dev.library import EXAMPLE_FORM, read_workflow, start_workflow, wait_for_outputs
+from dev.local_galaxy import EMAIL, LocalGalaxy
+from dev.tests.command_line import download_table
+
+DESIGN = {"folds": 2, "grid": "classify.dropout=0,0.2", "compare": ["classifiers"]}
+PARTS = 3
+"""One for each fold, and one for the search on all patients."""
+CORES = {"prepare": 2, "encode": 2, "evaluate": 4, "evaluate_plan": 1, "evaluate_part": 1, "report": 1}
+SECONDS_UNTIL_A_PART_RUNS = 600
+
+
+@pytest.fixture(scope="module", params=["slurm", "pulsar"])
+def cluster(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def state(cluster, new_state):
+    return new_state(cluster)
+
+
+@pytest.fixture(scope="module")
+def galaxy(cluster, state):
+    home, remote = state / "galaxy", state / "cluster"
+    for folder in (home / "config", remote):
+        folder.mkdir(parents=True)
+    with tarfile.open(build_package(home)) as package:
+        package.extractall(home / "tools", filter="data")
+    shutil.copy(clusters.ADMIN / "tpv_deepautoglioma.yml", home / "config")
+    with (
+        clusters.slurm(remote) if cluster == "slurm" else clusters.pulsar(remote, home) as job_config,
+        LocalGalaxy(
+            home,
+            tools=[home / "tools" / wrapper.name for wrapper in wrappers()],
+            job_config=yaml.safe_load(job_config),
+            settings={"admin_users": EMAIL, "job_metrics": [{"type": "core"}]},
+        ) as galaxy,
+    ):
+        yield galaxy
+
+
+@pytest.fixture(scope="module")
+def single(galaxy):
+    """The whole classification workflow, whose evaluation is one job."""
+    workflow = with_evaluation(read_workflow("classification"), **DESIGN)
+    invocation = start_workflow(galaxy.user, workflow, EXAMPLE_FORM)
+    wait_for_outputs(galaxy.user, invocation)
+    return invocation
+
+
+@pytest.fixture(scope="module")
+def inputs(galaxy, single):
+    return {
+        "cohort": output_of(galaxy.user, single, "prepare", "cohort"),
+        "model": output_of(galaxy.user, single, "classify", "fitted"),
+    }
+
+
+@pytest.fixture(scope="module")
+def fanned(galaxy, inputs, state):
+    """The same evaluation in parts, of which one is killed and then rerun. Tells what was seen on the way."""
+    user, workflow = galaxy.user, with_evaluation(read_workflow("parallel-evaluation"), **DESIGN)
+    form = {"Cohort": inputs["cohort"], "Model": inputs["model"], "Number of jobs": PARTS}
+    invocation = start_workflow(user, workflow, form)
+    victim, root = running_part(state)
+    seen = {"galaxy's files": list(inside(root, galaxy.state).iterdir()), "folder": Path(victim.cwd())}
+    victim.kill()
+
+    history = user.invocations.wait_for_invocation(invocation, interval=1)["history_id"]
+    parts = [finished(user, job) for job in jobs_of(user, "evaluate_part", history_id=history)]
+    (failed,) = [part for part in parts if part["state"] != "ok"]
+    (merge,) = jobs_of(user, "evaluate_merge", history_id=history)
+    seen["merge before the rerun"] = finished(user, merge)["state"]
+
+    rerun = finished(user, user.jobs.rerun_job(failed["id"], remap=True)["jobs"][0])
+    assert rerun["state"] == "ok", rerun["stderr"]
+    parts[parts.index(failed)] = rerun
+    zips = [dataset(part["outputs"]["finished"]["id"]) for part in parts]
+    return seen | {"invocation": invocation, "history": history, "parts": zips}
+
+
+def running_part(state):
+    """The process of one of this test's part jobs, and the root of the file system as it sees it."""
+    deadline = time.monotonic() + SECONDS_UNTIL_A_PART_RUNS
+    while time.monotonic() < deadline:
+        for process in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error, FileNotFoundError):
+                words, root = process.cmdline(), Path("/proc", str(process.pid), "root")
+                if "--config" in words and Path(process.cwd()).is_relative_to(state):
+                    config = inside(root, Path(words[words.index("--config") + 1]))
+                    if "part" in json.loads(config.read_text()):
+                        return process, root
+        time.sleep(0.2)
+    pytest.fail("No part started.")
+
+
+def inside(root, path):
+    return root / path.relative_to("/")
+
+
+def refusal(galaxy, history, form):
+    job = galaxy.user.tools.run_tool(history, "deepautoglioma_evaluate_merge", form)["jobs"][0]
+    job = finished(galaxy.user, job)
+    assert (job["state"], job["exit_code"]) == ("error", 2)
+    return job["tool_stdout"]
+
+
+@pytest.mark.parametrize("table", ["metrics", "comparisons", "predictions", "folds"])
+def test_merged_parts_equal_one_job(galaxy, single, fanned, table):
+    def rows(invocation, stage):
+        return download_table(galaxy.user, output_of(galaxy.user, invocation, stage, f"{table}_table")["id"])
+
+    # The jobs have other numbers of threads, which changes the order of sums.
+    expected = [pytest.approx(row, abs=1e-4) for row in rows(single, "evaluate")]
+    assert expected and rows(fanned["invocation"], "evaluate_merge") == expected
+
+
+def test_failed_part_is_rerun_alone(galaxy, fanned):
+    assert fanned["merge before the rerun"] == "paused"
+    jobs = jobs_of(galaxy.user, "evaluate_part", history_id=fanned["history"])
+    assert sorted(job["state"] for job in jobs) == ["error", *["ok"] * PARTS]
+    report = output_of(galaxy.user, fanned["invocation"], "report", "report")
+    assert galaxy.user.datasets.download_dataset(report["id"]).startswith(b"%PDF")
+
+
+def test_missing_part_is_refused(galaxy, inputs, fanned):
+    form = inputs | {"merge": {"values": fanned["parts"][1:]}}
+    assert f"Missing from the {PARTS} planned parts" in refusal(galaxy, fanned["history"], form)
+
+
+def test_foreign_part_is_refused(galaxy, inputs, fanned):
+    user, history = galaxy.user, fanned["history"]
+    other = {"settings|choice": "custom", "settings|folds": PARTS, "plan": PARTS}
+    planned = user.tools.run_tool(history, "deepautoglioma_evaluate_plan", inputs | other)
+    finished(user, planned["jobs"][0])
+    plans = user.dataset_collections.show_dataset_collection(planned["output_collections"][0]["id"])
+    form = inputs | {"part": dataset(plans["elements"][0]["object"]["id"])}
+    foreign = finished(user, user.tools.run_tool(history, "deepautoglioma_evaluate_part", form)["jobs"][0])
+    parts = [dataset(foreign["outputs"]["finished"]["id"]), *fanned["parts"][1:]]
+    assert "planned with different settings" in refusal(
+        galaxy, history, inputs | {"merge": {"values": parts}}
+    )
+
+
+def test_jobs_run_on_the_cluster_with_their_cores_and_memory(galaxy, cluster, fanned):
+    jobs = {stage_of(job): job["id"] for job in galaxy.user.jobs.get_jobs(state="ok")}
+    for stage, cores in CORES.items():
+        assert galaxy.user.jobs.get_destination_params(jobs[stage])["Runner"] == cluster
+        granted = {
+            metric["name"]: metric["raw_value"] for metric in galaxy.user.jobs.get_metrics(jobs[stage])
+        }
+        assert float(granted["galaxy_slots"]) == cores, stage
+        assert float(granted["galaxy_memory_mb"]) == pytest.approx(4096, rel=0.01), stage
+
+
+def test_files_are_shared_only_with_slurm(galaxy, cluster, state, fanned):
+    if cluster == "slurm":
+        assert fanned["galaxy's files"] and fanned["folder"].is_relative_to(galaxy.state)
+        assert "evaluate_part" in subprocess.getoutput("squeue --states=all --format=%j")
+    else:
+        staging = state / "cluster" / "staging"
+        assert not fanned["galaxy's files"]
+        assert fanned["folder"].is_relative_to(staging) and not list(staging.iterdir())
