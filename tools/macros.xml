@@ -265,13 +265,15 @@
 Each modelling tool takes the cohort and the model so far, and returns the model with one more step. The
 suite's workflows run these chains for you::
 
-  Known subtypes     prepare ► differential ► survival ► pair ► encode ► classify ► evaluate ► report
-                                                          └► enrich
-
-  Survival subtypes  prepare ► pair ► encode ► survival ► cluster ► classify ► evaluate ► report
-                                                             └► drivers ► enrich   └► covariates
-
-  New patients       model + expression or methylation ► predict
+  Known subtypes
+  prepare → differential → survival → pair → encode → classify → evaluate → report
+                                        └→ enrich
+  Survival subtypes
+  prepare → pair → encode → survival → cluster → classify → evaluate → report
+                                                    │          └→ covariates
+                                                    └→ drivers → enrich
+  New patients
+  model + expression or methylation → predict
 
 An independent implementation of the two papers cited below, for research use only.
     ]]></token>
@@ -283,7 +285,7 @@ An independent implementation of the two papers cited below, for research use on
     journal = {BioData Mining}, volume = {16}, pages = {32}, year = {2023}, doi = {10.1186/s13040-023-00349-7}
 }</citation>
             <citation type="bibtex">@article{tian2022,
-    author = {Tian, J. and others},
+    author = {{Tian J. et al.}},
     title = {Deep learning algorithm reveals two prognostic subtypes in patients with gliomas},
     journal = {BMC Bioinformatics}, volume = {23}, pages = {417}, year = {2022}, doi = {10.1186/s12859-022-04970-x}
 }</citation>
