@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 from deepautoglioma.evaluation.design import Design
-from deepautoglioma.evaluation.metrics import FOLD_SCORES, paired_difference, scores_of
+from deepautoglioma.evaluation.metrics import FOLD_SCORES, fold_scores, paired_difference, scores_of
 from deepautoglioma.evaluation.variants import TITLES
 
 from benchmarks.accuracy import peer
@@ -66,7 +66,7 @@ def _peer(bench: Bench) -> Rows:
             yield [_title(task), NOT_RUN]
             continue
         theirs = pd.concat(peer.calls_of(run, task).assign(fold=fold) for fold, run in runs.items())
-        seconds = pd.Series([run["cpu_seconds"] for run in runs.values()]).median()
+        seconds = pd.Series([run["cpu_seconds"] for run in runs.values()], dtype=float).median()
         yield [_title(task), len(runs), *_against_default(bench, task, theirs), f"{seconds:.0f}"]
 
 
@@ -101,14 +101,11 @@ def _against_default(bench: Bench, task: str, theirs: pd.DataFrame) -> list[str]
     )
     if ours["fold"].to_dict() != theirs["fold"].to_dict():
         raise SystemExit(f"{task}: the cached runs were not made on the same folds. Empty the cache.")
-    call, score = "risk" if task == SURVIVAL else "subtype", FOLD_SCORES[kind_of(task)][_metric(task)]
-    other, own = (
-        pd.Series([score(fold) for _, fold in frame.groupby("fold")])
-        for frame in (ours.assign(**{call: theirs[call]}), ours)
-    )
-    gap = paired_difference(
-        own - other, _metric(task), len(ours) / len(own), Design(folds=bench.folds).test_to_train
-    )
+    call, scoring = "risk" if task == SURVIVAL else "subtype", (kind_of(task), _metric(task))
+    ours = ours.assign(draw=0)
+    theirs = ours.assign(**{call: theirs[call]})
+    own, other = (fold_scores(records, *scoring) for records in (ours, theirs))
+    gap = paired_difference(ours, theirs, *scoring, Design(folds=bench.folds).test_to_train)
     return [f"{other.mean():.3f}", f"{own.mean():.3f}", _interval(gap.value, gap.low, gap.high, "+")]
 
 

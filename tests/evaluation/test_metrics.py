@@ -1,6 +1,8 @@
+import numpy as np
 import pandas as pd
 import pytest
 from deepautoglioma.evaluation.metrics import comparisons_table, metrics_table
+from deepautoglioma.stats.survival import c_index_error
 
 
 def calls(model, right_of_100):
@@ -44,3 +46,14 @@ def test_many_small_classes_do_not_push_an_interval_off_its_estimate():
         metrics_table(records, "classification", classes).set_index("metric").loc["balanced_accuracy"][2:]
     )
     assert low + 0.04 < value < high - 0.04
+
+
+def test_folds_that_agree_by_luck_do_not_give_a_narrow_c_index():
+    random = np.random.default_rng(0)
+    risk = random.normal(size=80)
+    fold = pd.DataFrame({"risk": risk, "time": random.exponential(np.exp(-risk)), "event": 1.0})
+    records = pd.concat([fold.assign(fold=number) for number in range(10)], ignore_index=True)
+    records = records.assign(model="pipeline", draw=0, split="cv", repeat=1)
+    row = metrics_table(records, "prognosis", [], 1 / 9).iloc[0]
+    of_patients = 1.96 * c_index_error(fold["risk"], fold["time"], fold["event"]) / np.sqrt(10)
+    assert of_patients < row["value"] - row["low"] < 2.2 * of_patients

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from deepautoglioma.evaluation.records import probabilities_of
+from deepautoglioma.evaluation.records import Columns, probabilities_of
 from deepautoglioma.stats import classification as scores
 
 DRAWS = 1000
@@ -31,7 +31,7 @@ def class_metrics(records: pd.DataFrame, classes: Sequence[str], per_class: bool
     return pd.DataFrame({"metric": draws.columns, "value": value, **limits})
 
 
-def fold_accuracy(fold: pd.DataFrame) -> float:
+def fold_accuracy(fold: Columns) -> float:
     return float((fold["subtype"] == fold["truth"]).mean())
 
 

@@ -10,7 +10,7 @@ from deepautoglioma.cohort import Cohort
 from deepautoglioma.commands import STAGES
 from deepautoglioma.commands.values import convert
 from deepautoglioma.errors import InputError
-from deepautoglioma.evaluation.metrics import FOLD_SCORES
+from deepautoglioma.evaluation.metrics import FOLD_SCORES, fold_scores
 from deepautoglioma.evaluation.records import records_of
 from deepautoglioma.evaluation.splits import make_splits, strata_of
 from deepautoglioma.model import Model
@@ -69,9 +69,9 @@ def search(
             except InputError as error:
                 failures[place] = error
                 continue
-            records = records_of(fitted.predict(cohort, test), cohort, test)
+            records = records_of(fitted.predict(cohort, test), cohort, test).assign(draw=0, repeat=1, fold=1)
             scores[place, inner] = pd.Series(
-                [score(records) for score in FOLD_SCORES[model.task].values()]
+                [fold_scores(records, model.task, metric)[0] for metric in FOLD_SCORES[model.task]]
             ).mean()
     if len(failures) == len(tried):
         raise InputError(f"No setting of the grid could be fitted in its inner folds. {failures[0]}")

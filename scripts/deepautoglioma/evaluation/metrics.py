@@ -3,16 +3,17 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from deepautoglioma.evaluation.class_metrics import class_metrics, fold_accuracy
-from deepautoglioma.evaluation.records import PIPELINE
+from deepautoglioma.evaluation.records import PIPELINE, Columns, folds_of, resampled
 from deepautoglioma.evaluation.survival_metrics import fold_c_index, survival_metrics
-from deepautoglioma.stats.resampling import Estimate, corrected_t
+from deepautoglioma.stats.resampling import Estimate, corrected_t, sampling_variance
 
 METRIC_COLUMNS = ["model", "split", "metric", "value", "low", "high"]
 COMPARISON_COLUMNS = [*METRIC_COLUMNS, "difference", "difference_low", "difference_high", "p", "verdict"]
-FOLD_SCORES: dict[str, dict[str, Callable[[pd.DataFrame], float]]] = {
+FOLD_SCORES: dict[str, dict[str, Callable[[Columns], float]]] = {
     "classification": {"accuracy": fold_accuracy},
     "prognosis": {"c_index": fold_c_index, "c_index_subtypes": partial(fold_c_index, column="rank")},
 }
@@ -36,21 +37,27 @@ def metrics_table(
     return metrics.iloc[order.argsort(kind="stable")].reset_index(drop=True)
 
 
-def fold_scores(records: pd.DataFrame, task: str, metric: str) -> pd.DataFrame:
-    """(repeat, fold) × models. A model's random draws are averaged."""
-    score, keys = FOLD_SCORES[task][metric], ["model", "draw", "repeat", "fold"]
-    scores = pd.DataFrame(
-        [(*key, score(fold)) for key, fold in records.groupby(keys)], columns=[*keys, "score"]
-    )
-    by_model = scores.groupby(["repeat", "fold", "model"])["score"].mean().unstack()
-    return by_model[records["model"].unique()]
+def fold_scores(records: pd.DataFrame, task: str, metric: str) -> np.ndarray:
+    """One model's score in each fold. Its random draws are averaged."""
+    return np.array([np.mean(list(map(FOLD_SCORES[task][metric], draws))) for draws in folds_of(records)])
 
 
-def paired_difference(gaps: pd.Series, metric: str, fold_size: float, test_to_train: float) -> Estimate:
-    # Counts of right calls often differ by just as much in every fold, which is no sign of certainty:
-    # a lead of d means that the models disagree on at least that share of the patients.
-    lead = abs(gaps.mean()) if metric == "accuracy" else 0.0
-    gap = corrected_t(gaps, test_to_train, least_variance=lead * (1 - lead) / fold_size)
+def paired_difference(
+    own: pd.DataFrame, other: pd.DataFrame, task: str, metric: str, test_to_train: float
+) -> Estimate:
+    """One model's lead over another, whose records list each fold's patients in the same order.
+
+    Folds can agree by luck, so they are never taken to vary less than resampling their patients shows.
+    """
+    score, pairs = FOLD_SCORES[task][metric], list(zip(folds_of(own), folds_of(other), strict=True))
+
+    def lead(fold: int, rows: np.ndarray) -> dict[str, float]:
+        ours, theirs = (np.mean([score(resampled(draw, rows)) for draw in draws]) for draws in pairs[fold])
+        return {metric: float(ours - theirs)}
+
+    sizes = list(own.groupby(["repeat", "fold"]).size())
+    leads = [lead(fold, np.arange(size))[metric] for fold, size in enumerate(sizes)]
+    gap = corrected_t(leads, test_to_train, sampling_variance(lead, sizes)[metric])
     return Estimate(round(gap.value, 12), max(gap.low, -1.0), min(gap.high, 1.0), gap.p)
 
 
@@ -59,11 +66,11 @@ def comparisons_table(
 ) -> pd.DataFrame:
     """The user's model less each other one, fold by fold. `records` are of one split."""
     rows, split = [], records["split"].iloc[0]
-    fold_size = records.groupby(["model", "draw", "repeat", "fold"]).size().mean()
+    rivals = dict(list(records.groupby("model", sort=False)))
+    own = rivals.pop(PIPELINE)
     for metric in FOLD_SCORES[task]:
-        scores = fold_scores(records, task, metric)
-        for model in scores.columns.drop(PIPELINE):
-            gap = paired_difference(scores[PIPELINE] - scores[model], metric, fold_size, test_to_train)
+        for model, other in rivals.items():
+            gap = paired_difference(own, other, task, metric, test_to_train)
             verdict = (
                 BETTER if gap.low > 0 else WORSE if gap.high < 0 else UNTESTED if pd.isna(gap.p) else NOISE
             )

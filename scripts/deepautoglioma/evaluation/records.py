@@ -16,6 +16,8 @@ PROBABILITY_PREFIX = "probability_"
 SURVIVAL_PREFIX = "survival_"
 CALL_COLUMNS = ["subtype", "probability", "called", "reason", "risk"]
 
+Columns = dict[str, np.ndarray]
+
 
 def truth_of(cohort: Cohort, rows: np.ndarray | None = None) -> pd.DataFrame:
     """`sample patient`, and whichever of `truth time event` the cohort has."""
@@ -62,3 +64,19 @@ def probabilities_of(records: pd.DataFrame, classes: Sequence[str]) -> np.ndarra
         .fillna(0)
         .to_numpy(dtype=float)
     )
+
+
+def folds_of(records: pd.DataFrame) -> list[list[Columns]]:
+    """For each fold, each random draw's complete columns as arrays, which are quick to resample."""
+    scored = records.drop(columns=records.filter(regex=f"^(sample|patient|reason|{PROBABILITY_PREFIX})"))
+    return [
+        [
+            {str(name): values.to_numpy() for name, values in draw.dropna(axis=1).items()}
+            for _, draw in fold.groupby("draw")
+        ]
+        for _, fold in scored.groupby(["repeat", "fold"])
+    ]
+
+
+def resampled(columns: Columns, rows: np.ndarray) -> Columns:
+    return {name: values[rows] for name, values in columns.items()}

@@ -158,7 +158,8 @@ def _compare(
         scores_of(metrics, design.main_split).loc[metric], gaps, has_network(model)
     )
     result.summary += wording.control(gaps)
-    figure = comparison(fold_scores(tested, model.task, metric), gaps, TITLES, wording.METRIC_NAMES[metric])
+    scores = {name: fold_scores(own, model.task, metric) for name, own in tested.groupby("model", sort=False)}
+    figure = comparison(pd.DataFrame(scores), gaps, TITLES, wording.METRIC_NAMES[metric])
     caption = (
         "Your model beside others in the same folds. Where an interval crosses zero, the lead may be noise."
     )

@@ -6,26 +6,19 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.cohort import DAYS_PER_UNIT
-from deepautoglioma.evaluation.records import SURVIVAL_PREFIX
+from deepautoglioma.evaluation.records import SURVIVAL_PREFIX, Columns, folds_of, resampled
 from deepautoglioma.stats import survival
-from deepautoglioma.stats.resampling import corrected_t
+from deepautoglioma.stats.resampling import corrected_t, sampling_variance
 
 RESAMPLES = 500
 
 
 def survival_metrics(records: pd.DataFrame, test_to_train: float) -> pd.DataFrame:
     """`metric value low high` of one model: the mean over folds, or a bootstrap if there is one test set."""
-    folds = [_columns(fold) for _, fold in records.groupby(["draw", "repeat", "fold"])]
-    if len(folds) > 1:
-        by_draw = pd.DataFrame(
-            map(_scores, folds), index=records.groupby(["draw", "repeat", "fold"]).size().index
-        )
-        by_fold = by_draw.groupby(["repeat", "fold"]).mean()
-        rows = {metric: astuple(corrected_t(values, test_to_train))[:3] for metric, values in by_fold.items()}
-    else:
-        rows = _bootstrap(folds[0])
+    folds = folds_of(records)
+    rows = _over_folds(folds, test_to_train) if len(folds) > 1 else _bootstrap(folds[0][0])
     table = pd.DataFrame(rows, index=["value", "low", "high"]).T.clip(0, 1)
-    if "rank" in folds[0]:
+    if "rank" in folds[0][0]:
         table.loc["log_rank_p", "value"] = log_rank_p(records)
     return table.dropna(subset="value").rename_axis("metric").reset_index()
 
@@ -39,19 +32,21 @@ def log_rank_p(records: pd.DataFrame) -> float:
     return float(pd.Series(tests, dtype=float).dropna().median())
 
 
-def fold_c_index(fold: pd.DataFrame, column: str = "risk") -> float:
-    if column not in fold or fold[column].isna().any():
-        return np.nan
-    return survival.c_index(fold[column], fold["time"], fold["event"])
+def fold_c_index(fold: Columns, column: str = "risk") -> float:
+    return survival.c_index(fold[column], fold["time"], fold["event"]) if column in fold else np.nan
 
 
-def _columns(fold: pd.DataFrame) -> dict[str, np.ndarray]:
+def _over_folds(folds: list[list[Columns]], test_to_train: float) -> dict[str, tuple[float, ...]]:
+    scores = pd.DataFrame([pd.DataFrame(map(_scores, draws)).mean() for draws in folds])
+    sizes = [len(draws[0]["time"]) for draws in folds]
+    floor = sampling_variance(lambda fold, rows: _scores(resampled(folds[fold][0], rows)), sizes)
     return {
-        str(name): values.to_numpy() for name, values in fold.select_dtypes("number").dropna(axis=1).items()
+        metric: astuple(corrected_t(values, test_to_train, floor[metric]))[:3]
+        for metric, values in scores.items()
     }
 
 
-def _scores(fold: dict[str, np.ndarray]) -> dict[str, float]:
+def _scores(fold: Columns) -> dict[str, float]:
     time, event, scores = fold["time"], fold["event"], {}
     if "risk" in fold:
         scores["c_index"] = survival.c_index(fold["risk"], time, event)
@@ -68,10 +63,10 @@ def _scores(fold: dict[str, np.ndarray]) -> dict[str, float]:
     return scores
 
 
-def _bootstrap(fold: dict[str, np.ndarray]) -> dict[str, tuple[float, ...]]:
+def _bootstrap(fold: Columns) -> dict[str, tuple[float, ...]]:
     size = len(fold["time"])
     picks = np.random.default_rng(0).integers(size, size=(RESAMPLES, size))
-    draws = pd.DataFrame(_scores({name: values[rows] for name, values in fold.items()}) for rows in picks)
+    draws = pd.DataFrame(_scores(resampled(fold, rows)) for rows in picks)
     return {
         metric: (value, *draws[metric].quantile([0.025, 0.975])) for metric, value in _scores(fold).items()
     }

@@ -1,10 +1,14 @@
 """Intervals and tests for scores from overlapping training sets."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import stdtr, stdtrit
+
+RESAMPLES_OVER_FOLDS = 200
 
 
 @dataclass(frozen=True)
@@ -33,3 +37,16 @@ def corrected_t(scores: ArrayLike, test_to_train: float, least_variance: float =
     reach = float(stdtrit(freedom, 0.975)) * error
     p = 2 * float(stdtr(freedom, -abs(mean) / error)) if error > 0 else float(mean == 0)
     return Estimate(mean, mean - reach, mean + reach, p)
+
+
+def sampling_variance(
+    scores: Callable[[int, np.ndarray], dict[str, float]], sizes: Sequence[int]
+) -> pd.Series:
+    """How much each of a fold's scores varies with the draw of its patients, pooled over the folds.
+
+    `scores` takes a fold's number and the rows of one bootstrap resample of it.
+    """
+    random = np.random.default_rng(0)
+    folds = np.repeat(np.arange(len(sizes)), max(3, RESAMPLES_OVER_FOLDS // len(sizes)))
+    draws = pd.DataFrame([scores(fold, random.integers(sizes[fold], size=sizes[fold])) for fold in folds])
+    return draws.groupby(folds).var().mean().fillna(0)
