@@ -58,6 +58,9 @@ SETTINGS: dict[str, Settings] = {
     },
 }
 
+EVERY_PRESET: Settings = {"encode icluster": {"latent": 5}}
+"""iCluster takes one factor fewer than the most clusters tried."""
+
 PROTOCOLS: dict[str, dict[str, Any]] = {
     "default": {"protocol": "cv", "folds": 10, "repeats": 1},
     "paper-lgg": {"protocol": "holdout", "folds": 10, "repeats": 1},
@@ -68,4 +71,5 @@ PROTOCOLS: dict[str, dict[str, Any]] = {
 
 def settings_for(preset: str, role: str, method: str) -> dict[str, Any]:
     """A step's settings under a preset; some depend on its method."""
-    return SETTINGS[preset].get(role, {}) | SETTINGS[preset].get(f"{role} {method}", {})
+    settings = EVERY_PRESET | SETTINGS[preset]
+    return settings.get(role, {}) | settings.get(f"{role} {method}", {})

@@ -2,12 +2,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from deepautoglioma import Cluster, Encode, InputError, Model, Prepare, Risk, Survival
+from deepautoglioma import Cluster, InputError, Model, Prepare, Risk, Survival
 from sklearn.metrics import adjusted_rand_score
 
 
 def subtypes_model(cluster, method="pca", alpha=0.05):
-    return Model([Prepare(), Encode(method=method), Survival(alpha=alpha), cluster, Risk()])
+    return Model(
+        [Prepare(), Model().step_from_preset("encode", method=method), Survival(alpha=alpha), cluster, Risk()]
+    )
 
 
 def agreement(model, cohort):

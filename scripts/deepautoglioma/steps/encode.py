@@ -23,7 +23,6 @@ from deepautoglioma.steps.selection import choose
 from deepautoglioma.steps.state import State
 
 AXES_PER_OMIC = 128
-ICLUSTER_FACTORS = 5
 MAX_WEIGHTS = 200_000_000
 
 
@@ -74,7 +73,7 @@ class Encode(Step):
         self.loss_ = np.empty(0, np.float32)
         if self.method == "icluster":
             joint = joint[state.paired]
-            self.weights_ = {"shortcut": icluster_map(joint, min(self.latent, ICLUSTER_FACTORS))}
+            self.weights_ = {"shortcut": icluster_map(joint, self.latent)}
         elif self._on_axes:
             self.weights_ = {"shortcut": principal_axes(joint, max(2, min(self.latent, joint.shape[1])))}
         else:
