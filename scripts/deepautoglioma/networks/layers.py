@@ -44,20 +44,16 @@ def convolve(xp: Any, weights: Weights, name: str, x: Tensor) -> Tensor:
     """A 1-D convolution with "same" padding, for several networks at once.
 
     x is networks × samples × channels × positions; the kernel, networks × width × channels × filters.
-    Sums of shifted copies are far quicker on a CPU than a convolution routine when channels are few.
+    One product with shifted copies is far quicker on a CPU than a convolution routine when channels are few.
     """
-    kernel = weights[name]
-    _, width, channels, _ = kernel.shape
-    length = x.shape[-1]
-    padded = xp.pad(x, ((0, 0), (0, 0), (0, 0), ((width - 1) // 2, width // 2)))
-    total = weights[f"{name}_bias"][..., None]
-    for shift in range(width):
-        window = padded[..., shift : shift + length]
-        if channels == 1:
-            total = total + window * kernel[:, None, shift, 0, :, None]
-        else:
-            total = total + xp.matmul(xp.swapaxes(kernel[:, None, shift], -1, -2), window)
-    return total
+    networks, width, channels, filters = weights[name].shape
+    _, samples, _, length = x.shape
+    padded = xp.pad(xp.swapaxes(x, 1, 2), ((0, 0), (0, 0), (0, 0), ((width - 1) // 2, width // 2)))
+    windows = xp.stack([padded[..., shift : shift + length] for shift in range(width)], axis=1)
+    kernel = xp.swapaxes(xp.reshape(weights[name], (networks, width * channels, filters)), 1, 2)
+    maps = xp.matmul(kernel, xp.reshape(windows, (x.shape[0], width * channels, samples * length)))
+    maps = xp.swapaxes(xp.reshape(maps, (networks, filters, samples, length)), 1, 2)
+    return maps + weights[f"{name}_bias"][..., None]
 
 
 def glorot(rng: np.random.Generator, name: str, inputs: int, outputs: int, gain: float = 1.0) -> Weights:
