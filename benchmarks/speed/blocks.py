@@ -8,16 +8,12 @@ from deepautoglioma.cohort import OMICS
 from deepautoglioma.runtime import slots
 
 from benchmarks.accuracy import peer
-from benchmarks.speed.inputs import BY_WORKFLOW, EPIC, FULL, SMALL, Inputs, Size
+from benchmarks.speed.inputs import BASE, BY_WORKFLOW, EPIC, FULL, SMALL, Inputs, Size
 from benchmarks.speed.measure import Cost, flags, measure, python, suite
 from benchmarks.speed.table import number, peer_row, ratios, row, stage_table
 
 TASK = "lgg_histology"
-PRESETS = {
-    "paper-lgg": ("classification", "tcga-glioma", {"label": TASK}),
-    "paper-gbm": ("classification", "tcga-gbm", {"label": "gbm_subtype"}),
-    "paper-prognosis": ("prognosis", "tcga-glioma", {}),
-}
+PRESETS = {"paper-lgg": "classification", "paper-gbm": "classification", "paper-prognosis": "prognosis"}
 READ_CSV = "import sys, pandas; [pandas.read_csv(path, sep='\\t', index_col=0) for path in sys.argv[1:]]"
 
 
@@ -32,17 +28,16 @@ def cox(inputs: Inputs) -> Iterator[str]:
 
 def prepare(inputs: Inputs) -> Iterator[str]:
     tables = inputs.tables(inputs.full)
-    ours = _best_of(2, lambda: suite("prepare", **tables, label="subtype", out=inputs.out("prepare")))
+    ours = suite("prepare", **tables, label="subtype", out=inputs.out("prepare"))
     yield row(f"`prepare`, {inputs.full}", ours)
-    yield peer_row("`pandas.read_csv` alone", _best_of(2, lambda: _read_with_pandas(inputs)), ours, 1.5)
+    yield peer_row("`pandas.read_csv` alone", _read_with_pandas(inputs), ours, 1.5)
 
 
 def tcga(inputs: Inputs) -> Iterator[str]:
-    assert inputs.data
+    assert inputs.data and inputs.flexynesis
     tables = peer.read_paired(inputs.data)
     roles = peer.patients_by_role(tables["clin"], TASK, 0, 10, 1)
     (scratch := inputs.out("flexynesis")).mkdir(parents=True)
-    assert inputs.flexynesis
     command = peer.prepare_run(inputs.flexynesis, tables, TASK, roles, scratch, slots())
     theirs = measure("env", "--chdir", scratch, *command)
 
@@ -60,12 +55,12 @@ def tcga(inputs: Inputs) -> Iterator[str]:
 
 
 def presets(inputs: Inputs) -> Iterator[str]:
-    for preset, (kind, expression, label) in PRESETS.items():
+    for preset, kind in PRESETS.items():
         out = inputs.out(preset)
-        options = inputs.tcga(expression) | label | {"preset": preset, "folds": inputs.folds, "out": out}
+        options = inputs.workflow(kind, BASE) | {"preset": preset, "folds": inputs.folds, "out": out}
         share = 1 if kind == "prognosis" else inputs.epoch_share
         ours = python("-m", "benchmarks.speed.shortened", share, "run", kind, *flags(options))
-        yield row(f"`{preset}`, whole workflow, {share:.0%} of the epochs", ours)
+        yield row(f"`{preset}`, {BASE}, {share:.0%} of the epochs", ours)
         yield peer_row("`keras.Model.fit` alone, scaled", _plain(out, inputs)["keras"], ours, 2)
 
 
@@ -113,9 +108,8 @@ def stages(inputs: Inputs) -> Iterator[str]:
 
 
 def scale(inputs: Inputs) -> Iterator[str]:
-    patients, genes, cpgs = inputs.full
-    base = Size(patients // 2, genes // 10, cpgs // 10)
-    larger = base._replace(patients=10 * base.patients), Size(base.patients, genes, cpgs)
+    base = SMALL if inputs.small else BASE
+    larger = base._replace(patients=10 * base.patients), Size(base.patients, 10 * base.genes, 10 * base.cpgs)
     for kind in BY_WORKFLOW:
         first, *others = (_unevaluated(inputs, kind, size) for size in (base, *larger))
         yield row(f"`run {kind} --folds 0`, {base}", first)
@@ -140,7 +134,7 @@ BLOCKS = {
     "cox": (cox, "Cox screen"),
     "prepare": (prepare, "Reading the tables"),
     "tcga": (tcga, "The default model on TCGA gliomas"),
-    "presets": (presets, "The papers' presets on TCGA gliomas"),
+    "presets": (presets, "The papers' presets"),
     "workflows": (workflows, "Workflows at full size"),
     "stages": (stages, "Single commands at full size"),
     "scale": (scale, "Ten times the patients, or the features"),

@@ -20,6 +20,7 @@ class Size(NamedTuple):
 
 FULL = Size(600, 20_531, 485_577)
 EPIC = Size(2_000, 20_531, 937_000)
+BASE = Size(300, 2_053, 48_557)
 SMALL = Size(100, 1_000, 3_000)
 OUTCOMES = {"time": TIME, "event": EVENT}
 BY_WORKFLOW = {"classification": {"label": "subtype"}, "prognosis": {"covariates": "age,grade"}}
@@ -63,10 +64,10 @@ class Inputs:
         references = {"annotation": folder / "annotation.tsv", "gene_sets": folder / "gene-sets.gmt"}
         return self.tables(size) | references | BY_WORKFLOW[kind]
 
-    def tcga(self, expression: str = "tcga-glioma") -> dict[str, object]:
+    def tcga(self) -> dict[str, object]:
         assert self.data
         return {
-            "expression": self.data / expression / "expression.tsv.gz",
+            "expression": self.data / "tcga-glioma/expression.tsv.gz",
             "methylation": self.data / "tcga-glioma/methylation.tsv.gz",
             "clinical": self.data / "tcga-glioma/clinical.tsv",
             "annotation": self.data / "annotation/hm450-probe-gene-region.tsv.gz",

@@ -24,7 +24,8 @@ class Cost:
 
     def __add__(self, other: "Cost") -> "Cost":
         cpu = self.cpu and other.cpu and self.cpu + other.cpu
-        return Cost(self.wall + other.wall, cpu, max(self.gigabytes or 0, other.gigabytes or 0) or None)
+        peak = self.gigabytes and other.gigabytes and max(self.gigabytes, other.gigabytes)
+        return Cost(self.wall + other.wall, cpu, peak)
 
 
 def measure(*command: object) -> Cost:
