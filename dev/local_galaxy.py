@@ -3,8 +3,9 @@
 import json
 import os
 import secrets
+import sqlite3
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -106,6 +107,13 @@ class LocalGalaxy:
             path.write_text(secrets.token_hex(16))
         return path.read_text()
 
+    def _database(self, name: str) -> str:
+        """With SQLite's defaults, jobs on a busy machine fail because the database is locked."""
+        path = self.state / f"{name}.sqlite"
+        with closing(sqlite3.connect(path)) as database:
+            database.execute("PRAGMA journal_mode=WAL")
+        return f"sqlite:///{path}?isolation_level=IMMEDIATE&timeout=120"
+
     def _user_key(self) -> str:
         users = self.admin.users
         user = users.get_users(f_email=EMAIL) or [users.create_local_user(USER, EMAIL, self.password)]
@@ -120,6 +128,7 @@ class LocalGalaxy:
         ElementTree.ElementTree(toolbox).write(self.state / "tool_conf.xml")
         (self.state / "tool_sheds_conf.xml").write_text("<tool_sheds/>")
         options = {
+            "database_connection": self._database("galaxy"),
             "data_dir": self.state / "data",
             "managed_config_dir": self.state / "config",
             "tool_config_file": self.state / "tool_conf.xml",
@@ -137,8 +146,8 @@ class LocalGalaxy:
             "involucro_auto_init": False,
             "enable_celery_tasks": True,
             "metadata_strategy": "directory_celery",
-            "amqp_internal_connection": f"sqlalchemy+sqlite:///{self.state}/broker.sqlite",
-            "celery_conf": {"result_backend": f"db+sqlite:///{self.state}/results.sqlite"},
+            "amqp_internal_connection": "sqlalchemy+" + self._database("broker"),
+            "celery_conf": {"result_backend": "db+" + self._database("results")},
             "job_handler_monitor_sleep": 0.5,
             "workflow_monitor_sleep": 0.5,
             "log_level": "INFO",

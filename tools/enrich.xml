@@ -7,7 +7,7 @@
     <expand macro="run" stage="enrich" inputs="genes gene_sets fdr sizes"/>
     <inputs>
         <param argument="--genes" type="data" format="tsv,tabular" label="Genes" help="'Genes from' differential, survival, pair, classify or drivers."/>
-        <param argument="--gene-sets" type="data" format="txt,tabular,tabular.gz" multiple="true" optional="true" label="Gene sets" help="GMT files with gene symbols: GO, KEGG or Reactome, say."/>
+        <param argument="--gene-sets" type="data" format="@TABLES@" multiple="true" optional="true" label="Gene sets" help="GMT files with gene symbols: GO, KEGG or Reactome, say."/>
         <param argument="--fdr" type="float" value="0.05" min="0" max="1" label="False discovery rate"/>
         <section name="sizes" title="Sizes of gene sets">
             <param argument="--min-size" type="integer" value="5" min="1" label="Smallest set to test"/>

@@ -22,7 +22,7 @@
             <expand macro="test_cohort_and_model" model="classify"/>
             <param name="merge" value="fitted/part-1.zip" ftype="zip"/>
             <assert_stdout>
-                <has_text_matching expression="^Error: .*missing"/>
+                <has_text_matching expression="^Error: Missing"/>
             </assert_stdout>
         </test>
     </tests>

@@ -2,7 +2,8 @@
     <token name="@TOOL_VERSION@">0.1.0</token>
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">24.2</token>
-    <token name="@TABLES@">tabular,tsv,csv,txt,tabular.gz,xlsx</token>
+    <!-- Any datatype: Galaxy takes Excel's Windows and Unicode text files for binary data. -->
+    <token name="@TABLES@">data</token>
 
     <!-- What every wrapper has between its macros and its command. -->
     <xml name="environment" tokens="operation">
@@ -93,7 +94,7 @@
         </param>
     </xml>
     <xml name="cohort">
-        <param argument="--cohort" type="data" format="h5mu" label="Cohort" help="From DeepAutoGlioma prepare."/>
+        <param argument="--cohort" type="data" format="h5mu" label="Cohort" help="From DeepAutoGlioma prepare. To upload one, set its type to h5mu."/>
     </xml>
     <xml name="cohort_and_model" token_after="the stage before">
         <expand macro="cohort"/>

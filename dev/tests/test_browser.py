@@ -21,7 +21,7 @@ def test_from_upload_to_a_called_patient(galaxy, tmp_path):
 
     rows = [line.split("\t")[:2] for line in (TEST_DATA / "new-expression.tsv").read_text().splitlines()]
     biopsy = tmp_path / "Zoë's biopsy.csv"
-    biopsy.write_text("".join(f"{gene};{value.replace('.', ',')}\r\n" for gene, value in rows))
+    biopsy.write_text("".join(f"{gene};{value.replace('.', ',')}\r\n" for gene, value in rows), "utf-16")
 
     with browser.logged_in(galaxy.url, galaxy.password) as page:
         browser.upload(page, [biopsy, *(file for file in EXAMPLE_FORM.values() if isinstance(file, Path))])

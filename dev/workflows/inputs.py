@@ -2,11 +2,9 @@
 
 from dev.workflows.native import Input
 
-TABLES = ("tabular", "tsv", "csv", "txt", "tabular.gz", "xlsx")
-
 
 def _table(label: str, help: str, optional: bool = True) -> Input:
-    return Input(label, help, optional=optional, formats=TABLES)
+    return Input(label, help, optional=optional)
 
 
 def _column(label: str, help: str, optional: bool = True) -> Input:
@@ -37,12 +35,7 @@ TIME_UNIT = Input(
 )
 COVARIATES = _column("Covariate columns", "Clinical columns to compare with, such as age,grade.")
 ANNOTATION = _table("CpG annotation", "Illumina's manifest or a probe-gene table, to link CpGs to genes.")
-GENE_SETS = Input(
-    "Gene sets",
-    "A GMT file (GO, KEGG, Reactome), to find pathways.",
-    optional=True,
-    formats=("txt", "tabular", "tabular.gz"),
-)
+GENE_SETS = _table("Gene sets", "A GMT file (GO, KEGG, Reactome), to find pathways.")
 PRESET = Input("Preset", "Keep the default unless you want to repeat a paper.", "choice", default="default")
 MODEL = Input("Model", "From the classification or the prognosis workflow.", formats=("zip",))
 COHORT = Input("Cohort", "The cohort that the model was trained on.", formats=("h5mu",))

@@ -11,7 +11,7 @@ from galaxy.tool_util.loader import load_tool
 from dev.layout import TOOLS, WORKFLOWS
 
 CONNECTED = {"__class__": "ConnectedValue"}
-COLUMN_WIDTH, INPUT_HEIGHT = 300, 120
+COLUMN_WIDTH, INPUT_HEIGHT = 300, 100
 FILE_INPUTS = {"data": "data_input", "collection": "data_collection_input"}
 
 
