@@ -14,20 +14,23 @@ OFFLINE = ["--disable-background-networking", "--disable-component-update"]
 
 
 @contextmanager
-def logged_in(url, password):
+def logged_in(galaxy):
     chromium = shutil.which("chromium")
     assert chromium, "The browser test needs chromium on the PATH (on Debian: apt-get install chromium)."
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
-        page = browser.new_page(base_url=url, viewport={"width": 1400, "height": 1000})
+        page = browser.new_page(base_url=galaxy.url, viewport={"width": 1400, "height": 1000})
         page.set_default_timeout(PATIENCE_MS)
         page.goto("/login/start")
         page.fill("#login-form-name", USER)
-        page.fill("#login-form-password", password)
+        page.fill("#login-form-password", galaxy.password)
         page.click("button[name=login]")
         page.wait_for_selector("#activity-workflows")
-        yield page
+        try:
+            yield page
+        finally:
+            page.screenshot(path=galaxy.state / "last-page.png")
 
 
 def upload(page, paths):

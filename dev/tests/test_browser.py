@@ -23,7 +23,7 @@ def test_from_upload_to_a_called_patient(galaxy, tmp_path):
     biopsy = tmp_path / "Zoë's biopsy.csv"
     biopsy.write_text("".join(f"{gene};{value.replace('.', ',')}\r\n" for gene, value in rows), "utf-16")
 
-    with browser.logged_in(galaxy.url, galaxy.password) as page:
+    with browser.logged_in(galaxy) as page:
         browser.upload(page, [biopsy, *(file for file in EXAMPLE_FORM.values() if isinstance(file, Path))])
         trained = run("classification", EXAMPLE_FORM)
         expect(page.get_by_role("heading", name="On patients that the model had not seen")).to_be_visible()
@@ -33,7 +33,6 @@ def test_from_upload_to_a_called_patient(galaxy, tmp_path):
 
         called = run("prediction", {"Model": Path("Model"), "Expression matrix": biopsy})
         expect(page.get_by_role("cell", name="N1-0001")).to_be_visible()
-        page.screenshot(path=galaxy.state / "prediction.png")
 
     assert galaxy.user.datasets.download_dataset(trained["Report"]).startswith(b"%PDF")
     calls = download_table(galaxy.user, called["Predictions"])
