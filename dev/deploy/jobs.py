@@ -1,12 +1,14 @@
 """Changing a workflow's evaluation, and following its jobs."""
 
 import json
+import time
 from copy import deepcopy
 from typing import Any
 
 from bioblend.galaxy import GalaxyInstance
 
 Job = dict[str, Any]
+SECONDS_ALLOWED = 1800
 
 
 def dataset(identifier: str) -> dict[str, str]:
@@ -36,9 +38,12 @@ def jobs_of(user: GalaxyInstance, stage: str, **where: str) -> list[Job]:
 
 
 def finished(user: GalaxyInstance, job: Job) -> Job:
-    """The job's details, once it has ended either way."""
-    user.jobs.wait_for_job(job["id"], maxwait=1800, interval=1, check=False)
-    return user.jobs.show_job(job["id"], full_details=True)
+    """The job's details, once it has ended or is paused. bioblend would wait on through a pause."""
+    for _ in range(SECONDS_ALLOWED):
+        if user.jobs.get_state(job["id"]) in ("ok", "error", "paused"):
+            return user.jobs.show_job(job["id"], full_details=True)
+        time.sleep(1)
+    raise TimeoutError(f"{job['tool_id']} did not end.")
 
 
 def output_of(user: GalaxyInstance, invocation: str, stage: str, name: str) -> dict[str, str]:

@@ -171,7 +171,7 @@ def test_jobs_run_on_the_cluster_with_their_cores_and_memory(galaxy, cluster, fa
         assert float(granted["galaxy_memory_mb"]) == pytest.approx(4096, rel=0.01), stage
 
 
-def test_files_are_shared_only_with_slurm(galaxy, cluster, state, fanned):
+def test_which_files_the_jobs_share(galaxy, cluster, state, fanned):
     if cluster == "slurm":
         assert fanned["galaxy's files"] and fanned["folder"].is_relative_to(galaxy.state)
         assert "evaluate_part" in subprocess.getoutput("squeue --states=all --format=%j")
