@@ -27,7 +27,10 @@ def test_sets_that_share_a_name_are_kept_apart_unless_equal(upload):
     assert list(sets) == ["repair, of DNA", "growth", "growth (2)"]
 
 
-@pytest.mark.parametrize("content", ["TP53\nEGFR\n", "gene\ta\tb\nTP53\t1.5\t2.5\n", "\n"])
+@pytest.mark.parametrize(
+    "content",
+    ["TP53\nEGFR\n", "gene\ta\tb\nTP53\t1.5\t2.5\n", "\n", "repair\tTP53\tATM\ndamage\tATM\tTP53\tATR\n"],
+)
 def test_other_files_are_refused(upload, content):
     with pytest.raises(InputError, match="Give a GMT file"):
         read_gene_sets([upload(content)])

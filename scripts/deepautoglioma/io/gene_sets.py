@@ -34,7 +34,7 @@ def _read(source: Source) -> list[tuple[str, list[str]]]:
         for line in chain(start, lines):
             name, *cells = split(line, separator)
             # Enrichr writes a weight after each gene, as in TP53,1.0.
-            genes = list(dict.fromkeys(cell.partition(",")[0] for cell in cells[1:] if cell))
+            genes = [cell.partition(",")[0] for cell in cells[1:] if cell]
             if any("." in gene and is_number(gene) for gene in genes[:5]):
                 raise InputError(
                     f"{source}: the line of '{name[:80]}' holds measurements, not genes. {REMEDY}"
@@ -44,7 +44,12 @@ def _read(source: Source) -> list[tuple[str, list[str]]]:
                     f"{source}: it is past the limit of {MAX_GENES_IN_SETS:,} genes. Give fewer sets."
                 )
             if name and genes:
-                sets.append((name, genes))
+                sets.append((name, cells[0], genes))
     if not sets:
         raise InputError(f"{source}: there are no gene sets in it. {REMEDY}")
-    return sets
+    every_gene = {gene for _, _, genes in sets for gene in genes}
+    if sum(description in every_gene for _, description, _ in sets) > len(sets) / 2:
+        raise InputError(
+            f"{source}: its second column holds genes, so the names or the descriptions are missing. {REMEDY}"
+        )
+    return [(name, list(dict.fromkeys(genes))) for name, _, genes in sets]

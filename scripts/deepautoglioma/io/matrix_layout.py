@@ -124,12 +124,21 @@ def _describing_columns(sheet: Sheet, kinds: list[str], rows: list[list[str]]) -
         return [0, *leading, *trailing]
     if kinds[0] and _names_rows(kinds[-1]):  # the names come last, and the first column is a sample
         return leading + trailing or [len(kinds) - 1]
-    if any(re.fullmatch(r"-?\d+[.,]\d{3,}", row[0]) for row in rows):
+    if _starts_with_values(sheet.header, rows):
         raise InputError(
             f"{sheet.source}: the first column holds values such as '{rows[0][0][:80]}', not names. "
             "Put the names of the genes or CpGs, or of the samples, in the first column."
         )
     return [0, *leading, *trailing]
+
+
+def _starts_with_values(header: list[str], rows: list[list[str]]) -> bool:
+    """Whole numbers may be Entrez or sample ids, unless they are titled like the columns beside them."""
+    if any(re.fullmatch(r"-?\d+[.,]\d*[1-9]\d*", row[0]) for row in rows):
+        return True
+    pattern = re.sub(r"\d+", "0", header[0])
+    alike = pattern == re.sub(r"\d+", "0", header[1]) or share(pl.Series(header[:2]), _SAMPLE) == 1
+    return bool(pattern) and alike
 
 
 def _value_columns(sheet: Sheet, kinds: list[str], rows: list[list[str]], described: list[int]) -> list[int]:
