@@ -9,10 +9,11 @@ from deepautoglioma.steps.state import State
 
 PATH = (0.2, 0.5, 0.8)
 """Points between the average patient and the sample, for integrated gradients."""
+PROBE = r"(cg|rs|ch\.)\d"
 
 
 def markers(model: Model, state: State, top: int = 25) -> pd.DataFrame:
-    """subtype, omic, feature, direction and weight: each omic's top features for each subtype."""
+    """subtype, omic, feature, gene, direction and weight: each omic's top features for each subtype."""
     assert state.probabilities is not None
     blocks = model.get("classify").panel(state).read(state)
     members = (state.probabilities * state.paired[:, None]).T.astype(np.float32)
@@ -25,13 +26,23 @@ def markers(model: Model, state: State, top: int = 25) -> pd.DataFrame:
 
 
 def explain(model: Model, state: State, top: int = 10) -> pd.DataFrame:
-    """sample, subtype, omic, feature, direction, deviation and weight: what speaks most for each sample's
-    likeliest subtype, `top` from each omic. `deviation` is the scaled distance from the training mean."""
+    """sample, subtype, omic, feature, gene, direction, deviation and weight: what speaks most for each
+    sample's likeliest subtype, `top` from each omic. `deviation` is the scaled distance from the mean."""
     assert state.probabilities is not None
     blocks = model.get("classify").panel(state).read(state)
     table = _top_features(model, state, blocks, state.probabilities.argmax(1), top)
     table.insert(0, "sample", state.samples.index[table.pop("row")])
     return table
+
+
+def genes_of(model: Model, state: State, omic: str, columns: np.ndarray) -> pd.Series:
+    """Genes, indexed by column. A CpG has a row for each gene that pair linked it to, or none."""
+    pair = model.get("pair")
+    if omic == "methylation" and pair and pair.links and len(pair.links["cpg"]) and pair.averaged_ is None:
+        wanted = np.isin(pair.links["cpg"], columns)
+        return pd.Series(pair.links["genes"][pair.links["gene"][wanted]], pair.links["cpg"][wanted])
+    names = pd.Series(state.inputs[omic].features[columns], columns, object)
+    return names[~names.str.match(PROBE)]
 
 
 def _top_features(model: Model, state: State, blocks: Blocks, classes: np.ndarray, top: int) -> pd.DataFrame:
@@ -47,11 +58,13 @@ def _top_features(model: Model, state: State, blocks: Blocks, classes: np.ndarra
         best = np.argsort(-support[name], axis=1, kind="stable")[:, :top]
         row, column = np.repeat(np.arange(len(best)), best.shape[1]), best.ravel()
         deviation = blocks[name][row, column]
+        genes = genes_of(model, state, name, np.unique(columns[column])).groupby(level=0).agg(";".join)
         table = {
             "row": row,
             "subtype": np.array(model.classes, object)[classes[row]],
             "omic": name,
             "feature": state.inputs[name].features[columns[column]],
+            "gene": genes.reindex(columns[column], fill_value="").to_numpy(object),
             "direction": np.where(deviation > 0, "high", "low"),
             "deviation": deviation,
             "weight": support[name][row, column] / total[row],

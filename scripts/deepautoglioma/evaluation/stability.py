@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-KEYS = ["subtype", "omic", "feature", "direction"]
+KEYS = ["subtype", "omic", "feature", "gene", "direction"]
 STABILITY_COLUMNS = [*KEYS, "folds", "share", "weight"]
 
 

@@ -131,9 +131,10 @@ class _Charts(Flowable):
         y, longest = top - 14, max(row.weight for row in features)
         for row in features:
             y -= ROW
-            self._text(0, y, row.feature, room=width * 0.35)
-            self._text(width * 0.36, y, f"{row.direction} {row.omic}")
-            self._box(width * 0.68, y, width * 0.19 * row.weight / longest, DIRECTIONS[row.direction])
+            name = row.feature if row.gene in ("", row.feature) else f"{row.feature} {row.gene}"
+            self._text(0, y, name, room=width * 0.45)
+            self._text(width * 0.46, y, f"{row.direction} {row.omic}")
+            self._box(width * 0.76, y, width * 0.12 * row.weight / longest, DIRECTIONS[row.direction])
             self._text(width, y, f"{row.weight:.1%}", align=1)
         self._note(0, y - 13, "High or low against the average training sample, with the")
         self._note(0, y - 22, "feature’s share of all that speaks for this subtype.")
