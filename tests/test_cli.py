@@ -26,6 +26,12 @@ def test_a_mistake_exits_with_status_2_and_leaves_nothing(tables, arguments, mes
     assert list(tmp_path.iterdir()) == []
 
 
+def test_prognosis_does_not_ignore_a_choice_of_classes(tables, tmp_path, capsys):
+    columns = ["--time", "os_days", "--event", "os_event", "--label", "subtype", "--classes", "Type A"]
+    assert main(["run", "prognosis", *tables, *columns, "--out", str(tmp_path)]) == 2
+    assert "--keep" in capsys.readouterr().err
+
+
 def test_flags_override_a_config_file_whose_empty_values_are_ignored(tmp_path):
     (tmp_path / "config.json").write_text(json.dumps({"patients": 20, "genes": "60", "cpgs": ""}))
     assert (

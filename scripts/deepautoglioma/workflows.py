@@ -64,6 +64,10 @@ def classification(options: Namespace, out: Path) -> None:
 def prognosis(options: Namespace, out: Path) -> None:
     if not (options.time and options.event):
         raise InputError("Prognosis needs survival data. Name its clinical columns with --time and --event.")
+    if options.classes:
+        raise InputError(
+            "Prognosis has no classes to choose. Choose patients with --keep COLUMN=VALUE,VALUE."
+        )
     # Known subtypes are only something to compare with here: patients without one still count.
     if options.label:
         options.covariates, options.label = [*(options.covariates or []), options.label], None

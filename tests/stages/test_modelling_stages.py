@@ -179,3 +179,22 @@ def test_a_tiny_mann_whitney_p_is_not_rounded_to_zero(tmp_path):
     run_stage("prepare", files | {"label": "subtype"}, tmp_path)
     run_stage("differential", {"cohort": tmp_path / "cohort.h5mu", "model": tmp_path / "model.zip"}, tmp_path)
     assert 0 < table(tmp_path, "mann-whitney")["p"].min() < 1e-46
+
+
+def test_a_marker_in_a_promoter_is_given_with_its_gene(labelled, test_data):
+    paired = labelled("pair", annotation=test_data / "annotation.tsv")
+    markers = table(labelled("classify", paired, method="ridge"), "markers").set_index("feature")
+    pairs = table(paired, "pair").query("methylation_feature in @markers.index")
+    assert len(pairs) > 5
+    for pair in pairs.itertuples():
+        assert all(pair.gene in genes.split(";") for genes in markers.loc[[pair.methylation_feature], "gene"])
+
+
+def test_settings_that_could_not_be_obeyed_are_refused(prepare, labelled):
+    encoded = labelled("encode", method="pca")
+    with pytest.raises(InputError, match="cannot be limited"):
+        labelled("classify", encoded, omics="expression")
+    with pytest.raises(InputError, match="Set k to 2 or more"):
+        labelled("cluster", encoded, k=1)
+    with pytest.raises(InputError, match="no column of subtypes"):
+        prepare(classes="Type A", **SURVIVAL)

@@ -21,6 +21,7 @@ from deepautoglioma.io.training_checks import check_outcomes, require_outcome
 from deepautoglioma.names import column_key, counted, feature_key, listed
 
 _TISSUE_COLUMN = re.compile(r".*(sample|tissue|prs|specimen|tumou?r)(type|status)|recurrence|tissue|type")
+_CLINICAL_CHOICES = ("label", "classes", "time", "event", "keep", "patient")
 _OTHER_TISSUE = r"(?i)normal|non-?tumou?r|recurrent|metasta"
 
 
@@ -92,7 +93,7 @@ def read_cohort(options: Namespace, training: bool) -> Reading:
 
 def _clinical_files(options: Namespace, training: bool, remarks: Remarks) -> ClinicalFiles | None:
     if not (options.clinical or options.survival_table):
-        if training or options.label or options.time or options.event or options.keep or options.patient:
+        if training or any(getattr(options, name) for name in _CLINICAL_CHOICES):
             raise InputError(
                 "The clinical table is missing. Give the table with each patient's subtype or survival."
             )

@@ -46,6 +46,8 @@ class ClinicalFiles:
             raise InputError(
                 "Survival needs both the time column and the event column. Name both, or neither."
             )
+        if options.classes and not options.label:
+            raise InputError("Classes were chosen, but no column of subtypes. Name the label column too.")
         times = [name.strip() for name in (options.time or "").split(",") if name.strip()]
         others = (options.label, options.event, options.patient, getattr(options, "batch", None))
         names = [name for name in others if name]

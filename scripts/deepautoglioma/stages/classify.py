@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma import explain
+from deepautoglioma.errors import InputError
 from deepautoglioma.figures.markers import heat_map
 from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.io.feature_list import read_features
@@ -28,6 +29,12 @@ HEAT_MAP_ROWS = 40
 
 def run(options: Namespace, out: Path) -> Result:
     extension = Extension(options, out)
+    on_latent = extension.model.step_from_preset("classify", method=options.method).on_latent
+    if on_latent and (options.limit_to or options.omics not in (None, "both")):
+        raise InputError(
+            "The CNN and the ANN read latent features, which cannot be limited to an omic or a list. "
+            "Choose the svm, ridge or forest method, or give prepare only the omic and features to use."
+        )
     names = [name for source in options.limit_to or () for name in read_features(source)]
     limit_to = pd.Index(names).unique() if options.limit_to else None
     step = extension.add("classify", **settings(options, "limit_to"), limit_to=limit_to)

@@ -49,6 +49,10 @@ class Cluster(Step):
         from sklearn.metrics import calinski_harabasz_score, silhouette_score
 
         assert state.latent is not None
+        if self.k == 1:
+            raise InputError(
+                "One subtype is no grouping. Set k to 2 or more, or to 0 to let the data choose."
+            )
         time, event, known = known_survival(state)
         adjustment = self._adjustment(state)
         passed = self._passed(state, state.latent @ adjustment)
