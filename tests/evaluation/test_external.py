@@ -10,7 +10,7 @@ from scipy.stats import beta
 
 def scored(model, cohort, samples):
     cohort = replace(cohort, samples=samples)
-    result = score_predictions(model.predict(cohort), cohort)
+    result = score_predictions(model, model.predict(cohort), cohort)
     return result, result.tables["metrics"].frame.set_index("metric")
 
 
@@ -65,3 +65,10 @@ def test_a_cohort_without_deaths_says_so(models, new_cohort):
     result, table = scored(models["prognosis"], new_cohort, new_cohort.samples.assign(event=0.0))
     assert "c_index" not in table.index
     assert "could not be scored" in result.headline[0]
+
+
+@pytest.mark.parametrize("task", ["classification", "prognosis"])
+def test_the_training_patients_are_recognised_under_other_ids_and_not_scored(task, models, cohort):
+    result, table = scored(models[task], cohort, cohort.samples.rename(index="again-{}".format))
+    assert table.empty
+    assert "trained the model, so they were not scored" in result.headline[0]

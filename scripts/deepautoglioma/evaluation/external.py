@@ -1,20 +1,27 @@
 """Scoring a saved model's predictions on another cohort."""
 
+import numpy as np
 import pandas as pd
 
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.evaluation import findings
 from deepautoglioma.evaluation.metrics import METRIC_COLUMNS, metrics_table, scores_of
 from deepautoglioma.evaluation.records import PIPELINE, records_of
-from deepautoglioma.names import listed
+from deepautoglioma.model import Model
+from deepautoglioma.names import counted, listed
 from deepautoglioma.prediction import Prediction
 from deepautoglioma.result import Result, Table
 
 SPLIT = "external"
 NAMES_LISTED = 6
+SEEN = (
+    "These are the patients who trained the model, so they were not scored: any score would flatter it. "
+    "Use evaluate's scores, or give other patients."
+)
+IF_UNSEEN = "The scores hold only if none of these patients trained the model, which keeps no ids to check."
 
 
-def score_predictions(prediction: Prediction, cohort: Cohort) -> Result:
+def score_predictions(model: Model, prediction: Prediction, cohort: Cohort) -> Result:
     """Evaluate's metrics and figures for the samples whose outcome is known, called or not.
 
     The table `metrics` is always there, and empty when nothing can be scored.
@@ -23,13 +30,18 @@ def score_predictions(prediction: Prediction, cohort: Cohort) -> Result:
     result.tables["metrics"] = Table(pd.DataFrame(columns=METRIC_COLUMNS), "")
     records = records_of(prediction, cohort).assign(model=PIPELINE, draw=0, split=SPLIT, repeat=1, fold=1)
     classes = list(prediction.probabilities.columns)
-    if "risk" in records and "time" in records:
-        _score_survival(result, records[records["time"] >= 0], classes)
-    elif "risk" not in records and "truth" in records:
-        _score_classes(result, records.dropna(subset="truth"), classes)
-    else:
-        needed = "time and event columns" if "risk" in records else "label column"
+    outcome, needed, score = (
+        ("time", "time and event columns", _score_survival)
+        if model.task == "prognosis"
+        else ("truth", "label column", _score_classes)
+    )
+    if outcome not in records:
         result.summary.append(f"The predictions were not scored, since no {needed} came with the samples.")
+    elif model.get("prepare").has_seen(cohort, np.flatnonzero(records[outcome].notna())):
+        result.headline.append(SEEN)
+    else:
+        score(result, records.dropna(subset=outcome), classes)
+        result.summary += [IF_UNSEEN] * bool(len(result.tables["metrics"].frame))
     return result
 
 
@@ -48,7 +60,7 @@ def _score_classes(result: Result, records: pd.DataFrame, classes: list[str]) ->
         result.summary.append("No sample has one of the model's labels to score.")
         return
     metrics = metrics_table(records[known], "classification", classes)
-    patients = f"these {known.sum()} samples"
+    patients = counted(known.sum(), "labelled sample")
     result.headline[:0] = findings.accuracy_sentences(scores_of(metrics, SPLIT), patients)
     if records.loc[known, "truth"].nunique() == 1:
         result.summary.append("All are of one subtype, so AUC, specificity and the like are not defined.")
@@ -63,8 +75,8 @@ def _score_classes(result: Result, records: pd.DataFrame, classes: list[str]) ->
 
 
 def _score_survival(result: Result, records: pd.DataFrame, classes: list[str]) -> None:
-    if records.empty:
-        result.summary.append("No sample has a survival time to score.")
+    if len(records) < 2:
+        result.summary.append("Survival was not scored: that needs two or more samples with a survival time.")
         return
     metrics, deaths = metrics_table(records, "prognosis", classes), int(records["event"].sum())
     result.headline += findings.survival_sentences(

@@ -47,10 +47,15 @@ def run(options: Namespace, out: Path) -> Result:
         alive = survival_columns(risk, table["risk"].where(judged).to_numpy(), years or risk.times)
     probabilities = prediction.probabilities.add_prefix("probability_").reset_index(drop=True)
 
-    scores = score_predictions(prediction, reading.cohort)
+    scores = score_predictions(model, prediction, reading.cohort)
     result = Result("predict", "Calls for the new samples", headline=[*_headline(table), *scores.headline])
     result.headline += reading.warnings
     result.summary = [*reading.notes, *scores.summary]
+    if risk and max(years or risk.times) > risk.horizon_years:
+        result.summary.append(
+            f"No chance of survival is given past {risk.horizon_years:.1f} years: too few training patients "
+            "were followed for longer."
+        )
     result.tables = {
         "predictions": Table(
             pd.concat([table, alive, probabilities], axis=1),

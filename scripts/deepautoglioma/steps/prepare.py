@@ -11,13 +11,15 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.names import feature_key
 from deepautoglioma.stats.quantiles import onto_reference, reference_profile
 from deepautoglioma.steps.base import Step, fitted
-from deepautoglioma.steps.recognition import Likeness, Verdict
+from deepautoglioma.steps.recognition import MIN_LANDMARKS, Likeness, Verdict
 from deepautoglioma.steps.state import Inputs, State
 
 DROP_REASONS = ("", "missing in too many samples", "not expressed", "constant")
 MIN_SAMPLES = 6
 MIN_FEATURES_TO_RANK = 50
 SAMPLES_FOR_LIKENESS = 400
+TOO_CLOSE_FOR_CHANCE = 0.1
+"""A squared error of the mean, in standard errors. Other patients give 1 or more, on average."""
 
 
 @dataclass(kw_only=True, eq=False)
@@ -62,6 +64,20 @@ class Prepare(Step):
                     f"The cohort's {name} features are not those of the model. Give the cohort and the "
                     "model that came from the same run of prepare."
                 )
+
+    def has_seen(self, cohort: Cohort, rows: np.ndarray) -> bool:
+        """Whether these are the training samples, give or take a few.
+
+        A model keeps no ids, but the means of any other samples differ from its own by sampling error.
+        """
+        for name, learnt in self.omics_.items():
+            columns = learnt["likeness"].columns
+            values = _as_measured(learnt, cohort.omics.get(name), rows).take(columns)
+            z = pd.DataFrame((values - learnt["mean"][columns]) / learnt["spread"][columns])
+            errors = (z.mean() ** 2 * z.count())[z.count() >= MIN_SAMPLES]
+            if len(errors) >= MIN_LANDMARKS and errors.mean() < TOO_CLOSE_FOR_CHANCE:
+                return True
+        return False
 
     def fit(self, state: State, rng: np.random.Generator) -> Self:
         chosen = self._chosen(state.cohort)
@@ -128,7 +144,7 @@ class Prepare(Step):
         return learnt
 
 
-def _align(learnt: dict[str, Any], omic: Omic | None, rows: np.ndarray) -> Inputs:
+def _as_measured(learnt: dict[str, Any], omic: Omic | None, rows: np.ndarray) -> Inputs:
     features, kept = learnt["features"], learnt["dropped"] == 0
     inputs = Inputs(
         np.empty((0, 0), np.float32), np.full(len(rows), -1), features, kept, learnt["mean"], learnt["spread"]
@@ -136,11 +152,15 @@ def _align(learnt: dict[str, Any], omic: Omic | None, rows: np.ndarray) -> Input
     if omic is None:
         return inputs
     columns = None if omic.features.equals(features) else _match(features, omic.features)
-    inputs = replace(inputs, values=omic.values, rows=omic.rows[rows], columns=columns)
-    if "reference" not in learnt:
+    return replace(inputs, values=omic.values, rows=omic.rows[rows], columns=columns)
+
+
+def _align(learnt: dict[str, Any], omic: Omic | None, rows: np.ndarray) -> Inputs:
+    inputs = _as_measured(learnt, omic, rows)
+    if omic is None or "reference" not in learnt:
         return inputs
-    columns, in_order = np.flatnonzero(kept), np.argsort(learnt["reference"])
-    values = np.full((len(rows), len(features)), np.nan, np.float32)
+    columns, in_order = np.flatnonzero(inputs.kept), np.argsort(learnt["reference"])
+    values = np.full((len(rows), len(inputs.features)), np.nan, np.float32)
     for sample, measured in enumerate(inputs.take(columns)):
         values[sample, columns] = onto_reference(measured, learnt["reference"], in_order)
     return replace(
