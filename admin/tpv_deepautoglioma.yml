@@ -1,7 +1,8 @@
 # Cores and memory (GB) for each tool, as rules for Total Perspective Vortex (TPV).
 # input_size is the job's inputs in GB. Ids match with or without the Tool Shed's prefix.
+# Each tool matches one rule, so the order does not matter.
 tools:
-  .*deepautoglioma_:
+  .*deepautoglioma_(evaluate_plan|covariates|enrich|report)(/|$):
     cores: 1
     mem: 4
   .*deepautoglioma_(prepare|differential|survival|pair|encode|cluster|classify|drivers|predict)(/|$):
@@ -16,4 +17,5 @@ tools:
     cores: 1
     mem: 4 + 2 * input_size
   .*deepautoglioma_simulate(/|$):
+    cores: 1
     mem: 8

@@ -34,7 +34,6 @@ MpiDefault=none
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU_Memory
 SlurmdParameters=config_overrides
-MinJobAge=0
 NodeName={host} NodeAddr=127.0.0.1 CPUs=4 RealMemory=16000
 PartitionName=main Nodes=ALL Default=YES State=UP
 """

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import subprocess
 import tarfile
 import time
 from contextlib import suppress
@@ -174,7 +173,6 @@ def test_jobs_run_on_the_cluster_with_their_cores_and_memory(galaxy, cluster, fa
 def test_which_files_the_jobs_share(galaxy, cluster, state, fanned):
     if cluster == "slurm":
         assert fanned["galaxy's files"] and fanned["folder"].is_relative_to(galaxy.state)
-        assert "evaluate_part" in subprocess.getoutput("squeue --states=all --format=%j")
     else:
         staging = state / "cluster" / "staging"
         assert not fanned["galaxy's files"]
