@@ -54,7 +54,7 @@ class Model:
         """An unfitted step with the preset's settings, except where `settings` are not None."""
         given = {name: value for name, value in settings.items() if value is not None}
         if role == "classify":
-            given.setdefault("method", "svm" if self.get("cluster") else "cnn")
+            given.setdefault("method", self._usual_classifier())
         return STEPS[role](**settings_for(self.preset, role, given.get("method", "")) | given)
 
     def recipe(self) -> Self:
@@ -134,6 +134,12 @@ class Model:
             cache[key] = prepared, prepare.recognise(prepared)
         prepared, verdicts = cache[key]
         return decide(_replay(self.steps[1:], prepared), verdicts, self.classes, threshold, self.get("risk"))
+
+    def _usual_classifier(self) -> str:
+        if not (cluster := self.get("cluster")):
+            return "cnn"
+        # Adjusted subtypes lie in what is left beside the covariates, which a few top features cannot show.
+        return "ridge" if cluster.adjust_for else "svm"
 
     def _rng(self, step: Step, key: Sequence[int]) -> np.random.Generator:
         return np.random.default_rng([self.seed, crc32(step.role.encode()), len(key), *key])

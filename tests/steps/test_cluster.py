@@ -28,6 +28,14 @@ def test_adjusted_subtypes_no_longer_repeat_the_covariate(large, unseen):
     assert agreement(subtypes_model(Cluster(k=3, adjust_for=["label"])).fit(cohort), unseen) < 0.15
 
 
+def test_the_default_classifier_learns_adjusted_subtypes(large, unseen):
+    cohort = replace(large.cohort, clinical=large.cohort.samples[["label"]])
+    model = subtypes_model(Cluster(k=2, adjust_for=["label"])).fit(cohort)
+    model.extend(model.step_from_preset("classify"), cohort)
+    prediction = model.predict(unseen)
+    assert (prediction.table["subtype"] == prediction.state.subtypes).mean() > 0.85
+
+
 def test_when_no_feature_passes_the_screen_the_model_says_so(cohort):
     cluster = subtypes_model(Cluster(), alpha=0).fit(cohort).get("cluster")
     assert not cluster.screened_

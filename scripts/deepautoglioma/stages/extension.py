@@ -36,7 +36,7 @@ def settings(options: Namespace, *without: str) -> dict[str, Any]:
 
 def features_in(counts: dict[str, Any]) -> str:
     """Such as "12 genes and 1,300 methylation features"."""
-    return " and ".join(f"{int(count):,} {FEATURE_KIND[omic]}" for omic, count in counts.items())
+    return " and ".join(counted(int(count), FEATURE_KIND[omic][:-1]) for omic, count in counts.items())
 
 
 def training(step: Any) -> str:
