@@ -8,7 +8,7 @@ PRODUCT := .venv/.installed
 GALAXY := .venv-galaxy/.installed
 FIXTURES := test-data/fitted/.made
 
-.PHONY: help demo serve test quick lint lint-galaxy test-python test-galaxy fixtures workflows
+.PHONY: help demo serve test quick lint lint-galaxy test-python test-galaxy fixtures planemo-root workflows
 .NOTPARALLEL:
 
 help: ## list these targets
@@ -43,6 +43,9 @@ test-galaxy: $(GALAXY) $(FIXTURES) ## tool, workflow and browser tests; choose w
 	PYTHONPATH=scripts .venv-galaxy/bin/python -m pytest -q --disable-plugin-autoload dev/tests $(ARGS)
 
 fixtures: $(FIXTURES) ## the cohort and models that tool and workflow tests start from
+
+planemo-root: $(GALAXY) $(FIXTURES) ## .galaxy/root, for planemo's --galaxy_root
+	.venv-galaxy/bin/python -m dev.planemo_root
 
 workflows: $(GALAXY) ## write workflows/*/*.ga from dev/workflows and the wrappers
 	.venv-galaxy/bin/python -m dev.workflows

@@ -32,7 +32,8 @@ def read_workflow(folder: str) -> dict[str, Any]:
 def import_workflow(user: GalaxyInstance, workflow: dict[str, Any]) -> str:
     """The workflow's id. One of the same name gets this as its newest version."""
     for known in user.workflows.get_workflows(name=workflow["name"]):
-        return user.workflows.update_workflow(known["id"], workflow=workflow, from_tool_form=False)["id"]
+        user.workflows.update_workflow(known["id"], workflow=workflow, from_tool_form=False)
+        return known["id"]
     return user.workflows.import_workflow_dict(workflow)["id"]
 
 

@@ -20,7 +20,7 @@
     <outputs>
         <expand macro="table" file="metrics" label="Validation scores"/>
         <expand macro="table" file="explanations" label="Features behind each call"/>
-        <expand macro="figure_and_result" stage="predict" label="New samples among the subtypes"/>
+        <expand macro="figure_and_result" stage="predict" label="Calls and their probabilities"/>
         <expand macro="table" file="predictions" label="Predictions"/>
         <data name="report" format="pdf" from_work_dir="out/report.pdf" label="Prediction report"/>
     </outputs>

@@ -146,7 +146,7 @@ def prediction() -> Workflow:
             "explanations_table": "Features behind each call",
             "metrics_table": "Validation scores",
         },
-        reported={"figure": "New samples among the subtypes"},
+        reported={"figure": "Calls and their probabilities"},
     )
     return Workflow(
         "prediction",
