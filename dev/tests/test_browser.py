@@ -27,6 +27,7 @@ def test_from_upload_to_a_called_patient(galaxy, tmp_path):
         browser.upload(page, [biopsy, *(file for file in EXAMPLE_FORM.values() if isinstance(file, Path))])
         trained = run("classification", EXAMPLE_FORM)
         expect(page.get_by_role("heading", name="On patients that the model had not seen")).to_be_visible()
+        page.wait_for_function("[...document.images].filter(image => image.naturalWidth > 600).length == 3")
         expect(browser.history_item(page, "Report")).to_have_attribute("data-state", "ok")
         expect(browser.history_item(page, "Model after encode")).to_have_count(0)
         page.screenshot(path=galaxy.state / "classification.png")
