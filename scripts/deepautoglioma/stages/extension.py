@@ -8,9 +8,10 @@ import numpy as np
 
 from deepautoglioma.io.cohort_file import load_cohort
 from deepautoglioma.io.model_file import load_model, save_model
+from deepautoglioma.names import counted
 from deepautoglioma.steps.state import State
 
-FEATURE_KIND = {"expression": "genes", "methylation": "methylation features", "latent": "latent features"}
+FEATURE_KIND = {"expression": "gene", "methylation": "methylation feature", "latent": "latent feature"}
 
 
 class Extension:
@@ -36,7 +37,7 @@ def settings(options: Namespace, *without: str) -> dict[str, Any]:
 
 def features_in(counts: dict[str, Any]) -> str:
     """Such as "12 genes and 1,300 methylation features"."""
-    return " and ".join(counted(int(count), FEATURE_KIND[omic][:-1]) for omic, count in counts.items())
+    return " and ".join(counted(int(count), FEATURE_KIND[omic]) for omic, count in counts.items())
 
 
 def training(step: Any) -> str:
