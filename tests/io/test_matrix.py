@@ -39,7 +39,7 @@ LAYOUTS = {
     "spaces": CLEAN.replace("\t", " \t "),
     "BOM and CR": "\ufeff" + CLEAN.replace("\n", "\r"),
     "Excel's Unicode text": CLEAN.replace("\n", "\r\n").encode("utf-16"),
-    "gzip": gzip.compress(CLEAN.encode()),
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
 }
 
 
@@ -95,7 +95,7 @@ def test_the_clinical_ids_tell_rows_from_columns(values_of):
         (CLEAN.replace("3.25", "high"), rf"line 3 \('EGFR'\), column '{A}': 'high' is not a number"),
         (CLEAN.removesuffix("\t6\n"), "line 4: the row of 'IDH1' has 2 cells.*cut short"),
         (CLEAN + "NF1\t1\t2\t3\n", "line 5: the row of 'NF1' has 4 cells"),
-        (gzip.compress(CLEAN.encode())[:-12], "cut short or damaged"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "cut short or damaged"),
         (LAYOUTS["GEO"].removesuffix("!series_matrix_table_end\n"), "cut short"),
         ("gene;a;b\nTP53;1,234;5,678\n", "'5,678' could be a fraction or a number in the thousands"),
         ("a\tb\n1.2345\t2.5\n3.4567\t4.5\n", "the first column holds values"),
