@@ -33,7 +33,9 @@ def test_unseen_patients_are_called_with_either_omic_or_half_the_features(classi
     assert (classifier.predict(unseen).table["called"] == "yes").mean() > 0.9
 
 
-def test_confidence_falls_with_what_is_missing(classifier, unseen, changed):
+def test_confidence_falls_with_what_is_missing(classifier, simulation, changed):
+    """On a small panel: in the large one, even a few of the genes settle every call."""
+    classifier, unseen = classifier.recipe().fit(simulation.cohort), simulation.new_patients(150).cohort
     views = [unseen, changed(only(unseen, "expression"), keep_share(0.15))]
     whole, little = (classifier.predict(view).table["probability"].mean() for view in views)
     assert little < whole - 0.02
