@@ -2,9 +2,7 @@
 
 import json
 import os
-import resource
 import subprocess
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -68,12 +66,10 @@ def prepare_run(
 def run_fold(program: Path, tables: dict[str, pd.DataFrame], task: str, roles: dict) -> dict:
     with TemporaryDirectory() as scratch:
         command = prepare_run(program, tables, task, roles, Path(scratch), threads=1)
-        cpu, wall = _cpu_of_children(), time.monotonic()
         one_thread = os.environ | dict.fromkeys(THREAD_VARIABLES, "1")
         subprocess.run(command, cwd=scratch, env=one_thread, stdout=subprocess.DEVNULL, check=True)
-        seconds = {"cpu_seconds": _cpu_of_children() - cpu, "wall_seconds": time.monotonic() - wall}
         labels = pd.read_csv(Path(scratch, "job.predicted_labels.csv")).query("split == 'test'")
-    return {**roles, **seconds, "predictions": json.loads(labels.to_json(orient="records"))}
+    return {**roles, "predictions": json.loads(labels.to_json(orient="records"))}
 
 
 def run_missing(program: Path, bench: Bench, tasks: list[str]) -> None:
@@ -87,7 +83,7 @@ def run_missing(program: Path, bench: Bench, tasks: list[str]) -> None:
             outcome = run_fold(program, tables, task, roles)
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(json.dumps(outcome))
-            say(f"Flexynesis, {task}, fold {fold}: {outcome['cpu_seconds']:.0f} s of CPU")
+            say(f"Flexynesis, {task}, fold {fold}")
 
 
 def calls_of(run: dict, task: str) -> pd.DataFrame:
@@ -95,8 +91,3 @@ def calls_of(run: dict, task: str) -> pd.DataFrame:
     labels = pd.DataFrame(run["predictions"]).drop_duplicates("sample_id")
     call = "risk" if task == SURVIVAL else "subtype"
     return pd.DataFrame({"sample": labels["sample_id"], call: labels["predicted_label"]})
-
-
-def _cpu_of_children() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime

@@ -58,7 +58,7 @@ def _defaults(bench: Bench) -> Rows:
 
 
 def _peer(bench: Bench) -> Rows:
-    yield ["Task", "Folds", "Flexynesis", "Default", LEAD, "CPU seconds a fit"]
+    yield ["Task", "Folds", "Flexynesis", "Default", LEAD]
     for task in PANEL_TASKS:
         files = {fold: bench.peer_file(task, fold) for fold in range(1, bench.folds + 1)}
         runs = {fold: json.loads(file.read_text()) for fold, file in files.items() if file.exists()}
@@ -66,8 +66,7 @@ def _peer(bench: Bench) -> Rows:
             yield [_title(task), NOT_RUN]
             continue
         theirs = pd.concat(peer.calls_of(run, task).assign(fold=fold) for fold, run in runs.items())
-        seconds = pd.Series([run["cpu_seconds"] for run in runs.values()], dtype=float).median()
-        yield [_title(task), len(runs), *_against_default(bench, task, theirs), f"{seconds:.0f}"]
+        yield [_title(task), len(runs), *_against_default(bench, task, theirs)]
 
 
 def _presets(bench: Bench) -> Rows:
