@@ -70,9 +70,6 @@ class Model:
             settings = {name: value for name, value in changed if value != getattr(before, name)} | settings
         return replace(self, steps=[replace(step, **settings if step is old else {}) for step in self.steps])
 
-    def without(self, *roles: str) -> Self:
-        return replace(self, steps=[replace(step) for step in self.steps if step.role not in roles])
-
     def fit(
         self,
         cohort: Cohort,

@@ -16,6 +16,7 @@ from deepautoglioma.steps.differential import anova_screen
 from deepautoglioma.steps.heads import Lesson, fit_head, head_scores
 from deepautoglioma.steps.inner_splits import balancing_weights, inner_folds
 from deepautoglioma.steps.panel import (
+    AXES_FOR_FILLING,
     MIN_COVERAGE,
     Blocks,
     Panel,
@@ -26,8 +27,6 @@ from deepautoglioma.steps.panel import (
 )
 from deepautoglioma.steps.selection import choose
 from deepautoglioma.steps.state import State
-
-AXES_FOR_FILLING = 32
 
 
 @dataclass(kw_only=True, eq=False)

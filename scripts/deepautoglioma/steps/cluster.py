@@ -9,6 +9,7 @@ import pandas as pd
 
 from deepautoglioma.errors import InputError
 from deepautoglioma.stats.cox import baseline_hazard
+from deepautoglioma.stats.survival import step_function
 from deepautoglioma.steps.base import Step, fitted
 from deepautoglioma.steps.risk import known_survival
 from deepautoglioma.steps.state import State
@@ -158,5 +159,5 @@ def _best_k(choice: pd.DataFrame, patients: int) -> int:
 def _relative_risk(group: np.ndarray, k: int, time: np.ndarray, event: np.ndarray) -> np.ndarray:
     """Deaths in each group over those expected if the groups did not differ."""
     times, hazard = baseline_hazard(np.zeros(len(time)), time, event)
-    expected = np.append(0, hazard)[np.searchsorted(times, time, side="right")]
+    expected = step_function(times, hazard, time, first=0)
     return (np.bincount(group, event, k) + 0.5) / (np.bincount(group, expected, k) + 0.5)

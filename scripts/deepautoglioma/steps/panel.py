@@ -20,6 +20,8 @@ CLIP = 4.0
 REACH = 2.5
 """Standard deviations along an axis. Further out lies a platform's bias more often than biology."""
 MASKED_COPIES = 5
+AXES_FOR_FILLING = 32
+"""The rank of a panel whose axes serve only to rebuild missing features."""
 
 
 @dataclass

@@ -10,9 +10,10 @@ from deepautoglioma.cohort import DAYS_PER_UNIT
 from deepautoglioma.errors import InputError
 from deepautoglioma.stats.axes import principal_axes
 from deepautoglioma.stats.cox import baseline_hazard, fit_cox, log_likelihood
+from deepautoglioma.stats.survival import step_function
 from deepautoglioma.steps.base import Step, fitted
 from deepautoglioma.steps.inner_splits import inner_folds
-from deepautoglioma.steps.panel import Panel, coverage, side_by_side
+from deepautoglioma.steps.panel import AXES_FOR_FILLING, Panel, coverage, side_by_side
 from deepautoglioma.steps.selection import choose
 from deepautoglioma.steps.state import State
 
@@ -22,7 +23,6 @@ PENALTIES = 10.0 ** np.arange(1.5, -1.6, -0.5)
 MAX_RANK = 256
 CURVE_POINTS = 500
 MIN_AT_RISK = 10
-AXES_FOR_FILLING = 32
 
 
 def known_survival(state: State) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -87,7 +87,7 @@ class Risk(Step):
         self.coef_ = (axes @ coef * slope).astype(np.float32)
         times, hazard = baseline_hazard(unseen_risk[paired] * slope, time, event)
         self.days_ = np.linspace(0, np.sort(time)[-min(MIN_AT_RISK, len(time) // 2)], CURVE_POINTS)
-        self.hazard_ = np.append(0, hazard)[np.searchsorted(times, self.days_, side="right")]
+        self.hazard_ = step_function(times, hazard, self.days_, first=0)
         return self
 
     def transform(self, state: State) -> State:
