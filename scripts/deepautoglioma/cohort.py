@@ -1,5 +1,6 @@
 """The data that models are fitted on and applied to."""
 
+import hashlib
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 
 OMICS = ("expression", "methylation")
 DAYS_PER_UNIT = {"days": 1.0, "months": 365.25 / 12, "years": 365.25}
+FEATURES_DIGESTED = 1000
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,12 @@ class Cohort:
     omics: dict[str, Omic]
     clinical: pd.DataFrame = field(default_factory=pd.DataFrame)
     """Every column of the clinical table as text (NaN for missing), indexed as `samples`."""
+    controls: "Cohort | None" = None
+    """Samples that are not the tumour, which a model learns to decline. Their `samples` have `patient`,
+    `kind` (text) and `normal` (whether that kind is normal tissue, which tumours are diluted with).
+    Their omics have features of their own, to be matched by name."""
+    run: str = ""
+    """Identifies what `prepare` read, so that files of two runs are not mixed. Empty if unknown."""
 
     def __len__(self) -> int:
         return len(self.samples)
@@ -42,3 +50,12 @@ class Cohort:
     def paired(self) -> np.ndarray:
         """Whether each sample has all of the cohort's omics. Only these are scored."""
         return np.all([omic.present for omic in self.omics.values()], axis=0)
+
+
+def content_digest(cohort: Cohort) -> str:
+    """A short name for a cohort's samples, outcomes and values: equal input gives an equal `run`."""
+    digest = hashlib.sha256(cohort.samples.to_csv().encode())
+    for name, omic in cohort.omics.items():
+        digest.update("\t".join([name, *omic.features]).encode())
+        digest.update(omic.values[:, :: max(1, len(omic.features) // FEATURES_DIGESTED)].tobytes())
+    return digest.hexdigest()[:12]

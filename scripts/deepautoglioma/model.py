@@ -33,6 +33,10 @@ class Model:
     steps: list[Step] = field(default_factory=list)
     preset: str = "default"
     seed: int = 0
+    run: str = ""
+    """The `run` of the cohort that the model was fitted on; empty if unknown."""
+    card: dict[str, Any] = field(default_factory=dict)
+    """What the model says of itself: its population, date and held-out scores."""
 
     @classmethod
     def start(cls, preset: str = "default", seed: int = 0) -> Self:
@@ -95,7 +99,7 @@ class Model:
         """As `fit`, but gives what the steps made of the training samples."""
         for position, step in enumerate(self.steps):
             _check_order(self.steps[:position], step)
-        state = self.training_state(cohort, rows)
+        state, self.run = self.training_state(cohort, rows), cohort.run
         cache = {} if cache is None else cache
         path: tuple = (id(cohort), state.rows.tobytes(), self.seed, tuple(key))
         for position, step in enumerate(self.steps):
@@ -112,6 +116,8 @@ class Model:
         if state is None:
             if self.steps:
                 self.get("prepare").check_trained_on(cohort)
+            else:
+                self.run = cohort.run
             state = _replay(self.steps, replace(self, steps=[*self.steps, step]).training_state(cohort))
         self.steps.append(step.fit(state, self._rng(step, ())))
         return step.transform(state)

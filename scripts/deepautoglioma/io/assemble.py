@@ -1,11 +1,11 @@
 """A cohort from the user's files."""
 
 from argparse import Namespace
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from deepautoglioma.cohort import OMICS, Cohort, Omic
+from deepautoglioma.cohort import OMICS, Cohort, Omic, content_digest
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.annotation import read_feature_map
 from deepautoglioma.io.clinical import Clinical, ClinicalFiles
@@ -81,6 +81,8 @@ def read_cohort(options: Namespace, training: bool) -> Reading:
     cohort = Cohort(samples, omics, clinical.text.reindex(ids) if clinical else pd.DataFrame(index=ids))
     if training and files:
         check_outcomes(cohort, options, files.where)
+    if training:
+        cohort = replace(cohort, run=content_digest(cohort))
     account = account_of(reasons, columns, clinical)
     describe_samples(cohort, account, clinical, remarks)
     features = pd.concat(changes, ignore_index=True)[["omic", "feature", "original", "used", "reason"]]

@@ -14,7 +14,7 @@ from deepautoglioma.cohort import OMICS, Cohort, Omic
 from deepautoglioma.errors import InputError
 from deepautoglioma.source import Source
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 USER_BLOCK = 512
 ALIGNMENT = 64
 """Of every dataset, in bytes, so that the mapped floats are aligned."""
@@ -23,7 +23,7 @@ SIGNATURE = f"MuData (format-version=0.1.0;creator=deepautoglioma;creator-versio
 
 def save_cohort(cohort: Cohort, path: Path) -> None:
     clinical = cohort.clinical.astype(object).where(cohort.clinical.notna(), None)
-    details = {"format": FORMAT_VERSION, "clinical": clinical.to_dict("list")}
+    details = {"format": FORMAT_VERSION, "clinical": clinical.to_dict("list"), "run": cohort.run}
     with h5py.File(path, "w", userblock_size=USER_BLOCK, alignment_interval=ALIGNMENT) as file:
         _mark(file, "MuData", "0.1.0").attrs["axis"] = 0
         _write_frame(file, "obs", cohort.samples)
@@ -73,7 +73,7 @@ def load_cohort(source: Source | Path | str) -> Cohort:
             f"{source}: this is not a cohort, or it is damaged. "
             "Give the cohort dataset (cohort.h5mu) that the Prepare tool made."
         ) from error
-    return Cohort(samples, omics, clinical.where(clinical.notna(), np.nan))
+    return Cohort(samples, omics, clinical.where(clinical.notna(), np.nan), run=details.get("run", ""))
 
 
 def _read_omic(file: h5py.File, name: str, path: Path) -> Omic:

@@ -21,7 +21,7 @@ from deepautoglioma.steps.base import Step
 from deepautoglioma.steps.panel import Panel
 from deepautoglioma.steps.recognition import Likeness
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 ARRAYS = "arrays.safetensors"
 RECORDS = {"panel": Panel, "likeness": Likeness}
 REMEDY = "Give the model (model.zip) that the stage before wrote, or that the workflow produced."
@@ -39,6 +39,7 @@ def save_model(model: Model, path: Path | str) -> None:
         for step in model.steps
     ]
     manifest = {"preset": model.preset, "seed": model.seed, "software": _software(), "steps": steps}
+    manifest |= {"run": model.run, "card": model.card}
     content = save(arrays)
     manifest["checksum"] = _checksum(steps, content)
     write_archive(Path(path), "model", FORMAT_VERSION, manifest, {ARRAYS: content})
@@ -53,7 +54,8 @@ def load_model(file: Source | Path | str) -> Model:
             manifest["steps"], members[ARRAYS]
         ):
             raise ValueError("the model was changed after it was saved")
-        return Model(steps, manifest["preset"], int(manifest["seed"]))
+        run, card = str(manifest.get("run", "")), dict(manifest.get("card", {}))  # format 1 has neither
+        return Model(steps, manifest["preset"], int(manifest["seed"]), run, card)
     except (SafetensorError, *MALFORMED) as error:
         raise not_readable(Source.of(file), "model", REMEDY) from error
 
