@@ -20,6 +20,7 @@ from deepautoglioma.steps.state import State
 METHODS = {
     "cnn": "A convolutional neural network",
     "ann": "A dense neural network",
+    "discriminant": "A shrunken linear discriminant",
     "svm": "A linear support vector machine",
     "ridge": "A ridge logistic regression",
     "forest": "A random forest",
@@ -101,7 +102,7 @@ def _methods(step: Classify, state: State) -> str:
     text = f"{METHODS[step.method]}{SOURCES.get(step.method, '')} was trained on {_inputs(step, state)}"
     if step.limit_to is not None:
         text += f", limited to a list of {len(step.limit_to):,} features"
-    if step.on_latent:
+    if step.method in ("cnn", "ann"):
         text += f" ({_network(step)})"
     traced = " Markers were traced by integrated gradients [@sundararajan2017]." if step.on_latent else ""
     return (

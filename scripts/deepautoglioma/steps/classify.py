@@ -31,7 +31,10 @@ from deepautoglioma.steps.state import State
 
 @dataclass(kw_only=True, eq=False)
 class Classify(Step):
-    """The CNN and the ANN read latent features. The SVM, ridge and forest read genes and CpGs."""
+    """The CNN, the ANN and the discriminant (their linear shortcut alone) read latent features.
+
+    The SVM, ridge and forest read genes and CpGs.
+    """
 
     role = "classify"
 
@@ -68,7 +71,7 @@ class Classify(Step):
 
     @property
     def on_latent(self) -> bool:
-        return self.method in ("cnn", "ann")
+        return self.method in ("cnn", "ann", "discriminant")
 
     def reads(self) -> tuple[str, ...]:
         return ("encode",) if self.on_latent else ("prepare",)
@@ -80,7 +83,8 @@ class Classify(Step):
         complete = np.all([state.inputs[name].present for name in blocks], axis=0)
         weights = balancing_weights(state, labels) if self.on_latent else complete * (labels >= 0) * 1.0
         used = weights > 0
-        as_in_paper = self.on_latent and not self.shortcut  # slow to train, so it gets a single twin
+        # Slow to train, so it gets a single twin.
+        as_in_paper = self.method in ("cnn", "ann") and not self.shortcut
         held_out = inner_folds(state, labels, rng)[: 1 if as_in_paper else None, used]
         held_out = np.vstack([np.zeros(used.sum(), bool), held_out])
         labels, weights = labels[used], weights[used]

@@ -44,11 +44,11 @@ def fit_head(step: "Classify", lesson: Lesson, rng: np.random.Generator) -> tupl
         return _fit_forest(lesson, rng)
     if step.method in ("cnn", "ann"):
         return _fit_network(step, lesson, rng)
-    linear = (
-        _fit_svm(lesson, step.top_features)
-        if step.method == "svm"
-        else _fit_linear(tuned_logistic_regression, lesson)
-    )
+    if step.method == "svm":
+        linear = _fit_svm(lesson, step.top_features)
+    else:
+        method = tuned_logistic_regression if step.method == "ridge" else averaged_discriminant
+        linear = _fit_linear(method, lesson)
     return _first(linear), lesson.held_out_scores(_linear_scores(linear, lesson.copies))
 
 
