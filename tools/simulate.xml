@@ -15,6 +15,10 @@
     </inputs>
     <outputs>
         <expand macro="table" file="truth" label="Simulated truth"/>
+        <data name="normal_expression" format="tsv" from_work_dir="out/normal-expression.tsv" label="Simulated normal tissue: expression"/>
+        <data name="normal_methylation" format="tsv" from_work_dir="out/normal-methylation.tsv" label="Simulated normal tissue: methylation"/>
+        <data name="look_alike_expression" format="tsv" from_work_dir="out/look-alike-expression.tsv" label="Simulated look-alike tumour: expression"/>
+        <data name="look_alike_methylation" format="tsv" from_work_dir="out/look-alike-methylation.tsv" label="Simulated look-alike tumour: methylation"/>
         <data name="new_expression" format="tsv" from_work_dir="out/new-expression.tsv" label="Simulated expression of new patients"/>
         <data name="new_methylation" format="tsv" from_work_dir="out/new-methylation.tsv" label="Simulated methylation of new patients"/>
         <data name="new_clinical" format="tsv" from_work_dir="out/new-clinical.tsv" label="Simulated clinical table of new patients"/>
@@ -25,7 +29,7 @@
         <expand macro="table" file="clinical" label="Simulated clinical table"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="9">
+        <test expect_num_outputs="13">
             <param name="patients" value="20"/>
             <expand macro="test_table" file="clinical" has="^patient\tsubtype\tos_days\tos_event">
                 <has_n_lines n="21"/>
@@ -44,7 +48,8 @@ Nothing.
 **What it returns**
 
 Every file that the workflows ask for, for training and for new patients. In the clinical tables, the subtype
-column is ``subtype`` and the survival columns are ``os_days`` and ``os_event``.
+column is ``subtype`` and the survival columns are ``os_days`` and ``os_event``. The controls are twelve
+samples of normal tissue and twelve of another tumour of the same organ.
 
 @PIPELINE@
     ]]></help>

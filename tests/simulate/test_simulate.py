@@ -22,7 +22,7 @@ def subtype_p(cohort, name):
 def test_the_committed_test_data_is_what_the_command_writes(tmp_path, test_data):
     assert main(["simulate", "--out", str(tmp_path)]) == 0
     names = {path.name for path in tmp_path.iterdir()}
-    assert len(names) == 9
+    assert len(names) == 13
     for name in names:
         if name.endswith(("expression.tsv", "methylation.tsv")):
             # Processors differ in the last bit of exp, which can move the last printed digit.
@@ -79,3 +79,39 @@ def test_another_platform_keeps_the_subtypes_and_another_tissue_does_not(simulat
     tissue = subtype_p(simulation.new_patients(120, tissue="other").cohort, "expression")
     assert 0.5 < markers.isin(platform.index).mean() < 0.85
     assert platform.reindex(markers).median() < 1e-4 and tissue.reindex(markers).median() > 0.1
+
+
+@pytest.mark.parametrize("omic", ["expression", "methylation"])
+def test_normal_tissue_is_quiet_and_a_look_alike_is_not(simulation, cohort, omic):
+    tumour = matrix(cohort, omic)
+    markers = simulation.truth.query("omic == @omic")["feature"]
+    for tissue, low, high in (("normal", 0.25, 0.45), ("look-alike", 0.8, 1.1)):
+        drawn = simulation.new_patients(120, tissue=tissue).cohort
+        values = matrix(drawn, omic)
+        assert low < (values.std() / tumour.std()).median() < high
+        assert values.mean().corr(tumour.mean()) > 0.9
+        moved = (values.mean() - tumour.mean()).abs() > 0.8 * tumour.std()
+        assert 0.12 < moved.mean() < 0.4
+        assert subtype_p(drawn, omic).reindex(markers).median() > 0.1
+
+
+@pytest.mark.parametrize(("omic", "linear"), [("expression", np.exp2), ("methylation", np.asarray)])
+def test_dilution_is_linear_and_ends_at_normal_tissue(simulation, omic, linear):
+    pure, none, impure = (
+        linear(simulation.new_patients(60, purity=purity).cohort.omics[omic].values) for purity in (1, 0, 0.3)
+    )
+    np.testing.assert_allclose(impure, 0.3 * pure + 0.7 * none, rtol=1e-3, atol=1.1e-3)
+    normal = linear(simulation.new_patients(60, tissue="normal").cohort.omics[omic].values)
+    np.testing.assert_allclose(np.nanmean(none, axis=0), np.nanmean(normal, axis=0), rtol=0.3)
+    each = linear(simulation.new_patients(60, purity=[1, 0.3] * 30).cohort.omics[omic].values)
+    np.testing.assert_array_equal(each[1::2], impure[1::2])
+
+
+def test_a_cohort_with_controls(simulation):
+    controls = simulation.with_controls(normal=5, look_alike=3).controls
+    assert controls.samples.value_counts(["kind", "normal"]).to_dict() == {
+        ("normal", True): 5,
+        ("look-alike", False): 3,
+    }
+    assert controls.omics["methylation"].values.shape == (8, 450)
+    assert simulation.with_controls(0, 0).controls is None

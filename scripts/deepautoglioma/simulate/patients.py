@@ -1,6 +1,6 @@
 """Patients drawn from a simulated disease, and their measurements."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -9,13 +9,20 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.cohort import OMICS, Cohort, Omic
-from deepautoglioma.simulate.biology import PROGRAMMES, Biology
+from deepautoglioma.simulate.biology import PROGRAMMES, Biology, Features
+from deepautoglioma.simulate.tissues import diluted, look_alike, normal_tissue
+
+Tissue = Literal["same", "normal", "look-alike", "other"]
 
 BLOCK = 4096
 """Features made at a time, so that no matrix need fit in memory."""
 DECIMALS = 3
-PATIENTS, OUTCOMES, NOISE, SETTING = range(2, 6)
+PATIENTS, OUTCOMES, NOISE, SETTING, TISSUES, DILUTION = range(2, 8)
 """Independent random streams; the biology uses the first two."""
+CONTROL_PREFIXES: dict[Tissue, str] = {"normal": "H", "look-alike": "L"}
+"""The kinds of control, and the letter that their ids begin with."""
+CONTROLS = 12
+"""How many of each kind a training cohort gets, unless told otherwise."""
 
 
 @dataclass(frozen=True)
@@ -36,22 +43,76 @@ class Simulation:
     one_omic: float
     draw: int = 0
     platform: Literal["same", "other"] = "same"
-    tissue: Literal["same", "other"] = "same"
+    tissue: Tissue = "same"
+    purity: float | Sequence[float] = 1.0
 
     def new_patients(
         self,
         patients: int = 30,
         *,
         platform: Literal["same", "other"] = "same",
-        tissue: Literal["same", "other"] = "same",
+        tissue: Tissue = "same",
+        purity: float | Sequence[float] = 1.0,
         draw: int = 1,
     ) -> "Simulation":
-        """Other patients with both omics; each `draw` gives different ones.
+        """Other patients, with both omics.
 
-        Another platform lacks 30% of the features, biases each of the rest, and has a narrower range.
-        In another tissue half of the features have another level, and none tells the subtype.
+        Parameters
+        ----------
+        patients : int, default 30
+            How many.
+        platform : {"same", "other"}, default "same"
+            Another platform lacks 30% of the features, biases each of the rest, and has a narrower range.
+        tissue : {"same", "normal", "look-alike", "other"}, default "same"
+            The tumour under study; the organ's normal tissue; another tumour of that organ; or another
+            organ, where half of the features have another level. Only in the first do the omics tell
+            the subtype and survival of the clinical table.
+        purity : float or sequence of float, default 1
+            The tumour fraction, of all patients or of each. The rest is the patient's normal tissue.
+        draw : int, default 1
+            Each draw gives different patients, who are the same at any purity.
+
+        Returns
+        -------
+        Simulation
+            Its `cohort` holds them.
         """
-        return replace(self, patients=patients, one_omic=0, draw=draw, platform=platform, tissue=tissue)
+        if not np.all((np.asarray(purity) >= 0) & (np.asarray(purity) <= 1)):
+            raise ValueError(f"purity must lie between 0 and 1, but is {purity}.")
+        return replace(
+            self, patients=patients, one_omic=0, draw=draw, platform=platform, tissue=tissue, purity=purity
+        )
+
+    def with_controls(self, normal: int = CONTROLS, look_alike: int = CONTROLS) -> Cohort:
+        """The cohort with its `controls` set, to people whom `new_patients` does not draw.
+
+        Parameters
+        ----------
+        normal, look_alike : int, default 12
+            How many controls of the kinds "normal" and "look-alike". Either may be 0.
+
+        Returns
+        -------
+        Cohort
+        """
+        counts: dict[Tissue, int] = {"normal": normal, "look-alike": look_alike}
+        parts = {
+            kind: self.new_patients(count, tissue=kind, draw=0).cohort
+            for kind, count in counts.items()
+            if count
+        }
+        if not parts:
+            return self.cohort
+        samples = pd.concat(
+            part.samples[["patient"]].assign(kind=kind, normal=kind == "normal")
+            for kind, part in parts.items()
+        )
+        omics = {}
+        for name, features in self.biology.omics.items():
+            values = np.vstack([part.omics[name].values for part in parts.values()])
+            values.flags.writeable = False
+            omics[name] = Omic(values, features.names, np.arange(len(samples)))
+        return replace(self.cohort, controls=Cohort(samples, omics, samples[[]]))
 
     @property
     def annotation(self) -> pd.DataFrame:
@@ -90,14 +151,15 @@ class Simulation:
 
     @cached_property
     def clinical(self) -> pd.DataFrame:
-        rng, count, hidden = self._rng(self.draw, OUTCOMES), self.patients, self._hidden
+        rng, count, hidden = self._rng(OUTCOMES), self.patients, self._hidden
         severity = hidden.subtype / (len(self.biology.subtypes) - 1) - 0.5
         age = rng.normal(52 + 10 * severity, 12).clip(18, 90).round()
         grade = np.digitize(rng.normal(severity, 0.8), [-0.4, 0.4])
         log_hazard = self.biology.signal * (3 * severity + 0.4 * hidden.programmes[0] + 0.015 * (age - 52))
         death = 1100 * (rng.exponential(size=count) / np.exp(log_hazard)) ** (1 / 1.3)
         follow_up = rng.uniform(200, 3650, count)
-        prefix = f"N{self.draw}-" if self.draw else "P"
+        letter = CONTROL_PREFIXES.get(self.tissue)
+        prefix = f"{letter or 'N'}{self.draw}-" if self.draw else letter or "P"
         return pd.DataFrame(
             {
                 "patient": [f"{prefix}{number:04d}" for number in range(1, count + 1)],
@@ -116,17 +178,22 @@ class Simulation:
         names, has = self.biology.omics[omic].names, self._hidden.has[omic]
         for start in range(0, len(names), BLOCK):
             rows = slice(start, start + BLOCK)
-            rng = self._rng(self.draw, NOISE, OMICS.index(omic), start)
+            rng = self._rng(NOISE, OMICS.index(omic), start)
             # A platform or a tissue distorts each feature alike in every draw.
-            setting = self._rng(0, SETTING, OMICS.index(omic), start)
-            values = self._measure(omic, self._true_values(omic, rows, rng, setting), rng, setting)
+            setting = self._shared_rng(SETTING, OMICS.index(omic), start)
+            values = self._true_values(omic, rows, rng, setting)
+            if np.any(np.asarray(self.purity) < 1):
+                own = self._rng(DILUTION, OMICS.index(omic), start)
+                normal = self._own_normal._true_values(omic, rows, own, own)
+                values = diluted(omic, values, normal, np.asarray(self.purity))
+            values = self._measure(omic, values, rng, setting)
             block = pd.DataFrame(values[:, has], names[rows], self.clinical["patient"][has])
             yield block[setting.random(len(block)) > 0.3] if self.platform == "other" else block
 
     def _true_values(
         self, omic: str, rows: slice, rng: np.random.Generator, setting: np.random.Generator
     ) -> np.ndarray:
-        features, hidden = self.biology.omics[omic], self._hidden
+        features, hidden = self._features[omic], self._hidden
         level, loading, shift = features.level[rows], features.loading[rows, None], features.shift[rows]
         if self.tissue == "other":
             level = np.where(setting.random(len(level)) < 0.5, setting.permutation(level), level)
@@ -159,8 +226,25 @@ class Simulation:
         return values.round(DECIMALS).astype(np.float32, copy=False)
 
     @cached_property
+    def _features(self) -> dict[str, Features]:
+        """Each omic's parameters in this tissue."""
+        if self.tissue not in CONTROL_PREFIXES:
+            return self.biology.omics
+        features = {}
+        for place, (omic, tumour) in enumerate(self.biology.omics.items()):
+            rng = self._shared_rng(TISSUES, place)
+            normal = normal_tissue(tumour, rng)
+            features[omic] = normal if self.tissue == "normal" else look_alike(tumour, normal, rng)
+        return features
+
+    @cached_property
+    def _own_normal(self) -> "Simulation":
+        """The tissue that dilutes these tumours. Its draw is one that no control comes from."""
+        return replace(self, tissue="normal", draw=2**31 + self.draw)
+
+    @cached_property
     def _hidden(self) -> Hidden:
-        rng, count, biology = self._rng(self.draw, PATIENTS), self.patients, self.biology
+        rng, count, biology = self._rng(PATIENTS), self.patients, self.biology
         subtype = rng.permutation(count) % len(biology.subtypes)
         favoured = np.where(biology.silenced_in[:, None] == subtype, 0.55, -0.25)
         silenced = rng.random(favoured.shape) < 0.35 + min(biology.signal, 1) * favoured
@@ -172,5 +256,11 @@ class Simulation:
             has={omic: ~np.isin(np.arange(count), lacking[place::2]) for place, omic in enumerate(OMICS)},
         )
 
-    def _rng(self, draw: int, stream: int, *place: int) -> np.random.Generator:
-        return np.random.default_rng([self.biology.seed, stream, draw, *place])
+    def _rng(self, stream: int, *place: int) -> np.random.Generator:
+        """For this draw. Controls have streams of their own, so that they share no noise with tumours."""
+        offset = {"normal": 100, "look-alike": 200}.get(self.tissue, 0)
+        return np.random.default_rng([self.biology.seed, offset + stream, self.draw, *place])
+
+    def _shared_rng(self, stream: int, *place: int) -> np.random.Generator:
+        """Alike for every draw and tissue."""
+        return np.random.default_rng([self.biology.seed, stream, 0, *place])

@@ -1,4 +1,4 @@
-"""Write a simulated cohort, new patients from the same disease, and the truth behind both."""
+"""Write a simulated cohort, controls, new patients with the same disease, and the truth behind them."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -9,6 +9,7 @@ from deepautoglioma.cohort import OMICS
 from deepautoglioma.io.tsv import write_tsv
 from deepautoglioma.runtime import say
 from deepautoglioma.simulate import Simulation, simulate
+from deepautoglioma.simulate.patients import CONTROL_PREFIXES, CONTROLS
 
 
 def run(options: Namespace, out: Path) -> None:
@@ -16,6 +17,8 @@ def run(options: Namespace, out: Path) -> None:
     new = simulation.new_patients(options.new_patients)
     write_patients(simulation, out)
     write_patients(new, out, prefix="new-")
+    for kind in CONTROL_PREFIXES:
+        _write_omics(simulation.new_patients(CONTROLS, tissue=kind, draw=0), out, f"{kind}-")
     write_tsv(simulation.annotation, out / "annotation.tsv")
     write_tsv(simulation.truth, out / "truth.tsv")
     lines = ("\t".join([name, "simulated", *genes]) + "\n" for name, genes in simulation.gene_sets.items())
@@ -25,6 +28,10 @@ def run(options: Namespace, out: Path) -> None:
 
 def write_patients(simulation: Simulation, folder: Path, prefix: str = "") -> None:
     write_tsv(simulation.clinical, folder / f"{prefix}clinical.tsv")
+    _write_omics(simulation, folder, prefix)
+
+
+def _write_omics(simulation: Simulation, folder: Path, prefix: str) -> None:
     for omic, heading in zip(OMICS, ("gene", "probe"), strict=True):
         with (folder / f"{prefix}{omic}.tsv").open("wb") as file:
             for block in simulation.blocks(omic):
