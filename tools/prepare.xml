@@ -4,12 +4,20 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="environment" operation="operation_2409"/>
-    <expand macro="run" stage="prepare" inputs="expression methylation per_sample clinical label time event time_unit patients features preset seed settings"/>
+    <expand macro="run" stage="prepare" inputs="expression methylation per_sample clinical label time event time_unit patients control_samples features preset seed settings"/>
     <inputs>
         <expand macro="omics"/>
         <expand macro="clinical" optional="false" help="One row for each patient or sample. Name a subtype column, the two survival columns, or all three.">
             <expand macro="text" argument="--batch" label="Batch column" help="Checked for confounding with the subtypes."/>
         </expand>
+        <section name="control_samples" title="Controls: normal tissue and look-alike tumours" help="The model learns to make no call on samples like these. TCGA's normal samples, and those that the clinical table marks as normal, are used unasked.">
+            <param argument="--control-expression" type="data" format="@TABLES@" optional="true" label="Expression of controls" help="A matrix, from any platform. Its name is taken as the kind of its samples: 'normal brain', say."/>
+            <param argument="--control-methylation" type="data" format="@TABLES@" optional="true" label="Methylation of controls" help="A matrix, from any platform."/>
+            <param name="control_expression_files" type="data_collection" collection_type="list" format="@TABLES@" optional="true" label="More expression of controls" help="A collection of matrices: one for each kind or platform."/>
+            <param name="control_methylation_files" type="data_collection" collection_type="list" format="@TABLES@" optional="true" label="More methylation of controls" help="A collection of matrices: one for each kind or platform."/>
+            <param argument="--control-table" type="data" format="@TABLES@" optional="true" label="Kind of each control" help="If a matrix holds several kinds: a table of sample ids and kinds."/>
+            <expand macro="text" argument="--controls" label="Controls among the tumours' samples" help="COLUMN=VALUE,VALUE of the clinical table, each value being a kind. For example histology=Cortex,Ependymoma."/>
+        </section>
         <expand macro="features"/>
         <param argument="--preset" type="select" label="Preset" help="Settings for every later stage. The papers' presets can take hours on genome-wide data.">
             <option value="default" selected="true">Default (recommended)</option>
@@ -51,6 +59,23 @@
             <expand macro="test_figure"/>
             <expand macro="test_model" has="max_missing\W+0\.45"/>
         </test>
+        <test expect_num_outputs="6">
+            <param name="expression" value="expression.tsv" ftype="tabular"/>
+            <param name="clinical" value="clinical.tsv" ftype="tsv"/>
+            <param name="label" value="subtype"/>
+            <section name="control_samples">
+                <param name="control_expression" value="normal-expression.tsv" ftype="tabular"/>
+                <param name="control_expression_files">
+                    <collection type="list">
+                        <element name="look-alike" value="look-alike-expression.tsv" ftype="tabular"/>
+                    </collection>
+                </param>
+            </section>
+            <expand macro="test_table" file="samples" has="H0001\tno\tused only as a control: normal\t">
+                <has_text text="used only as a control: look-alike" n="12"/>
+                <has_n_lines n="145"/>
+            </expand>
+        </test>
         <!-- Free text arrives as typed, and the message names the user's file. -->
         <test expect_failure="true" expect_exit_code="2">
             <param name="expression" value="expression.tsv" ftype="tabular"/>
@@ -73,6 +98,8 @@ quality, and starts a model with its filter, imputation and scaling.
 
 - An expression matrix, a methylation matrix, or both; or collections with one file for each sample.
 - A clinical table, and the names of its subtype column, its survival columns, or both.
+- If you have them, controls: normal tissue, and tumours that could be mistaken for yours. The model learns to
+  make no call on these. A kind counts as normal tissue if its name says so, and the report lists which do.
 
 **What it returns**
 

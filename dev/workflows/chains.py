@@ -13,6 +13,12 @@ OMICS: dict[str, Link] = {
     "per_sample|sample_sheet": ask.SAMPLE_SHEET,
     "features|feature_map": ask.FEATURE_MAP,
 }
+CONTROLS: dict[str, Input] = {
+    "control_samples|control_expression": ask.CONTROL_EXPRESSION,
+    "control_samples|control_methylation": ask.CONTROL_METHYLATION,
+    "control_samples|control_table": ask.CONTROL_TABLE,
+    "control_samples|controls": ask.CONTROLS,
+}
 FILES = (ask.EXPRESSION, ask.METHYLATION, ask.CLINICAL)
 RARELY_NEEDED = (
     ask.SURVIVAL_TABLE,
@@ -37,7 +43,7 @@ def _prepare(**columns: Input) -> Step:
         "prepare",
         "Read and check the tables",
         (1, 0),
-        {**OMICS, **links, "time_unit": ask.TIME_UNIT, "preset": ask.PRESET},
+        {**OMICS, **CONTROLS, **links, "time_unit": ask.TIME_UNIT, "preset": ask.PRESET},
         shown={"cohort": "Cohort", "samples_table": "Samples used and left out"},
         reported={"figure": "Quality control"},
     )
@@ -93,7 +99,7 @@ def classification() -> Workflow:
         "classification",
         "DeepAutoGlioma: learn known subtypes",
         "Trains a classifier of known tumour subtypes, scores it on held-out patients and writes a report.",
-        (*FILES, *columns, ask.ANNOTATION, ask.GENE_SETS, ask.PRESET, *RARELY_NEEDED),
+        (*FILES, *columns, ask.ANNOTATION, ask.GENE_SETS, ask.PRESET, *CONTROLS.values(), *RARELY_NEEDED),
         _with_report(
             prepare,
             differential,
@@ -136,7 +142,7 @@ def prognosis() -> Workflow:
         "prognosis",
         "DeepAutoGlioma: find survival subtypes",
         "Finds subtypes that differ in survival, tests them on held-out patients and explains their biology.",
-        (*FILES, *columns, ask.ANNOTATION, ask.GENE_SETS, ask.PRESET, *RARELY_NEEDED),
+        (*FILES, *columns, ask.ANNOTATION, ask.GENE_SETS, ask.PRESET, *CONTROLS.values(), *RARELY_NEEDED),
         _with_report(*modelling, evaluate, covariates, drivers, _enrich(drivers)),
     )
 

@@ -24,6 +24,17 @@ METHYLATION_FILES = Input(
 )
 SAMPLE_SHEET = _table("Sample sheet", "For files from GDC, which are not named after their samples.")
 FEATURE_MAP = _table("Probe table", "For expression arrays or other ids: a table that maps them to symbols.")
+CONTROL_EXPRESSION = _table(
+    "Expression of controls",
+    "Normal tissue or look-alike tumours, for the model to decline.",
+)
+CONTROL_METHYLATION = _table(
+    "Methylation of controls", "Normal tissue or look-alike tumours, as for expression."
+)
+CONTROL_TABLE = _table("Kind of each control", "Sample ids and kinds. If unset, a file's name is the kind.")
+CONTROLS = _column(
+    "Controls among the samples", "COLUMN=VALUE,VALUE of the clinical table. Normal tissue is found unasked."
+)
 CLINICAL = _table("Clinical table", "One row for each patient or sample.", optional=False)
 OUTCOMES = _table("Clinical table", "Only to validate the model on patients whose outcomes are known.")
 SURVIVAL_TABLE = _table("Survival table", "Only if survival is kept apart from the clinical table.")

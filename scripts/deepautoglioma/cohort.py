@@ -53,9 +53,11 @@ class Cohort:
 
 
 def content_digest(cohort: Cohort) -> str:
-    """A short name for a cohort's samples, outcomes and values: equal input gives an equal `run`."""
+    """A short name for the samples, outcomes, values and controls: equal input gives an equal `run`."""
     digest = hashlib.sha256(cohort.samples.to_csv().encode())
     for name, omic in cohort.omics.items():
         digest.update("\t".join([name, *omic.features]).encode())
         digest.update(omic.values[:, :: max(1, len(omic.features) // FEATURES_DIGESTED)].tobytes())
+    if cohort.controls is not None:
+        digest.update(content_digest(cohort.controls).encode())
     return digest.hexdigest()[:12]

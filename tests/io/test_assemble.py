@@ -30,14 +30,15 @@ def test_only_the_chosen_tissue_and_the_first_aliquot_are_used(read, values_of):
         "TCGA-AB-0002-11",
     ]
     matrix = tsv(np.array([[1, 2, 3, 4, 5]]), ["TP53"], names)
-    assert values_of(expression=matrix) == {"TCGA-AB-0001": {"TP53": 3}}
-    assert values_of(expression=matrix, tissue="recurrent") == {"TCGA-AB-0001": {"TP53": 4}}
+    normals = {"TCGA-AB-0001-11": {"TP53": 1}, "TCGA-AB-0002-11": {"TP53": 5}}
+    assert values_of(expression=matrix) == {"TCGA-AB-0001": {"TP53": 3}} | normals
+    assert values_of(expression=matrix, tissue="recurrent") == {"TCGA-AB-0001": {"TP53": 4}} | normals
     assert reasons(read(expression=matrix)) == {
         "TCGA-AB-0001": "has expression",
         "TCGA-AB-0001-01B": "a replicate of TCGA-AB-0001-01A",
         "TCGA-AB-0001-02A": "recurrent tissue, not primary",
-        "TCGA-AB-0001-11A": "normal tissue, not primary",
-        "TCGA-AB-0002-11": "normal tissue, not primary",
+        "TCGA-AB-0001-11": "has expression",
+        "TCGA-AB-0002-11": "has expression",
     }
 
 

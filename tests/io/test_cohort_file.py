@@ -1,9 +1,11 @@
 import errno
+from dataclasses import replace
 from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
 import pytest
+from deepautoglioma.cohort import content_digest
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.cohort_file import load_cohort, save_cohort
 
@@ -43,6 +45,55 @@ def test_mudata_opens_it(saved):
     assert data.obs.loc["a", ["label", "time", "event"]].tolist() == ["=A", 400, 1]
     assert data["expression"].to_df().loc["a"].to_dict() == {"EGFR": 3, "TP53": 1}
     assert list(data["methylation"].obs_names) == ["Zoé", "b"]
+
+
+def assert_same(loaded, cohort):
+    pd.testing.assert_frame_equal(loaded.samples, cohort.samples)
+    pd.testing.assert_frame_equal(loaded.clinical, cohort.clinical, check_column_type=False)
+    assert loaded.omics.keys() == cohort.omics.keys() and loaded.run == cohort.run
+    for name, omic in loaded.omics.items():
+        np.testing.assert_array_equal(omic.values, cohort.omics[name].values)
+        np.testing.assert_array_equal(omic.rows, cohort.omics[name].rows)
+        assert omic.features.equals(cohort.omics[name].features)
+    if cohort.controls is not None:
+        assert_same(loaded.controls, cohort.controls)
+
+
+@pytest.fixture(scope="module")
+def with_controls(simulation, tmp_path_factory):
+    cohort, path = simulation.with_controls(), tmp_path_factory.mktemp("cohort") / "cohort.h5mu"
+    cohort = replace(cohort, run=content_digest(cohort))
+    save_cohort(cohort, path)
+    return cohort, path
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning", "ignore:.*var_names")
+@pytest.mark.parametrize("settings", [{}, {"compression": "gzip"}])
+def test_a_cohort_that_mudata_rewrote_is_the_same(with_controls, saved, test_data, tmp_path, settings):
+    import mudata
+
+    released = test_data.parent / "tests/released/format-1/cohort.h5mu"
+    for cohort, path in (with_controls, saved, (load_cohort(released), released)):
+        assert_same(load_cohort(path), cohort)
+        mudata.read(path).write(tmp_path / "again.h5mu", **settings)
+        assert_same(load_cohort(tmp_path / "again.h5mu"), cohort)
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning")
+def test_a_subset_by_mudata_keeps_each_patients_data_but_not_the_run(with_controls, tmp_path):
+    import mudata
+
+    cohort, path = with_controls
+    data = mudata.read(path)
+    data[data.obs["label"] != "Type B"].copy().write(tmp_path / "some.h5mu")
+    some, kept = load_cohort(tmp_path / "some.h5mu"), cohort.samples["label"] != "Type B"
+    pd.testing.assert_frame_equal(some.samples, cohort.samples[kept])
+    pd.testing.assert_frame_equal(some.clinical, cohort.clinical[kept])
+    ours, theirs = some.omics["expression"], cohort.omics["expression"]
+    np.testing.assert_array_equal(
+        ours.values[ours.rows[ours.present]], theirs.values[theirs.rows[kept & theirs.present]]
+    )
+    assert some.run not in ("", cohort.run)
 
 
 def test_another_or_a_cut_file_is_refused(saved, upload):

@@ -32,5 +32,15 @@ CLINICAL_FILES = (
     Option("patient", "column that names the patient, if one can have several samples"),
     Option("keep", "use only the samples with these values in a column, as COLUMN=VALUE,VALUE"),
 )
+CONTROLS = (
+    Option("control_expression", "expression of normal tissue or other tumours, from any platforms", "files"),
+    Option(
+        "control_methylation", "methylation of normal tissue or other tumours, from any platforms", "files"
+    ),
+    Option(
+        "control_table", "table of each control's id and kind (default: the kind is the file's name)", "file"
+    ),
+    Option("controls", "samples of the matrices that are controls, by kind, as COLUMN=VALUE,VALUE"),
+)
 BATCH = Option("batch", "column with the batch, to check for confounding")
 ANNOTATION = Option("annotation", "Illumina manifest, GEO platform table or probe-gene table", "file")

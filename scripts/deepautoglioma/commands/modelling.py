@@ -1,6 +1,6 @@
 """The commands that fit one more step. A setting that is left out follows the model's preset."""
 
-from deepautoglioma.commands.inputs import ANNOTATION, BATCH, CLINICAL_FILES, OMIC_FILES
+from deepautoglioma.commands.inputs import ANNOTATION, BATCH, CLINICAL_FILES, CONTROLS, OMIC_FILES
 from deepautoglioma.commands.option import COHORT, MODEL, Command, Option
 from deepautoglioma.presets import SETTINGS
 
@@ -22,6 +22,7 @@ PREPARE = Command(
     (
         *OMIC_FILES,
         *CLINICAL_FILES,
+        *CONTROLS,
         BATCH,
         Option("preset", "settings for all later stages", default="default", choices=tuple(SETTINGS)),
         Option("seed", "seed of every random choice (default: 0)", "int", default=0, low=0, high=2**31 - 1),

@@ -2,68 +2,89 @@
 
 import errno
 import json
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import h5py
 import numpy as np
 import pandas as pd
 
 from deepautoglioma import __version__
-from deepautoglioma.cohort import OMICS, Cohort, Omic
+from deepautoglioma.cohort import OMICS, Cohort, Omic, content_digest
 from deepautoglioma.errors import InputError
+from deepautoglioma.io.anndata_elements import mark, read_frame, write_array, write_frame
 from deepautoglioma.source import Source
 
 FORMAT_VERSION = 2
 USER_BLOCK = 512
 ALIGNMENT = 64
 """Of every dataset, in bytes, so that the mapped floats are aligned."""
-SIGNATURE = f"MuData (format-version=0.1.0;creator=deepautoglioma;creator-version={__version__})".encode()
+CREATOR = b"MuData (format-version=0.1.0;creator=deepautoglioma;"
+SIGNATURE = CREATOR + f"creator-version={__version__})".encode()
+SAMPLE_COLUMNS = {"patient": object, "label": object, "time": float, "event": float}
 
 
 def save_cohort(cohort: Cohort, path: Path) -> None:
+    """Write a cohort, with its controls in `uns`, where mudata does not take them for tumours.
+
+    Parameters
+    ----------
+    cohort : Cohort
+        What to write.
+    path : pathlib.Path
+        The file, by custom named cohort.h5mu.
+    """
     clinical = cohort.clinical.astype(object).where(cohort.clinical.notna(), None)
-    details = {"format": FORMAT_VERSION, "clinical": clinical.to_dict("list"), "run": cohort.run}
+    details = {
+        "format": FORMAT_VERSION,
+        "samples": cohort.samples.index.tolist(),
+        "clinical": clinical.to_dict("list"),
+        "run": cohort.run,
+    }
     with h5py.File(path, "w", userblock_size=USER_BLOCK, alignment_interval=ALIGNMENT) as file:
-        _mark(file, "MuData", "0.1.0").attrs["axis"] = 0
-        _write_frame(file, "obs", cohort.samples)
-        _write_frame(
+        mark(file, "MuData", "0.1.0").attrs["axis"] = 0
+        write_frame(file, "obs", cohort.samples)
+        write_frame(
             file, "var", pd.DataFrame(index=np.concatenate([o.features for o in cohort.omics.values()]))
         )
-        groups = {
-            name: _mark(file.create_group(name), "dict", "0.1.0")
-            for name in ("obsm", "varm", "obsmap", "varmap", "uns")
-        }
-        _mark(groups["uns"].create_dataset("deepautoglioma", data=json.dumps(details)), "string", "0.2.0")
+        groups = {name: _dict(file, name) for name in ("obsm", "varm", "obsmap", "varmap", "uns")}
+        mark(groups["uns"].create_dataset("deepautoglioma", data=json.dumps(details)), "string", "0.2.0")
         file.create_group("mod").attrs["mod-order"] = list(cohort.omics)
         start, total = 0, len(file["var/_index"])
         for name, omic in cohort.omics.items():
-            group = _mark(file["mod"].create_group(name), "anndata", "0.1.0")
-            _write_array(group, "X", omic.values.astype(np.float32, copy=False))
-            measured = np.flatnonzero(omic.present)
-            _write_frame(group, "obs", cohort.samples.iloc[measured[np.argsort(omic.rows[measured])], :0])
-            _write_frame(group, "var", pd.DataFrame(index=omic.features))
+            _write_omic(mark(file["mod"].create_group(name), "anndata", "0.1.0"), omic, cohort.samples.index)
             columns = np.zeros(total, np.uint32)
             columns[start : start + len(omic.features)] = np.arange(len(omic.features)) + 1
             start += len(omic.features)
             for axis, positions in (("obs", (omic.rows + 1).astype(np.uint32)), ("var", columns)):
-                _write_array(groups[f"{axis}map"], name, positions)  # from 1, with 0 for absent
-                _write_array(groups[f"{axis}m"], name, positions > 0)
+                write_array(groups[f"{axis}map"], name, positions)  # from 1, with 0 for absent
+                write_array(groups[f"{axis}m"], name, positions > 0)
+        if (controls := cohort.controls) is not None:
+            group = _dict(groups["uns"], "controls")
+            write_frame(group, "obs", controls.samples)
+            for name, omic in controls.omics.items():
+                _write_omic(_dict(group, name), omic, controls.samples.index)
     with Path(path).open("r+b") as raw:
         raw.write(SIGNATURE)
 
 
 def load_cohort(source: Source | Path | str) -> Cohort:
-    """The matrices are memory maps of the file."""
+    """Open a cohort of any format so far, also after mudata has rewritten it or taken a subset.
+
+    Parameters
+    ----------
+    source : Source, pathlib.Path or str
+        The file.
+
+    Returns
+    -------
+    Cohort
+        Its matrices are memory maps of the file, unless they have been compressed.
+    """
     source = Source.of(source)
     try:
         with h5py.File(source.path, "r", locking=False) as file:
-            details = json.loads(file["uns/deepautoglioma"][()])
-            if details["format"] > FORMAT_VERSION:
-                raise InputError(f"{source} was written by a newer DeepAutoGlioma. Upgrade to use it.")
-            samples = _read_frame(file["obs"]).rename_axis("sample")
-            omics = {name: _read_omic(file, name, source.path) for name in OMICS if name in file["mod"]}
-            clinical = pd.DataFrame(details["clinical"], samples.index, dtype=object)
+            return _read_cohort(file, source)
     except InputError:
         raise
     except (OSError, KeyError, ValueError, TypeError) as error:
@@ -73,53 +94,62 @@ def load_cohort(source: Source | Path | str) -> Cohort:
             f"{source}: this is not a cohort, or it is damaged. "
             "Give the cohort dataset (cohort.h5mu) that the Prepare tool made."
         ) from error
-    return Cohort(samples, omics, clinical.where(clinical.notna(), np.nan), run=details.get("run", ""))
 
 
-def _read_omic(file: h5py.File, name: str, path: Path) -> Omic:
-    matrix = file["mod"][name]["X"]
-    if (offset := matrix.id.get_offset()) is None or matrix.dtype != np.float32:
-        raise ValueError("the matrix is not stored as one run of float32")
-    values = np.memmap(path, np.float32, "r", offset, matrix.shape).view(np.ndarray)
-    return Omic(
-        values, _read_frame(file["mod"][name]["var"]).index, file["obsmap"][name][:].astype(np.intp) - 1
-    )
-
-
-def _mark(element: Any, kind: str, version: str) -> Any:
-    element.attrs.update({"encoding-type": kind, "encoding-version": version})
-    return element
-
-
-def _write_array(group: h5py.Group, name: str, values: np.ndarray) -> None:
-    text = values.dtype == object
-    dataset = group.create_dataset(name, data=values, dtype=h5py.string_dtype() if text else None)
-    _mark(dataset, "string-array" if text else "array", "0.2.0")
-
-
-def _write_frame(parent: h5py.Group, name: str, frame: pd.DataFrame) -> None:
-    group = _mark(parent.create_group(name), "dataframe", "0.2.0")
-    group.attrs["_index"] = "_index"
-    group.attrs.create("column-order", list(frame.columns), dtype=h5py.string_dtype())
-    _write_array(group, "_index", frame.index.to_numpy(object))
-    for column, values in frame.items():
-        if pd.api.types.is_numeric_dtype(values):
-            _write_array(group, column, values.to_numpy())
-            continue
-        codes, categories = pd.factorize(values, sort=True)
-        coded = _mark(group.create_group(column), "categorical", "0.2.0")
-        coded.attrs["ordered"] = False
-        _write_array(coded, "codes", codes)
-        _write_array(coded, "categories", categories.to_numpy(object))
-
-
-def _read_frame(group: h5py.Group) -> pd.DataFrame:
-    columns = {}
-    for name in group.attrs["column-order"]:
-        stored = group[name]
-        is_text = isinstance(stored, h5py.Group)
-        # The code for missing is -1, which picks the NaN at the end.
-        columns[name] = (
-            np.append(stored["categories"].asstr()[:], np.nan)[stored["codes"][:]] if is_text else stored[:]
+def _read_cohort(file: h5py.File, source: Source) -> Cohort:
+    """Every part is matched by id: mudata puts the samples in another order."""
+    details = json.loads(file["uns/deepautoglioma"][()])
+    if details["format"] > FORMAT_VERSION:
+        raise InputError(f"{source} was written by a newer DeepAutoGlioma. Upgrade to use it.")
+    with source.path.open("rb") as raw:
+        rewritten = raw.read(len(CREATOR)) != CREATOR
+    samples = read_frame(file["obs"], SAMPLE_COLUMNS)
+    # Format 1 does not name the rows of its clinical table. Prepare wrote them in the order of their ids.
+    ids = details.get("samples", sorted(samples.index) if rewritten else samples.index)
+    clinical = pd.DataFrame(details["clinical"], pd.Index(ids, name="sample", dtype=object), dtype=object)
+    if len(strangers := samples.index.difference(clinical.index)):
+        raise InputError(
+            f"{source}: the sample '{strangers[0]}' was added or renamed after the cohort was prepared. "
+            "Make such changes in the tables, and prepare them again."
         )
-    return pd.DataFrame(columns, pd.Index(group["_index"].asstr()[:], dtype=object))
+    clinical = clinical[clinical.index.isin(samples.index)]
+    samples = samples.astype({name: SAMPLE_COLUMNS[name] for name in samples}).reindex(clinical.index)
+    controls = None
+    if stored := file["uns"].get("controls"):
+        described = read_frame(stored["obs"]).rename_axis("sample")
+        controls = Cohort(described, _read_omics(stored, described.index, source.path), described[[]])
+    omics = _read_omics(file["mod"], samples.index, source.path)
+    cohort = Cohort(
+        samples, omics, clinical.where(clinical.notna(), np.nan), controls, details.get("run", "")
+    )
+    # An edited cohort is no longer that of its run.
+    return replace(cohort, run=content_digest(cohort)) if rewritten and cohort.run else cohort
+
+
+def _dict(parent: h5py.Group, name: str) -> h5py.Group:
+    return mark(parent.create_group(name), "dict", "0.1.0")
+
+
+def _write_omic(group: h5py.Group, omic: Omic, ids: pd.Index) -> None:
+    measured = np.flatnonzero(omic.present)
+    write_array(group, "X", omic.values.astype(np.float32, copy=False))
+    write_frame(group, "obs", pd.DataFrame(index=ids[measured[np.argsort(omic.rows[measured])]]))
+    write_frame(group, "var", pd.DataFrame(index=omic.features))
+
+
+def _read_omics(parent: h5py.Group, ids: pd.Index, path: Path) -> dict[str, Omic]:
+    omics = {}
+    for name in (name for name in OMICS if name in parent):
+        matrix = parent[name]["X"]
+        if not isinstance(matrix, h5py.Dataset):
+            raise ValueError("the matrix is sparse")
+        if (offset := matrix.id.get_offset()) is not None and matrix.dtype == np.float32:
+            values = np.require(
+                np.memmap(path, np.float32, "r", offset, matrix.shape).view(np.ndarray), None, "A"
+            )
+        else:
+            values = matrix.astype(np.float32)[:]
+        values.flags.writeable = False
+        features, measured = (read_frame(parent[name][axis], ()).index for axis in ("var", "obs"))
+        omics[name] = Omic(values, features, measured.get_indexer(ids))
+    return omics

@@ -12,7 +12,7 @@ from deepautoglioma.io.feature_ids import CPG, share
 from deepautoglioma.io.limits import check_matrix_size
 from deepautoglioma.io.matrix import Matrix, read_matrix
 from deepautoglioma.io.matrix_layout import MEASURES
-from deepautoglioma.io.sample_ids import name_from_file, sample_id, sample_keys, tissue_of
+from deepautoglioma.io.sample_ids import name_from_file, normal_kind, sample_keys, specimen_id, tissue_of
 from deepautoglioma.names import column_key, listed
 from deepautoglioma.runtime import progress
 from deepautoglioma.source import Source
@@ -35,10 +35,33 @@ class Column:
         return self.matrix.profile(self.position)
 
 
+Columns = dict[str, list[Column]]
+"""For each omic."""
+
+
 def read_columns(
-    omic: str, sources: list[Source], known: Collection[str], tissue: str, renames: dict[str, str]
+    omic: str, sources: list[Source], known: Collection[str], tissue: str | None, renames: dict[str, str]
 ) -> list[Column]:
-    """Every sample in the files, with a reason on those of another tissue, empty or repeated."""
+    """Read every sample in one omic's files.
+
+    Parameters
+    ----------
+    omic : str
+        Which omic the files were given as.
+    sources : list of Source
+        Matrices, or a file for each sample.
+    known : collection of str
+        The keys of the clinical table's ids.
+    tissue : str or None
+        Which TCGA tumours to use; None for any. Normal samples are always kept, under ids of their own.
+    renames : dict of str to str
+        From the sample sheet.
+
+    Returns
+    -------
+    list of Column
+        With a reason on those of another tissue, empty or repeated.
+    """
     matrices: list[Matrix] = []
     for source in progress(sources, f"Reading {omic} files", len(sources)) if len(sources) > 1 else sources:
         matrix = read_matrix(source, known)
@@ -57,7 +80,7 @@ def read_columns(
     for matrix in matrices:
         names = matrix.samples if len(matrix.samples) > 1 else [_name(matrix, lone, known, renames)]
         names = [renames.get(name, name) for name in names]
-        columns += [Column(matrix, at, name, sample_id(name)) for at, name in enumerate(names)]
+        columns += [Column(matrix, at, name, specimen_id(name)) for at, name in enumerate(names)]
     _choose(columns, tissue)
     if all(column.reason for column in columns):
         raise InputError(
@@ -67,8 +90,9 @@ def read_columns(
     return columns
 
 
-def usable_ids(columns: list[Column]) -> set[str]:
-    return {column.sample for column in columns if not column.reason}
+def usable_ids(*omics: list[Column]) -> set[str]:
+    """The samples that have a usable column in any of the `omics`."""
+    return {column.sample for columns in omics for column in columns if not column.reason}
 
 
 def _name(matrix: Matrix, headers: Counter[str], known: Collection[str], renames: dict[str, str]) -> str:
@@ -81,12 +105,14 @@ def _name(matrix: Matrix, headers: Counter[str], known: Collection[str], renames
     return from_file if vague or headers[header] > 1 or (in_name and not in_header) else header
 
 
-def _choose(columns: list[Column], tissue: str) -> None:
+def _choose(columns: list[Column], tissue: str | None) -> None:
     candidates = defaultdict(list)
     for column in columns:
         if not column.name or column.name.lower() == "total":
             column.reason = "not a sample"
-        elif (kind := tissue_of(column.name)) not in (None, tissue):
+        elif (
+            tissue and (kind := tissue_of(column.name)) not in (None, tissue) and not normal_kind(column.name)
+        ):
             column.reason = f"{kind} tissue, not {tissue}"
         elif _is_empty(column):
             column.reason = "it has no values"

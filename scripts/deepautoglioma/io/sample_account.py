@@ -1,22 +1,23 @@
 """Which samples are used, and the account of them that the user gets."""
 
-import re
-
 import pandas as pd
 
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.io.clinical import Clinical
-from deepautoglioma.io.omic_samples import Column, usable_ids
+from deepautoglioma.io.controls import Controls
+from deepautoglioma.io.omic_samples import Columns, usable_ids
 from deepautoglioma.io.remarks import Remarks
-from deepautoglioma.names import column_key, counted, listed
+from deepautoglioma.io.sample_ids import normal_kind
+from deepautoglioma.io.tissue_names import is_tissue_column
+from deepautoglioma.names import counted, listed
 
-_TISSUE_COLUMN = re.compile(r".*(sample|tissue|prs|specimen|tumou?r)(type|status)|recurrence|tissue|type")
-_OTHER_TISSUE = r"(?i)normal|non-?tumou?r|recurrent|metasta"
+_LATER_TUMOUR = r"(?i)recurrent|metasta"
+_CONTROL = "used only as a control"
 
 
-def reasons_unused(columns: dict[str, list[Column]], clinical: Clinical | None, training: bool) -> pd.Series:
+def reasons_unused(columns: Columns, clinical: Clinical | None, training: bool) -> pd.Series:
     """For every sample, in order, why it is not used; '' if it is. Later reasons override earlier ones."""
-    measured = set().union(*map(usable_ids, columns.values()))
+    measured = usable_ids(*columns.values())
     described = set(clinical.samples.index) if clinical else set()
     ids = pd.Index(sorted(measured | described), name="sample", dtype=object)
     reasons = pd.Series("", ids, object)
@@ -35,9 +36,7 @@ def reasons_unused(columns: dict[str, list[Column]], clinical: Clinical | None, 
     return reasons
 
 
-def account_of(
-    reasons: pd.Series, columns: dict[str, list[Column]], clinical: Clinical | None
-) -> pd.DataFrame:
+def account_of(reasons: pd.Series, columns: Columns, clinical: Clinical | None) -> pd.DataFrame:
     """A row for each sample, and one for each column that was passed over."""
     account = pd.DataFrame({"used": reasons == "", "reason": reasons})
     notes: dict[str, list[str]] = {sample: [] for sample in account.index}
@@ -63,14 +62,54 @@ def account_of(
     return pd.concat([account.reset_index(), *extra]).sort_values(["sample", "reason"], ignore_index=True)
 
 
+def with_controls(account: pd.DataFrame, controls: Controls) -> pd.DataFrame:
+    """Add the controls to an account.
+
+    Parameters
+    ----------
+    account : pandas.DataFrame
+        Of the tumours' files, from `account_of`.
+    controls : Controls
+        Each gets a row, where `used` is no, as it is not in the cohort, and `control` has its kind.
+    """
+    if not any(controls.columns.values()):
+        return account
+    rows = account_of(f"{_CONTROL}: " + controls.samples["kind"], controls.columns, None)
+    described = controls.samples.reindex(rows["sample"].where(rows["reason"].str.startswith(_CONTROL)))
+    rows = rows.assign(patient=described["patient"].to_numpy(), control=described["kind"].to_numpy())
+    # A control in a file of its own may also have a row in the clinical table.
+    described_only = account["sample"].isin(controls.samples.index) & account[
+        list(controls.columns)
+    ].isna().all(axis=1)
+    others = account[~(account["sample"].isin(controls.from_matrices) | described_only)]
+    return pd.concat([others, rows.dropna(axis=1, how="all")]).sort_values(
+        ["sample", "reason"], ignore_index=True
+    )
+
+
+def describe_controls(controls: Controls, remarks: Remarks) -> None:
+    """Tell `remarks` how many `controls` there are of each kind, and which kinds are normal tissue."""
+    for normal, role in ((True, "taken as normal tissue"), (False, "not taken as normal tissue")):
+        sizes = controls.samples.loc[controls.samples["normal"] == normal, "kind"].value_counts().sort_index()
+        if len(sizes):
+            kinds = ", ".join(f"{kind} ({size:,})" for kind, size in sizes.items())
+            advice = "" if normal else " If one is, put 'normal' in the name of its kind."
+            remarks.note(f"Controls, {role}: {kinds}.{advice}")
+
+
 def describe_samples(
     cohort: Cohort, account: pd.DataFrame, clinical: Clinical | None, remarks: Remarks
 ) -> None:
-    unused = account[~account["used"]]
+    unused = account[~account["used"] & ~account["reason"].str.startswith(_CONTROL)]
     kinds = unused["reason"].str.replace(r"^a replicate of .*", "a replicate of another aliquot", regex=True)
     for reason, rows in unused.groupby(kinds):
         remarks.note(
             f"Not used, {reason}: {counted(len(rows), 'sample')}, such as {listed(rows['sample'][:2])}."
+        )
+    if normals := [*filter(normal_kind, cohort.samples.index)]:
+        remarks.note(
+            f"By their barcodes, these are normal samples and not tumours: {listed(normals)}. "
+            "They are not scored against their patients' outcomes."
         )
     if not clinical:
         return
@@ -82,8 +121,8 @@ def describe_samples(
     if shared := int(cohort.samples["patient"].duplicated(keep=False).sum()):
         remarks.note(f"{shared:,} samples share a patient with another, and are never split between folds.")
     for name, cells in cohort.clinical.items():
-        if _TISSUE_COLUMN.fullmatch(column_key(name)) and cells.nunique() > 1:
-            other = cells.dropna()[cells.dropna().str.contains(_OTHER_TISSUE)]
+        if is_tissue_column(name) and cells.nunique() > 1:
+            other = cells.dropna()[cells.dropna().str.contains(_LATER_TUMOUR)]
             if 0 < len(other) < cells.count():
                 remarks.note(
                     f"The cohort includes {counted(len(other), 'sample')} that the column '{name}' marks as "

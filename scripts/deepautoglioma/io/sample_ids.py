@@ -19,6 +19,20 @@ _TISSUES = {
     "06": "metastatic",
     "07": "metastatic",
 }
+_NORMAL_KINDS = {
+    "10": "blood",
+    "11": "normal tissue",
+    "12": "buccal cells",
+    "13": "immortalised cells",
+    "14": "bone marrow",
+}
+"""Only solid tissue is what a tumour is diluted with, so only its name says normal."""
+_OMIC_WORDS = re.compile(
+    r"(?<![^\W_])(m?rna([-_ ]?seq)?|(gene[-_ ]?)?expr(ession)?|exp|gex|(dna[-_ ]?)?meth(yl(ation)?)?|dnam"
+    r"|betas?([-_ ]?values)?|m[-_]?values|(raw[-_ ]?)?counts|tpm|[fr]pkm|rsem|(hm)?(27|450|850)k|hm(27|450)"
+    r"|epic(v2)?|matrix)(?![^\W_])",
+    re.I,
+)
 _EXTENSIONS = re.compile(
     r"(\.(gz|zip|tsv|txt|csv|tab|tabular|xlsx|dat|counts?|htseq|genes|results|sf))+$", re.I
 )
@@ -36,6 +50,29 @@ def tissue_of(name: str) -> str | None:
     if not match or not match[3]:
         return None
     return _TISSUES.get(match[3], "normal" if match[3].startswith("1") else f"type {match[3]}")
+
+
+def specimen_id(name: str) -> str:
+    """As `sample_id`, but the `name` of a TCGA normal keeps its code, which tells it from the tumour."""
+    match = BARCODE.match(name)
+    return f"{sample_id(name)}-{match[3]}" if match and normal_kind(name) else sample_id(name)
+
+
+def normal_kind(name: str) -> str | None:
+    """What a sample is, if its `name` is the barcode of one of TCGA's normal samples."""
+    match = BARCODE.match(name)
+    return _NORMAL_KINDS.get(match[3]) if match else None
+
+
+def source_site(name: str) -> str | None:
+    """The tissue source site in a `name` that is a TCGA barcode."""
+    match = BARCODE.match(name)
+    return match[1].upper() if match else None
+
+
+def without_omic(name: str) -> str:
+    """A file's `name` without the words that say what was measured: 'smith_rna' gives 'smith'."""
+    return re.sub(r"^[\W_]+|[-_.,:; ]+$|(?<=[-_. ])[-_. ]+", "", _OMIC_WORDS.sub("", name))
 
 
 def name_from_file(file_name: str) -> str:
