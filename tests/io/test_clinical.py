@@ -113,7 +113,11 @@ def test_repeated_rows_are_merged_and_decimal_commas_become_points(options):
         ("id\tt\tcensored\na\t1\t1\nb\t2\t0\n", {"event": "censored"}, "does not tell who died"),
         ("id\tt\t0=event,1=censored\na\t1\t1\nb\t2\t0\n", {"event": "0=event,1=censored"}, "does not tell"),
         ("id\tt\te\na\t1\t1\nb\t>90\t0\n", {}, "column 't', line 3: '>90' is not a number"),
-        ("id\tt\te\na\t1\t1\nb\t900\t0\n", {"time_unit": "years"}, "line 3: 900 years is longer than a life"),
+        (
+            "id\tt\te\na\t1\t1\nb\t900\t0\n",
+            {"time_unit": "years"},
+            "line 3: 900 years is longer than any follow-up",
+        ),
         ("id\tmonths\te\na\t1\t1\n", {"time": "months", "time_unit": "days"}, "its name says months"),
         ("id\tt\te\na\t1\t1\nb\t2\t0\na\t5\t1\n", {}, "line 2 and line 4: 'a' has two rows that conflict"),
         ("id\tt\te\na\t1\t1\nb\t\t0\nc\t\t0\nd\t\t0\n", {}, "none of the living patients has a time"),

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from deepautoglioma import InputError
-from deepautoglioma.io.covariates import typed_covariates
+from deepautoglioma.io.covariates import check_covariates, typed_covariates
 
 AGES = ["41", "52", "63", "38", "70", "29", "55"]
 
@@ -33,7 +33,8 @@ def test_case_and_spaces_do_not_split_a_group():
 @pytest.mark.parametrize(
     ("cells", "message"),
     [
-        ([*AGES, ">89"], "P7: '>89' is not a number"),
+        ([*AGES, "old"], "P7: 'old' is not a number"),
+        ([*AGES, "8 months"], "P7: '8 months' is not a number"),
         ([*AGES, "inf"], "P7: the value is infinite"),
         ([f"id {at}" for at in range(31)], "31 different values"),
         ([np.nan], "no patient has a value"),
@@ -42,3 +43,26 @@ def test_case_and_spaces_do_not_split_a_group():
 def test_unusable_columns(cells, message):
     with pytest.raises(InputError, match=f"clinical.tsv, column 'The column'.*{message}"):
         typed(cells)
+
+
+@pytest.mark.parametrize(
+    ("cell", "age"),
+    [
+        *[(">89", 89), ("> 89", 89), (">=90", 90), ("≥90", 90), ("90+", 90), ("90 or older", 90)],
+        *[("Over 89", 89), ("<1", 1), ("<0.5", 0.5), ("90+ years", 90), (">89 yrs", 89), ("47y", 47)],
+    ],
+)
+def test_a_bound_or_a_unit_among_measurements_is_read_as_its_number(cell, age):
+    assert typed([*AGES, cell]).tolist() == [*map(float, AGES), age]
+
+
+@pytest.mark.parametrize("groups", [["<60", ">=60"], ["<40", "40-60", ">60"], ["0", "1", "2", "3+"]])
+def test_bands_stay_groups(groups):
+    assert typed(groups * 3).tolist() == groups * 3
+
+
+def test_the_check_notes_bounds_and_blames_the_file_column_and_patient():
+    table = pd.DataFrame({"age": [*AGES, ">89", ">89"], "kps": [*AGES, "90", "good"]}, list("abcdefghi"))
+    assert check_covariates(table, ["Age"], "mine.tsv") == ["In 'age', '>89' was read as 89 (2 samples)."]
+    with pytest.raises(InputError, match=r"^mine\.tsv, column 'kps', i: 'good' is not a number"):
+        check_covariates(table, ["age", "kps"], "mine.tsv")

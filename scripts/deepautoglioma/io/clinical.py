@@ -12,6 +12,7 @@ from deepautoglioma.io import outcomes
 from deepautoglioma.io.clinical_table import ClinicalTable, link, read_clinical_table
 from deepautoglioma.io.remarks import Remarks
 from deepautoglioma.io.sample_ids import BARCODE, sample_id, sample_keys
+from deepautoglioma.io.survival_times import check_deaths_are_timed, follow_up, read_days
 from deepautoglioma.names import column_key, find_column, listed, matching_columns, no_such_column
 
 _PATIENT_COLUMN = re.compile(r"(patient|case|subject|donor|participant)(id|identifier|number|no)?")
@@ -124,20 +125,23 @@ class ClinicalFiles:
 
     def _add_survival(self, samples: pd.DataFrame) -> pd.Series:
         table, cells = self._find(self.options.event, survival=True)
-        event = table.by_sample(
-            outcomes.read_events(cells, self.options.event_value, table.source, self.remarks)
-        )
+        event = table.by_sample(outcomes.read_events(cells, self.options.event_value, table.source))
         event = event.reindex(samples.index)
-        times = []
-        for name in self.times:
-            table, cells = self._find(name, survival=True)
-            days = outcomes.read_days(cells, self.options.time_unit, table.source, self.remarks)
-            times.append(table.by_sample(days).reindex(samples.index))
-        time = outcomes.follow_up(times, event, table.source)
+        found = [self._find(name, survival=True) for name in self.times]
+        columns = [(owner.frame, str(column.name), owner.source) for owner, column in found]
+        if len(columns) == 1:
+            check_deaths_are_timed(*columns[0])
+        days = read_days(columns, self.options.time_unit, self.remarks)
+        times = [
+            owner.by_sample(column).reindex(samples.index)
+            for (owner, _), column in zip(found, days, strict=True)
+        ]
+        time, conflicts = follow_up(times, event, found[-1][0].source, self.remarks)
         flaws = pd.Series(None, samples.index, object)
         flaws[time.isna() & event.notna()] = "an event but no time"
         flaws[time.notna() & event.isna()] = "a time but no event"
         flaws[time < 0] = "a negative time"
+        flaws.update(conflicts)
         samples["time"], samples["event"] = time.mask(flaws.notna()), event.mask(flaws.notna())
         return flaws.dropna()
 

@@ -1,12 +1,10 @@
-"""Labels, survival times and events, from a clinical table's text."""
+"""Labels and events, from a clinical table's text."""
 
 import re
 
 import pandas as pd
 
-from deepautoglioma.cohort import DAYS_PER_UNIT
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.numbers import parse_column
 from deepautoglioma.io.remarks import Remarks
 from deepautoglioma.names import column_key, listed, plain
 from deepautoglioma.source import Source
@@ -14,13 +12,6 @@ from deepautoglioma.source import Source
 DEAD = {"dead", "deceased", "died", "death", "event", "dod", "expired", "deadwithtumor", "deadtumorfree"}
 ALIVE = {"alive", "living", "live", "censored", "censor", "awd", "ned", "losttofollowup", "noevent"}
 YES, NO = {"1", "true", "t", "yes", "y"}, {"0", "false", "f", "no", "n"}
-LONGEST_LIFE_IN_DAYS = 125 * DAYS_PER_UNIT["years"]
-SHORT_STUDY_IN_DAYS = 300
-_UNITS = {
-    "days": r"days?|\(d\)",
-    "months": r"months?|\bmos?\b|\bmths?\b|\(m\)",
-    "years": r"years?|\byrs?\b|\(y\)",
-}
 
 
 def code(text: str) -> str:
@@ -41,19 +32,28 @@ def read_labels(cells: pd.Series, remarks: Remarks) -> pd.Series:
     return cells.map(lambda cell: usual[code(cell)], na_action="ignore").astype(object)
 
 
-def read_events(cells: pd.Series, death: str | None, source: Source, remarks: Remarks) -> pd.Series:
-    """1.0 for a death and 0.0 for a patient last seen alive."""
+def read_events(cells: pd.Series, death: str | None, source: Source) -> pd.Series:
+    """Read a column that says who died.
+
+    Parameters
+    ----------
+    cells : pandas.Series
+        Text, named after the column and indexed by each row's place in the file.
+    death : str or None
+        The value that means death, or several separated by commas. If None, the values must tell.
+    source : Source
+        The file, for messages.
+
+    Returns
+    -------
+    pandas.Series
+        1.0 for a death, 0.0 for a patient last seen alive and NaN for unknown.
+    """
     codes = cells.map(code, na_action="ignore").astype(object).mask(cells == "-")
     found = sorted(set(codes.dropna()))
     values = f"{source}, column '{cells.name}': the values are {listed(found, 8)}"
     if death is not None:
-        if code(death) not in found and len(found) > 1:
-            raise InputError(
-                f"{values}, and none is '{death}'. Give one of them as the value that means death."
-            )
-        if len(others := [value for value in found if value != code(death)]) > 1:
-            remarks.note(f"In '{cells.name}', all of {listed(others)} were read as alive.", serious=True)
-        return (codes == code(death)).astype(float).where(codes.notna())
+        return codes.isin(_death_codes(death, found, values)).astype(float).where(codes.notna())
     meanings = {value: _died(value) for value in found}
     if _one_means_death(plain(str(cells.name))):
         meanings |= {value: float(value in YES) for value in found if value in YES | NO}
@@ -64,6 +64,21 @@ def read_events(cells: pd.Series, death: str | None, source: Source, remarks: Re
             "Give the value that means death (--event-value), or write 1 for dead and 0 for alive."
         )
     return codes.map(meanings).astype(float)
+
+
+def _death_codes(death: str, found: list[str], values: str) -> list[str]:
+    """One other value means alive. Of several, such as 1 and 9, any might mean unknown or dead."""
+    deaths = [code(death)] if code(death) in found else [code(value) for value in death.split(",")]
+    others = [value for value in found if value not in deaths]
+    if len(others) == len(found) > 1:
+        raise InputError(f"{values}, and none is '{death}'. Give one of them as the value that means death.")
+    unclear = [value for value in others if value not in NO and _died(value) != 0]
+    if len(others) > 1 and unclear:
+        raise InputError(
+            f"{values}, and it is unclear whether '{unclear[-1]}' means alive. Give every value that means "
+            "death, separated by commas; write the living in one way, and leave unknown cells empty."
+        )
+    return deaths
 
 
 def _one_means_death(name: str) -> bool:
@@ -84,50 +99,3 @@ def _died(value: str) -> float | None:
         return float(match[1]) if word is None else word
     key = column_key(value)
     return float(key in DEAD) if key in DEAD | ALIVE else None
-
-
-def read_days(cells: pd.Series, unit: str | None, source: Source, remarks: Remarks) -> pd.Series:
-    """A column of times in days. Negative times are kept, for the caller to report."""
-    where = f"{source}, column '{cells.name}'"
-    numbers = parse_column(cells, where)
-    name = str(cells.name).lower().replace("_", " ")
-    named = [unit for unit, pattern in _UNITS.items() if re.search(pattern, name)]
-    if re.search(r"weeks?\b|\bwks?\b|\(w\)", name):
-        raise InputError(f"{where}: times in weeks cannot be read. Give them in days, months or years.")
-    if unit and len(named) == 1 and unit not in named:
-        raise InputError(
-            f"{where}: its name says {named[0]}, but the time unit is set to {unit}. "
-            f"Set the time unit to {named[0]}, or rename the column."
-        )
-    if not unit and len(named) == 1:
-        unit = named[0]
-        if unit != "days":
-            remarks.note(f"Times in '{cells.name}' were read as {unit}, as its name says.")
-    if not unit and 0 < (longest := numbers.max()) < SHORT_STUDY_IN_DAYS:
-        remarks.note(
-            f"Times in '{cells.name}' were read as days, yet the longest is only {longest:g}. "
-            "If they are months or years, set the time unit and run this again.",
-            serious=True,
-        )
-    days = numbers * DAYS_PER_UNIT[unit or "days"]
-    if len(impossible := cells[days > LONGEST_LIFE_IN_DAYS]):
-        raise InputError(
-            f"{where}, {impossible.index[0]}: {impossible.iloc[0]} {unit or 'days'} is longer than a life. "
-            "Correct the value or the time unit."
-        )
-    return days
-
-
-def follow_up(times: list[pd.Series], event: pd.Series, source: Source) -> pd.Series:
-    """One time for each patient, where the time to death and to last follow-up may be kept apart."""
-    time = times[0]
-    if len(times) > 1:
-        to_death = min(times, key=lambda days: days[event == 0].count())
-        time = to_death.where(event == 1, pd.concat(times, axis=1).max(axis=1))
-    for group, value in (("living", 0), ("dead", 1)):
-        if (event == value).sum() > 2 and time[event == value].isna().all():
-            raise InputError(
-                f"{source}, column {listed(days.name for days in times)}: none of the {group} patients has a "
-                "time. Name both columns, as in days_to_death,days_to_last_followup."
-            )
-    return time
