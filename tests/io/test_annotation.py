@@ -25,7 +25,7 @@ def test_tables_give_the_same_links(upload, kind):
 
 def test_xena_s_probe_map_has_no_regions(upload):
     table = "#id\tgene\tchrom\ncg00000001\tTP53,EGFR\tchr1\ncg00000002\tNF1\tchr2\ncg00000003\t.\tchr2\n"
-    assert read_annotation(upload(table)).to_numpy().tolist() == [[*link[:2], ""] for link in LINKS]
+    assert read_annotation(upload(table)).to_numpy().tolist() == [[*link[:2], "unstated"] for link in LINKS]
 
 
 def test_a_feature_map_keeps_ids_with_one_gene(upload):
@@ -53,6 +53,30 @@ def test_an_odd_line_deep_in_a_long_table_changes_no_other_link(upload, monkeypa
     lines = ["probe,gene,region", *(" ,".join(link) for link in links)]
     lines.insert(8000, odd)
     found = read_annotation(upload("\n".join(lines)))
-    assert found[found["region"] != ""].to_numpy().tolist() == links
+    assert found[found["region"] != "unstated"].to_numpy().tolist() == links
     with pytest.raises(InputError, match="line 9003"):
         read_annotation(upload("\n".join([*lines, "cg1,G,Body,spare"])))
+
+
+def test_affymetrix_s_gene_assignment_gives_its_second_field(upload):
+    table = (
+        "#ID = transcript_cluster_id\nID\tseqname\tgene_assignment\tmrna_assignment\n"
+        "7000001\tchr1\tNM_1 // TP53 // a protein, p53; big // 17p13 // 7157"
+        " /// ENST1 // TP53 // x // --- // 7\t---\n"
+        "7000002\tchr1\tNM_2 // A // x // 1p // 1 /// NM_3 // B // y // 1p // 2\t---\n"
+        "7000003\tchr1\t---\tNM_4 // RefSeq // x\n"
+        "7000004\tchr1\tNM_5 // NF1 // x // 17q // 3 /// ENST2 // --- // --- // --- // ---\t---\n"
+    )
+    assert read_feature_map(upload(table)) == {"7000001": "TP53", "7000004": "NF1"}
+
+
+def test_distances_to_the_start_site_tell_promoters(upload):
+    table = (
+        "Composite Element REF\tGene_Symbol\tPosition_to_TSS\ncg00000001\tA;B\t-120;48000\ncg00000002\tC\t.\n"
+    )
+    assert read_annotation(upload(table))["region"].tolist() == ["TSS1500", "distal", "unstated"]
+
+
+def test_regions_that_cannot_be_given_to_their_genes_are_unstated(upload):
+    table = "probe\tgene\tregion\ncg00000001\tA;B;C\tTSS200;Body\ncg00000002\tD\tTSS200;Body\n"
+    assert read_annotation(upload(table))["region"].tolist() == ["unstated"] * 3 + ["Body", "TSS200"]

@@ -20,15 +20,35 @@ from deepautoglioma.names import column_key, listed
 from deepautoglioma.source import Source
 
 BLOCK_BYTES = 2_000_000
-GENE_COLUMNS = ("ucscrefgenename", *SYMBOL_COLUMNS, "genesymbols", "genenames", "genes", "genesuniq")
+GENE_COLUMNS = (
+    *("ucscrefgenename", *SYMBOL_COLUMNS, "genesymbols", "genenames", "genes", "genesuniq"),
+    "geneassignment",
+)
 REGION_COLUMNS = ("ucscrefgenegroup", "region", "generegion")
-PROBE_COLUMNS = ("ilmnid", "probe", "probeid", "probesetid", "id", "idref")
+DISTANCE_COLUMNS = ("distancetotss", "disttotss", "positiontotss")
+PROBE_COLUMNS = ("ilmnid", "probe", "probeid", "probesetid", "id", "idref", "transcriptclusterid")
+UNSTATED = "unstated"
+"""The region of a CpG that the file puts somewhere in or near a gene. Most such CpGs are in no promoter."""
+PROMOTER_BASES = 1500
 REGIONS = {column_key(name): name for name in ("TSS1500", "TSS200", "5'UTR", "1stExon", "Body", "3'UTR")}
 REGIONS |= {"exon1": "1stExon", "firstexon": "1stExon", "utr5": "5'UTR", "utr3": "3'UTR", "genebody": "Body"}
 
 
 def read_annotation(source: Source | Path | str) -> pd.DataFrame:
-    """A row for each `probe`, `gene` and `region`; the region is '' if the file gives none."""
+    """Read which genes, and which parts of them, the probes belong to.
+
+    Parameters
+    ----------
+    source : Source, pathlib.Path or str
+        An Illumina manifest, a GEO platform table, a probe map or a table of probe, gene and region.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each `probe`, `gene` and `region`. The region is 'unstated' where the file gives none.
+        If it gives distances to the transcription start site instead, the region is 'TSS1500' within
+        1,500 bases and 'distal' beyond.
+    """
     links = _read_links(Source.of(source))
     return pd.DataFrame({name: links[name].to_numpy() for name in links.columns}, dtype=object)
 
@@ -43,17 +63,28 @@ def _read_links(source: Source) -> pl.DataFrame:
     with open_sheet(source, GENE_COLUMNS) as sheet:
         columns = _find_columns(sheet)
         frame = pl.concat(_cells(sheet, columns)).filter(pl.col("gene") != "")
+    by_distance = "region" in columns and column_key(sheet.header[columns["region"]]) in DISTANCE_COLUMNS
     if "region" not in columns:
         frame = frame.with_columns(region=pl.lit(""))
+    # Affymetrix writes 'accession // symbol // title // ...' for each transcript, with /// between them.
+    assigned = (
+        pl.col("gene").str.split("///").list.eval(pl.element().str.split("//").list.get(1, null_on_oob=True))
+    )
+    symbols = assigned.list.eval(pl.element().str.strip_chars()).list.join(";")
+    if frame["gene"].str.contains(" // ", literal=True).any():
+        frame = frame.with_columns(symbols)
     lists = pl.col("gene", "region").str.replace_all(r"\s*(?:;|,|///)\s*", ";").str.split(";")
     frame = frame.with_columns(lists, probe=canonical(frame["probe"]))
-    # Illumina's lists are parallel; otherwise each of the regions goes with each of the genes.
+    # Illumina's lists are parallel. Other lists do not tell which of several regions is which gene's.
     parallel = pl.col("gene").list.len() == pl.col("region").list.len()
-    crossed = (
-        frame.filter(~parallel).explode("gene", empty_as_null=True).explode("region", empty_as_null=True)
+    unclear = (pl.col("gene").list.n_unique() > 1) & (pl.col("region").list.n_unique() > 1)
+    crossed = frame.filter(~parallel).with_columns(
+        region=pl.when(unclear).then(pl.lit([""])).otherwise("region")
     )
+    crossed = crossed.explode("gene", empty_as_null=True).explode("region", empty_as_null=True)
     links = pl.concat([frame.filter(parallel).explode("gene", "region", empty_as_null=True), crossed])
-    spellings = {name: _region(name) for name in links["region"].unique()}
+    read_region = _region_at if by_distance else _region
+    spellings = {name: read_region(name) for name in links["region"].unique()}
     links = links.filter(
         ~pl.col("gene").str.to_lowercase().is_in(list(MISSING_NUMBER)), pl.col("probe") != ""
     )
@@ -67,7 +98,13 @@ def _region(name: str) -> str:
     key = column_key(name)
     if re.fullmatch(r"exon\d+", key) and key not in REGIONS:  # EPIC v2 numbers the exons
         return "Body"
-    return "" if name.lower() in MISSING_NUMBER else REGIONS.get(key, name)
+    return UNSTATED if name.lower() in MISSING_NUMBER else REGIONS.get(key, name)
+
+
+def _region_at(distance: str) -> str:
+    if not re.fullmatch(r"[-+]?\d+(\.0*)?", distance):
+        return UNSTATED
+    return "TSS1500" if abs(float(distance)) <= PROMOTER_BASES else "distal"
 
 
 def _cells(sheet: Sheet, columns: dict[str, int]) -> Iterator[pl.DataFrame]:
@@ -121,6 +158,7 @@ def _find_columns(sheet: Sheet) -> dict[str, int]:
     probes += [at for at in others if share(held[at], PLATFORM_ID) > 0.5 and keys[at]]
     regions = [at for at in others if any(column_key(cell.split(";")[0]) in REGIONS for cell in held[at])]
     regions = [keys.index(name) for name in REGION_COLUMNS if name in keys] + regions
+    regions += [keys.index(name) for name in DISTANCE_COLUMNS if name in keys]
     probes += [at for at in others if at not in regions]
     rest = [at for at in others if at != probes[0] and at not in regions] if probes else []
     if gene is None and len(rest) == 1 and not all(map(is_number, held[rest[0]])):

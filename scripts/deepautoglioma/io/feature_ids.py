@@ -7,7 +7,8 @@ import polars as pl
 from deepautoglioma.names import feature_key
 
 CPG = r"^(?:cg\d{6,}|ch\.[\dXY]+\.\d+[FR]?)"
-PLATFORM_ID = r"^(?:ENS[A-Z]*[GT]\d{6,}|ILMN_\d+|A_\d+_P\d+|AFFX|.+_(?:at|st)$|\d+$)"
+TRANSCRIPT = r"^ENS[A-Z]*T\d{6,}"
+PLATFORM_ID = r"^(?:ENS[A-Z]*[GT]\d{6,}|[NX][MR]_\d|ILMN_\d+|A_\d+_P\d+|AFFX|TC\w+\.hg\.|.+_(?:at|st)$|\d+$)"
 """Ids that say nothing to a biologist or to another platform until they are mapped to symbols."""
 
 _NOT_A_FEATURE = r"^(?:N_(?:unmapped|multimapping|noFeature|ambiguous)$|__|(?i:(?:grand )?total:?$))"
@@ -18,9 +19,12 @@ _DATE = (
 )
 _DATE_SERIAL = r"^(?:3[6-9]|4\d)\d{3}$"
 _DECORATIONS = {
-    r"^(?:\?|ENS[A-Z]*G[\d.]+)\|(.+)$": "$1",
+    r"^ENS[A-Z]*T[^|]+\|(?:[^|]*\|){4}([^|]+)\|.*$": "$1",  # GENCODE's transcripts, from salmon or kallisto
+    r"^(?:\?|(?:ENS[A-Z]*G|M?STRG)[\d.]+)\|(.+)$": "$1",
+    r"^ENS[A-Z]*G[\d.]+_(?:PAR_Y_)?([A-Z][^_]*)$": "$1",  # RSEM's --append-names
     r"^([^|]+)\|.*$": "$1",
     r"^(ENS[A-Z]*[GT]\d+)\.\d+(?:_\d+)?(?:_PAR_Y)?$": "$1",
+    r"^([NX][MR]_\d+)\.\d+$": "$1",
     r"_[TB][CO][12]\d+$": "",
     r"^(?:CG|Cg)(\d{8})$": "cg$1",
 }

@@ -9,16 +9,19 @@ import numpy as np
 import polars as pl
 
 from deepautoglioma.errors import InputError
+from deepautoglioma.io.feature_ids import TRANSCRIPT, share
 from deepautoglioma.io.limits import MAX_SAMPLES, check_matrix_size
-from deepautoglioma.io.matrix_layout import Layout, find_layout, samples_are_rows
+from deepautoglioma.io.matrix_layout import Layout, find_layout
 from deepautoglioma.io.numbers import parse_numbers
+from deepautoglioma.io.orientation import samples_are_rows
 from deepautoglioma.io.sheet import Sheet, open_sheet
 from deepautoglioma.runtime import progress
 from deepautoglioma.source import Source
 
 BLOCK_BYTES = 64_000_000
 PIECE_BYTES = 4_000_000
-_UNUSUAL_NAME = r'^$|^[\s#!]|\s$|^[-=_*]{3}|[^ -~]|"|^(?i:na|nan)$'
+_UNUSUAL_NAME = r'^$|^[\s#!]|\s$|^[-=_*]{3}|[^ -~]|"|^(?i:na|nan|-)$'
+_NO_NAME = ("", "NA", "NAN", "-")
 Block = tuple[pl.Series, np.ndarray]
 """The names of some rows, and their values as columns × rows."""
 
@@ -33,6 +36,8 @@ class Matrix:
     """Float32, left in the pieces in which they were read so that nothing is copied twice."""
     samples_in_rows: bool
     notes: list[str]
+    transcripts: bool = False
+    """Whether the features are transcripts, which add up to a gene."""
 
     def profile(self, sample: int) -> np.ndarray:
         """A copy of one sample's values, in the order of `features`."""
@@ -55,10 +60,15 @@ class Matrix:
 def read_matrix(source: Source, known: Collection[str] = ()) -> Matrix:
     """`known` holds the keys of the clinical table's ids, which help to tell samples from features."""
     with open_sheet(source) as sheet:
-        layout = find_layout(sheet)
+        layout = find_layout(sheet, known)
         names, blocks = zip(*_blocks(sheet, layout), strict=True)
         _check_geo_ending(sheet)
-    rows, columns = pl.concat(names), pl.Series([sheet.header[at] for at in layout.values])
+    rows, columns = pl.concat(names), pl.Series(layout.titles)
+    if sheet.gct and len(rows) < sheet.gct.features:
+        raise InputError(
+            f"{source}: it has {len(rows):,} rows, but its second line says {sheet.gct.features:,}. "
+            "If it is cut short, download it again; if you removed rows, correct that line."
+        )
     check_matrix_size(source, len(rows), len(columns))
     flipped = samples_are_rows(rows, columns, sheet.header[layout.names[0]], known)
     samples, features = (rows, columns) if flipped else (columns, rows)
@@ -67,7 +77,8 @@ def read_matrix(source: Source, known: Collection[str] = ()) -> Matrix:
             f"{source}: {len(samples):,} samples are past the limit of {MAX_SAMPLES:,}. Give fewer."
         )
     notes = [*layout.notes, "It has a row for each sample."] if flipped else layout.notes
-    return Matrix(source, samples.to_list(), features, list(blocks), flipped, notes)
+    transcripts = layout.transcripts or share(features, TRANSCRIPT) > 0.5
+    return Matrix(source, samples.to_list(), features, list(blocks), flipped, notes, transcripts)
 
 
 def _blocks(sheet: Sheet, layout: Layout) -> Iterator[Block]:
@@ -84,8 +95,14 @@ def _blocks(sheet: Sheet, layout: Layout) -> Iterator[Block]:
             block = plain or _parse_any(piece.decode(), line, sheet, layout)
             line += len(block[0]) if plain else piece.count(b"\n")
             rows += len(block[0])
-            yield block
+            yield (block[0], _betas(block[1], *layout.signals)) if layout.signals else block
         check_matrix_size(sheet.source, rows, len(layout.values))
+
+
+def _betas(signals: np.ndarray, methylated: list[int], unmethylated: list[int]) -> np.ndarray:
+    """Illumina's definition. A probe with no signal at all has failed."""
+    own, other = signals[methylated].clip(0), signals[unmethylated].clip(0)
+    return np.where(own + other > 0, own / (own + other + 100), np.nan)
 
 
 def _read_ahead(sheet: Sheet) -> Iterator[tuple[bytes, float]]:
@@ -156,7 +173,7 @@ def _parse_any(text: str, first_line: int, sheet: Sheet, layout: Layout) -> Bloc
         if len(row) < len(sheet.header):
             row = sheet.padded(row)
         lines.append(number)
-        names.append(next((row[at] for at in layout.names if row[at].upper() not in ("", "NA", "NAN")), ""))
+        names.append(next((row[at] for at in layout.names if row[at].upper() not in _NO_NAME), ""))
         cells += row[columns[0] : columns[-1] + 1] if adjacent else [row[at] for at in columns]
 
     def place(at: int) -> str:

@@ -33,7 +33,8 @@ class Gathered:
 class _Arrangement:
     """Where the rows of a file go among the cohort's sorted features."""
 
-    def __init__(self, named: pl.DataFrame, features: pl.Series) -> None:
+    def __init__(self, named: pl.DataFrame, features: pl.Series, transcripts: bool) -> None:
+        self.transcripts = transcripts
         kept = named.with_row_index("row").filter(pl.col("reason").is_null()).sort("feature", "original")
         self.ids = kept["original"]
         self.rows = kept["row"].to_numpy().astype(np.intp)
@@ -49,6 +50,12 @@ class _Arrangement:
     def merge(self, values: np.ndarray, omic: str) -> np.ndarray:
         if len(self.starts) == len(values):
             return values
+        if omic == "expression" and self.transcripts:
+            totals = np.add.reduceat(
+                np.nan_to_num(np.exp2(values, dtype=np.float64) - 1).clip(0), self.starts
+            )
+            highest = np.fmax.reduceat(values, self.starts)
+            return np.where(highest > 0, np.log2(totals + 1), highest)
         if omic == "expression":  # unlike a sum or a mean, the maximum is the same before and after a log
             return np.fmax.reduceat(values, self.starts)
         known = ~np.isnan(values)
@@ -67,7 +74,9 @@ def gather(
     features = pl.concat([frame.filter(pl.col("reason").is_null())["feature"] for frame in named.values()])
     features = features.sort()
     features = features.gather(_run_starts(features))  # `unique` would hash every name
-    arrangements = {key: _Arrangement(frame, features) for key, frame in named.items()}
+    arrangements = {
+        key: _Arrangement(frame, features, matrices[key].transcripts) for key, frame in named.items()
+    }
     check_matrix_size(columns[0].matrix.source, len(features), len(columns))
     values = np.empty((len(columns), len(features)), np.float32)
     rescale = scales.to_log2 if omic == "expression" else scales.to_betas
@@ -87,7 +96,7 @@ def gather(
             values[row] = arrangement.merge(profile, omic)
 
     list(in_threads(fill, range(len(columns))))
-    changes = pl.concat(_changes(named[key], arrangements[key].merged_rows(), omic) for key in named)
+    changes = pl.concat(_changes(named[key], arrangements[key], omic) for key in named)
     changes = changes.unique().sort("feature", "original")
     _describe(omic, columns, features, changes, remarks)
     return Gathered(
@@ -109,13 +118,15 @@ def _named(matrix: Matrix, symbols: dict[str, str], excluded: Collection[str]) -
     return named
 
 
-def _changes(named: pl.DataFrame, merged: np.ndarray, omic: str) -> pl.DataFrame:
+def _changes(named: pl.DataFrame, arrangement: _Arrangement, omic: str) -> pl.DataFrame:
+    merged = arrangement.merged_rows()
+    rule = "the sum of the transcripts" if arrangement.transcripts else MERGED[omic]
     used = pl.col("reason").is_null()
     reason = (
         pl.when(~used)
         .then("reason")
         .when(pl.Series(np.bincount(merged, minlength=len(named)) > 0))
-        .then(pl.lit(f"merged with others of this name by {MERGED[omic]}"))
+        .then(pl.lit(f"merged with others of this name by {rule}"))
         .when(pl.col("feature") != pl.col("original"))
         .then(pl.lit("renamed"))
     )
@@ -158,6 +169,11 @@ def check_scale(omic: str, columns: list[Column], training: bool, remarks: Remar
                 f"{matrix.source}: these are z-scores (every feature has mean 0 and SD 1), which depend on "
                 "the other samples and cannot be put on a common scale. Give the values from before scaling: "
                 "counts, TPM, RSEM or intensities for expression; betas or M-values for methylation."
+            )
+        if omic == "methylation" and scales.is_zero_centred(values):
+            raise InputError(
+                f"{matrix.source}: every CpG is centred on 0, so its level of methylation is lost. "
+                "Give the betas or M-values from before centring."
             )
         if omic != "expression" or not training:
             continue

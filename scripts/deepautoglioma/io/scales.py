@@ -13,8 +13,10 @@ Place = Callable[[int], str]
 LARGEST_LOG = 40
 """No log2 value comes near this, and the top count, TPM or intensity of a sample is far above it."""
 BETA_SLACK = 0.01
+FEWEST_FOR_A_SHAPE = 50
 LOGGED = "log2(x + 1) taken"
 FROM_M_VALUES = "M-values turned into betas"
+FROM_SHIFTED = "betas less 0.5 turned into betas"
 FROM_PERCENTAGES = "percentages turned into betas"
 
 
@@ -45,7 +47,25 @@ def to_log2(values: np.ndarray, place: Place) -> str:
 
 
 def to_betas(values: np.ndarray, place: Place) -> str:
-    """Change the values in place, and say what was done."""
+    """Turn one sample's betas, M-values, percentages or betas less 0.5 into betas.
+
+    Parameters
+    ----------
+    values : numpy.ndarray
+        Changed in place.
+    place : callable
+        Names the file, the sample and the feature at a position, for messages.
+
+    Returns
+    -------
+    str
+        What was done; '' if they were betas.
+
+    Raises
+    ------
+    InputError
+        If the values are on none of these scales, as after centring.
+    """
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     if not (low < 0 or high > 1):
         return ""
@@ -56,13 +76,24 @@ def to_betas(values: np.ndarray, place: Place) -> str:
     known = np.count_nonzero(~np.isnan(values))
     widespread = outside.sum() > max(1, known / 4)
     largest = np.abs(values[np.isfinite(values)]).max(initial=0)
-    if widespread and np.sum(values < 0) > known / 20 and largest < LARGEST_LOG:
+    signed = np.sum(values < -BETA_SLACK) > max(1, known / 20)
+    # Many CpGs are close to 0% or 100% methylated, whereas centred values gather around zero.
+    if signed and max(-low, high) <= 0.501 and np.sum(np.abs(values) > 0.35) >= known / 10:
+        np.clip(values + 0.5, 0, 1, out=values)
+        return FROM_SHIFTED
+    if signed and widespread and largest < LARGEST_LOG and _has_shape_of_m_values(values, known):
         values[:] = 0.5 + 0.5 * np.tanh(values.astype(np.float64) * (np.log(2) / 2))  # 2^M / (1 + 2^M)
         return FROM_M_VALUES
     if widespread and low >= 0 and LARGEST_LOG < high <= 100:
         values /= 100
         return FROM_PERCENTAGES
     at = int(np.nanargmax(np.abs(values - 0.5)))
+    if signed and largest < LARGEST_LOG:
+        raise InputError(
+            f"{place(at)}: the sample's values, from {low:g} to {high:g}, are neither betas nor M-values. "
+            "They look centred, scaled or batch-corrected: give the values from before that. "
+            "If only this sample is so, its array may have failed: remove it."
+        )
     if widespread:
         raise InputError(
             f"{place(at)}: the sample's values, from {low:g} to {high:g}, are neither betas nor M-values. "
@@ -71,6 +102,33 @@ def to_betas(values: np.ndarray, place: Place) -> str:
     raise InputError(
         f"{place(at)}: {values[at]:g} is impossible among betas, which lie between 0 and 1. {CORRECT_IT}"
     )
+
+
+def _has_shape_of_m_values(values: np.ndarray, known: int) -> bool:
+    """An M-value of -2 is a beta of 0.2. In TCGA's gliomas, at least 15% of a sample's CpGs lie below it."""
+    if known < FEWEST_FOR_A_SHAPE:
+        return bool((np.abs(values) > 1 + BETA_SLACK).any())
+    return bool(np.sum(values < -2) >= known / 10 or np.sum(values > 2) >= known / 2)
+
+
+def is_zero_centred(values: np.ndarray) -> bool:
+    """Tell whether each feature's mean or median was taken off.
+
+    Parameters
+    ----------
+    values : numpy.ndarray of shape (samples, features)
+        NaN where missing.
+
+    Returns
+    -------
+    bool
+        True if the centres are far nearer to zero than chance would put them.
+    """
+    values = values[:, np.isfinite(values).sum(axis=0) > max(1, len(values) / 2)]
+    if values.shape[1] < 5 or np.nanmin(values) >= 0:
+        return False
+    limit = 0.05 / np.sqrt(len(values)) * np.median(np.nanstd(values, axis=0))
+    return any(np.median(np.abs(centre(values, axis=0))) < limit for centre in (np.nanmean, np.nanmedian))
 
 
 def is_standardised(values: np.ndarray) -> bool:

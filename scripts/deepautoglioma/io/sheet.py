@@ -11,6 +11,7 @@ import polars as pl
 
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.cells import Row, filled, records, split
+from deepautoglioma.io.gct import gct_sizes
 from deepautoglioma.io.limits import MAX_FEATURES, MAX_TABLE_ROWS
 from deepautoglioma.io.numbers import is_number
 from deepautoglioma.io.text import NOT_TEXT, Text, open_text
@@ -31,7 +32,8 @@ class Sheet:
         self.text, self.source = text, text.source
         self._start = _read_start(text)
         lines = [(number, line) for number, line in records(self._start) if line.strip()]
-        content = [(number, line) for number, line in lines if not is_comment(line)]
+        self.gct = gct_sizes([line for _, line in lines])
+        content = [(number, line) for number, line in lines[2 if self.gct else 0 :] if not is_comment(line)]
         if not content:
             raise InputError(f"{self.source}: the file is empty. Check that it was saved and uploaded whole.")
         if re.match(r"\s*<(!doctype|html|\?xml)", content[0][1], re.IGNORECASE):
@@ -39,7 +41,7 @@ class Sheet:
         self.separator = _separator([line for _, line in content])
         rows = [(number, split(line, self.separator)) for number, line in content]
         rows = [row for row in rows if any(row[1])] or rows
-        at = _header_position(rows)
+        at = 0 if self.gct else _header_position(rows)
         self.header_line, self.header = rows[at]
         self.comments = [row for row in lines if row[0] < self.header_line and is_comment(row[1])]
         self._take_commented_header([cells for _, cells in rows[at + 1 :]])
@@ -75,6 +77,19 @@ class Sheet:
         """Take what seemed to be the header as the first row of data."""
         self.head.insert(0, (self.header_line, self.header))
         self.header_line, self.header = self.header_line - 1, [""] * len(self.header)
+
+    def skip_rows(self, count: int) -> None:
+        """Take the first rows of data as part of the header.
+
+        Parameters
+        ----------
+        count : int
+            How many; they may be more than were inspected.
+        """
+        self._start += islice(self.text.lines(), count)
+        rows = list(self.rows_of(self._start[self.first_line - 1 :], self.first_line))
+        if skipped := rows[:count]:
+            self.header_line, self.head = skipped[-1][0], rows[count:]
 
     def rows_of(self, lines: Iterable[str], first: int) -> Iterator[Row]:
         """The rows of data in these lines: not blank, a comment, a rule or the header again."""

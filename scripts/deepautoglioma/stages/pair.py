@@ -1,5 +1,6 @@
 """Link promoter CpGs to their genes."""
 
+import re
 from argparse import Namespace
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import pandas as pd
 from deepautoglioma.errors import InputError
 from deepautoglioma.figures.screens import promoter_pairs
 from deepautoglioma.figures.style import message_picture, picture
-from deepautoglioma.io.annotation import read_annotation
+from deepautoglioma.io.annotation import UNSTATED, read_annotation
 from deepautoglioma.result import Result, Table
 from deepautoglioma.runtime import in_threads
 from deepautoglioma.stages.extension import Extension
@@ -24,12 +25,15 @@ PAIRS_AT_ONCE = 8192
 
 def run(options: Namespace, out: Path) -> Result:
     extension = Extension(options, out)
-    links = None
+    links, result, lacks_regions = None, Result("pair", "Promoter CpGs and their genes"), False
     if options.annotation:
         annotation = read_annotation(options.annotation)
         links = promoter_links(annotation, extension.cohort, _regions(options, annotation))
+        lacks_regions = not len(links["cpg"]) and (annotation["region"] == UNSTATED).all()
     step = extension.add("pair", links=links, average=options.average)
-    state, result = extension.state, Result("pair", "Promoter CpGs and their genes")
+    if lacks_regions and len(promoter_links(annotation, extension.cohort, [UNSTATED])["cpg"]):
+        _report_lack_of_regions(options, step, result)
+    state = extension.state
     screened = any(omic in by_omic for by_omic in state.screens.values() for omic in state.inputs)
     passed = {omic: passed_everywhere(state, omic) & screened for omic in state.inputs}
     result.methods = _methods(step)
@@ -85,7 +89,19 @@ def _regions(options: Namespace, annotation: pd.DataFrame) -> list[str]:
         raise InputError(
             f"{options.annotation} has no region '{unknown[0]}'. Choose from: {', '.join(known.values())}."
         )
-    return [known[name.casefold()] for name in options.regions or PROMOTER]
+    named_so = [name for name in known if re.fullmatch(r"promoters?|tss", name)]
+    return [known[name.casefold()] for name in options.regions or (*PROMOTER, *named_so)]
+
+
+def _report_lack_of_regions(options: Namespace, step: Pair, result: Result) -> None:
+    problem = (
+        f"{options.annotation} does not say where in its gene each CpG lies, so promoters cannot be told "
+        "from gene bodies. Give Illumina's manifest, or a table with a region column. If the file lists only "
+        f"promoter CpGs, set the regions that count as promoter (pair's --regions) to '{UNSTATED}'."
+    )
+    if step.average:
+        raise InputError(problem)
+    result.headline.append(f"No CpG was linked to a gene. {problem}")
 
 
 def _why_no_pairs(options: Namespace, state: State) -> str:
@@ -100,7 +116,7 @@ def _methods(step: Pair) -> str:
     if not (step.links and len(step.links["cpg"])):
         return "Gene-level methylation was paired with expression by name." if step.pairs_ is not None else ""
     action = "linked to their genes" if step.averaged_ is None else "averaged for each gene"
-    return f"Promoter CpGs ({', '.join(step.links['regions'])}, where annotated) were {action}."
+    return f"Promoter CpGs ({', '.join(step.links['regions'])}) were {action}."
 
 
 def _correlations(state: State, pairs: np.ndarray) -> np.ndarray:
