@@ -1,8 +1,11 @@
 import json
+import re
 
 import pandas as pd
 import pytest
+from deepautoglioma import workflows
 from deepautoglioma.cli import main
+from deepautoglioma.commands import STAGES, WORKFLOWS
 
 
 @pytest.fixture
@@ -71,3 +74,84 @@ def test_workflows_run_without_their_optional_inputs(tables, workflow, arguments
     assert {"model.zip", "predictions.tsv", "report.pdf"} <= {path.name for path in tmp_path.iterdir()}
     metrics = pd.read_csv(tmp_path / "metrics.tsv", sep="\t").set_index(["model", "split", "metric"])
     assert metrics.loc[("pipeline", "cv", metric), "value"] > least
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--label", "sex", "--label", "grade"], "--label was given twice, as 'sex' and 'grade'"),
+        (["--classes", "a", "--classes=b"], "with commas"),
+        (["--out", "elsewhere"], "--out was given twice"),
+        (["--feature-map", "."], "is a folder"),
+        (["--feature-map", "/dev/null"], "a pipe or a device"),
+        (["--feature-map", "x" * 5000], "File name too long"),
+        (["--config", "absent.json"], "absent.json: No such file"),
+    ],
+)
+def test_a_flag_that_cannot_be_followed_is_refused(tables, arguments, message, tmp_path, capsys):
+    assert main(["prepare", *tables, *arguments, "--out", str(tmp_path)]) == 2
+    assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ('{"label": "sex", "label": "grade"}', "'label' is given more than once"),
+        ('{"label": ["sex", "grade"]}', "--label takes one value"),
+        ('[["label", "sex"]]', "JSON object"),
+        ("[" * 100_000, "JSON object"),
+        ('{"seed": 2.5}', "--seed cannot be '2.5'"),
+        ('{"seed": true}', "--seed cannot be 'True'"),
+        ('{"seed": Infinity}', "--seed cannot be 'inf'"),
+        ('{"max_off": {}}', "--max-off cannot be"),
+        ('{"clinical": 5}', "5 is not a path"),
+        ('{"clinical": {"name": "a"}}', "is not a path"),
+        ('{"clinical": "a\\u0000"}', "no such file"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_config_that_cannot_be_followed_is_refused(config, message, tmp_path, capsys):
+    (tmp_path / "config.json").write_text(config)
+    assert main(["prepare", "--config", str(tmp_path / "config.json"), "--out", str(tmp_path)]) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_another_commands_flag_is_not_taken_for_an_abbreviation(tables, tmp_path, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["prepare", *tables, "--k", "3", "--out", str(tmp_path)])
+    assert "unrecognized arguments: --k 3" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("out", ["", "file", "file/folder", "x" * 5000], ids=lambda text: text[:12])
+def test_an_impossible_output_folder_is_refused(out, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "file").touch()
+    assert main(["simulate", "--out", out]) == 2
+    assert "--out" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--covariates", "age,agee"], "clinical.tsv.* no column 'agee'"),
+        (["--covariates", "patient"], "clinical.tsv, column 'patient'"),
+        (["--gene-sets", "expression.tsv"], "holds measurements"),
+        (["--annotation", "clinical.tsv"], "clinical.tsv"),
+        (["--folds", "1"], "One fold"),
+        (["--folds", "0", "--repeats", "3"], "--repeats is for the evaluation"),
+        (["--folds", "0", "--covariates", "age"], "--covariates is for the evaluation"),
+    ],
+)
+def test_run_stops_before_it_trains(tables, arguments, message, test_data, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(test_data)
+    columns = ["--time", "os_days", "--event", "os_event"]
+    assert main(["run", "prognosis", *tables, *columns, *arguments, "--out", str(tmp_path)]) == 2
+    printed = capsys.readouterr()
+    assert re.search(message, printed.err) and "== encode" not in printed.out
+
+
+@pytest.mark.parametrize("name", WORKFLOWS)
+def test_every_option_of_a_workflow_reaches_a_stage(name):
+    stages = ("prepare", *getattr(workflows, name.upper()), "enrich")
+    taken = {option.name for stage in stages for option in STAGES[stage].options}
+    assert {option.name for option in WORKFLOWS[name].options} <= taken

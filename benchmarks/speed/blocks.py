@@ -17,9 +17,8 @@ TASK = "lgg_histology"
 TRIES = 5
 PRESETS = {"paper-lgg": "classification", "paper-gbm": "classification", "paper-prognosis": "prognosis"}
 READ_CSV = "import sys, pandas; [pandas.read_csv(path, sep='\\t', index_col=0) for path in sys.argv[1:]]"
-IMPORT_PREDICT = (  # with the command's own settings, which make imports quicker
-    "from deepautoglioma.runtime import collect_less, limit_threads; "
-    "limit_threads(); collect_less(); import deepautoglioma.stages.predict"
+IMPORT_PREDICT = (  # with the command's own limits on threads
+    "from deepautoglioma.runtime import limit_threads; limit_threads(); import deepautoglioma.stages.predict"
 )
 
 

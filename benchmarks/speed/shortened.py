@@ -10,7 +10,7 @@ from typing import Any
 
 from deepautoglioma.cli import main
 from deepautoglioma.presets import SETTINGS
-from deepautoglioma.runtime import collect_less, limit_threads
+from deepautoglioma.runtime import limit_threads
 
 from benchmarks.speed.measure import covered
 
@@ -29,7 +29,6 @@ def timed(function: Callable, spans: list[tuple[float, float]]) -> Callable:
 
 def run(share: float, arguments: list[str]) -> int:
     limit_threads()
-    collect_less()
     from deepautoglioma.networks import training
 
     # Presets share some of their dictionaries, and each must be cut only once.

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from deepautoglioma.origin import Origin
+
 
 @dataclass
 class Table:
@@ -34,3 +36,5 @@ class Result:
     figures: dict[str, Picture] = field(default_factory=dict)
     methods: str = ""
     """Sentences for the methods paragraph, with the settings that were really used and their `citations`."""
+    origin: Origin = field(default_factory=Origin)
+    """The run and the model that it is about. The runner fills this in."""

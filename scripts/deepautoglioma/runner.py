@@ -1,59 +1,94 @@
 """Running a stage, or a chain of them, so that the output appears whole or not at all."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from deepautoglioma.commands import STAGES, WORKFLOWS
 from deepautoglioma.commands.values import resolve
-from deepautoglioma.errors import InputError
+from deepautoglioma.output_folder import OutputFolder
 from deepautoglioma.runtime import say
+from deepautoglioma.source import Source
+
+if TYPE_CHECKING:
+    from deepautoglioma.result import Result
 
 
-def run_stage(name: str, given: dict[str, Any], out: Path) -> None:
-    """Run `stages.NAME.run(options, folder)` and write the result that it returns."""
+def run_stage(name: str, given: dict[str, Any], out: Path, keep: Sequence[Source] = ()) -> None:
+    """Run one stage.
+
+    Parameters
+    ----------
+    name : str
+        One of `STAGES`.
+    given : dict
+        Its options, as text or as values.
+    out : Path
+        The folder for its files.
+    keep : sequence of Source
+        Files to guard as the inputs are, such as the config file.
+    """
     options = resolve(STAGES[name], given)
-    with _all_or_nothing(out) as folder:
-        result = import_module(f"deepautoglioma.stages.{name}").run(options, folder)
-        if result is not None:
-            from deepautoglioma.io.result_file import write_result
-
-            write_result(result, folder)
-            for line in result.headline or result.summary[:1]:
-                say(line)
+    output = OutputFolder(out, name, [*keep, *_files_in(options)])
+    with output.writing() as folder:
+        result = execute(name, options, folder)
+        # A chain may be run in one folder: the longer model holds every step of the one that it replaces.
+        if result and "model" in options and not result.origin.refitted:
+            output.supersede("model.zip")
 
 
-def run_workflow(name: str, given: dict[str, Any], out: Path) -> None:
+def run_workflow(name: str, given: dict[str, Any], out: Path, keep: Sequence[Source] = ()) -> None:
+    """Run a chain of stages.
+
+    Parameters
+    ----------
+    name : str
+        One of `WORKFLOWS`.
+    given, out, keep
+        As for `run_stage`.
+    """
     from deepautoglioma import workflows
 
     options = resolve(WORKFLOWS[name], given)
-    with _all_or_nothing(out) as folder:
+    output = OutputFolder(out, name, [*keep, *_files_in(options)])
+    with output.writing() as folder:
+        # Now, rather than after the training.
+        output.check([*workflows.MAIN_FILES, *output.written_under("stages")])
         getattr(workflows, name)(options, folder)
-    say(f"Report: {out / 'report.pdf'}")
+    with suppress(OSError):  # the results are saved, even if nobody reads the log any more
+        say(f"Report: {out / 'report.pdf'}")
 
 
-@contextmanager
-def _all_or_nothing(out: Path) -> Iterator[Path]:
-    created = not out.exists()
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        scratch = TemporaryDirectory(dir=out, prefix=".unfinished-")
-    except OSError as error:
-        raise InputError(f"{out}: {error.strerror}. Give --out a folder that you can write to.") from error
-    try:
-        with scratch as folder:
-            yield Path(folder)
-            _move_files(Path(folder), out)
-    finally:
-        if created and not any(out.iterdir()):
-            out.rmdir()
+def execute(name: str, options: Namespace, folder: Path) -> "Result | None":
+    """Call `stages.NAME.run(options, folder)`, and write the result that it returns with its origin.
+
+    Parameters
+    ----------
+    name : str
+        One of `STAGES`.
+    options : Namespace
+        Every option of the stage, converted.
+    folder : Path
+        An existing folder, which is written to directly.
+    """
+    result = import_module(f"deepautoglioma.stages.{name}").run(options, folder)
+    if result is not None:
+        from deepautoglioma.io.result_file import write_archived, write_files
+        from deepautoglioma.stages.tracing import trace
+
+        write_files(result, folder)
+        result.origin = trace(options, folder)
+        write_archived(result, folder)
+        for line in result.headline or result.summary[:1]:
+            say(line)
+    return result
 
 
-def _move_files(folder: Path, out: Path) -> None:
-    for file in [path for path in folder.rglob("*") if path.is_file()]:
-        target = out / file.relative_to(folder)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        file.replace(target)
+def _files_in(options: Namespace) -> Iterator[Source]:
+    for value in vars(options).values():
+        yield from (
+            item for item in (value if isinstance(value, list) else [value]) if isinstance(item, Source)
+        )

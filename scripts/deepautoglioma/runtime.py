@@ -1,7 +1,5 @@
 """Threads and progress. Nothing heavy is imported here, so the limits can be set before any library loads."""
 
-import atexit
-import gc
 import os
 import sys
 import time
@@ -9,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from threading import current_thread, main_thread
 from typing import TypeVar
+
+from deepautoglioma.errors import InputError
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -21,12 +21,13 @@ THREAD_VARIABLES = (
 )
 SPINNING_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 SECONDS_BETWEEN_LOG_LINES = 5
-OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def slots() -> int:
     """The cores that this job may use."""
-    if granted := os.environ.get("GALAXY_SLOTS"):
+    if granted := os.environ.get("GALAXY_SLOTS", "").strip():
+        if not granted.isdecimal():
+            raise InputError(f"GALAXY_SLOTS cannot be '{granted}'. Set it to a number of cores, or unset it.")
         return max(1, int(granted))
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
@@ -36,12 +37,6 @@ def limit_threads() -> None:
     # BLAS threads spin while they wait, which on a busy node is slower than one thread by far, and their
     # number changes rounding. `in_threads` spreads whole folds and blocks over the cores instead.
     os.environ.update(dict.fromkeys(SPINNING_THREAD_VARIABLES, "1"))
-
-
-def collect_less() -> None:
-    """Python's cycle collector spends seconds on the libraries' objects, as they load and again at exit."""
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
 
 
 def say(message: str) -> None:
@@ -54,7 +49,7 @@ def progress(items: Iterable[Item], what: str, total: int) -> Iterator[Item]:
     if current_thread() is not main_thread():  # the loop that started this thread reports for it
         yield from items
         return
-    if sys.stdout.isatty():
+    if sys.stdout and sys.stdout.isatty():
         from tqdm import tqdm
 
         yield from tqdm(items, desc=what, total=total, file=sys.stdout, leave=False)

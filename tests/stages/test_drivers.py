@@ -72,7 +72,8 @@ def test_methylation_given_for_each_gene_needs_no_annotation(drivers, simulation
     inputs = (
         Model([Prepare(), Pair(links=links, average=True)]).fit(cohort).apply(cohort).inputs["methylation"]
     )
-    by_gene = Omic(inputs.take(np.arange(len(inputs.features))), inputs.features, inputs.rows)
+    values = inputs.take(np.arange(len(inputs.features)))[inputs.present]
+    by_gene = Omic(values, inputs.features, cohort.omics["methylation"].rows)
     _, genes, _ = drivers(replace(cohort, omics=cohort.omics | {"methylation": by_gene}))
     assert set(genes.selected[simulation.drivers]) == {"yes"}
     assert set(genes.features) == {1}

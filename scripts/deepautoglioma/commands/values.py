@@ -1,5 +1,6 @@
 """Checking and converting option values, whether they come from flags or from a config file."""
 
+import stat
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -28,26 +29,44 @@ def convert(option: Option, value: Any) -> Any:
         if option.required:
             raise InputError(f"{flag(option.name)} is needed: give {option.help}.")
         return option.default
+    if isinstance(value, list | tuple) and option.kind not in ("files", "list"):
+        raise InputError(f"{flag(option.name)} takes one value, not a list of {len(value)}. Give one.")
     match option.kind:
         case "file":
             return _source(option, value)
         case "files":
-            return [_source(option, item) for item in (value if isinstance(value, list) else [value])]
+            return [_source(option, item) for item in (value if isinstance(value, list | tuple) else [value])]
         case "list":
-            items = value.split(",") if isinstance(value, str) else value
+            items = value if isinstance(value, list | tuple) else str(value).split(",")
             return [_choice(option, text) for item in items if (text := str(item).strip())]
         case "yes-no":
-            return value if isinstance(value, bool) else _choice(option, value, ("yes", "no")) == "yes"
+            return value if isinstance(value, bool) else _choice(option, str(value), ("yes", "no")) == "yes"
         case "int" | "float":
             return _number(option, value)
     return _choice(option, str(value))
 
 
 def _source(option: Option, value: Any) -> Source:
-    source = Source(Path(value["path"]), value["name"]) if isinstance(value, dict) else Source.of(value)
-    if not source.path.is_file():
-        raise InputError(f"{source}: there is no such file. Check the path given to {flag(option.name)}.")
-    return Source(source.path.resolve(), source.name)  # /dev/stdin is another file in another process
+    remedy = f"Check the path given to {flag(option.name)}."
+    match value:
+        case {"path": str() | Path() as path, "name": name}:
+            source = Source(Path(path), str(name))
+        case str() | Path() | Source():
+            source = Source.of(value)
+        case _:
+            raise InputError(f"{value} is not a path. {remedy}")
+    try:
+        mode = source.path.stat().st_mode
+        if stat.S_ISREG(mode):
+            source.path.open("rb").close()
+            return Source(source.path.resolve(), source.name)
+    except (FileNotFoundError, ValueError) as error:
+        raise InputError(f"{source}: there is no such file. {remedy}") from error
+    except OSError as error:
+        raise InputError(f"{source}: {error.strerror}. {remedy}") from error
+    if stat.S_ISDIR(mode):
+        raise InputError(f"{source} is a folder. Give {flag(option.name)} a file in it.")
+    raise InputError(f"{source} is a pipe or a device. Save it as a file, and give {flag(option.name)} that.")
 
 
 def _choice(option: Option, value: str, choices: tuple[str, ...] = ()) -> str:
@@ -62,7 +81,8 @@ def _number(option: Option, value: Any) -> float:
     low = -1e300 if option.low is None else option.low
     high = 1e300 if option.high is None else option.high
     try:
-        number = int(value) if whole else float(value)
+        # Through text, so that a config file's 2.5 or true is not taken for 2 or 1.
+        number = int(str(value).removesuffix(".0")) if whole else float(str(value))
     except ValueError:
         number = float("nan")
     if not low <= number <= high:

@@ -12,10 +12,11 @@ import pandas as pd
 from deepautoglioma import __version__
 from deepautoglioma.io.archive import MALFORMED, not_readable, read_archive, write_archive
 from deepautoglioma.io.tsv import write_tsv
+from deepautoglioma.origin import Origin
 from deepautoglioma.result import Picture, Result, Table
 from deepautoglioma.source import Source
 
-KIND, VERSION = "result", 2
+KIND, VERSION = "result", 3
 REMEDY = "Give the result (result.zip) of a DeepAutoGlioma tool, not its model, table or figure."
 LIBRARIES = {
     "keras": "Keras",
@@ -31,16 +32,36 @@ LIBRARIES = {
 
 
 def write_result(result: Result, folder: Path) -> None:
-    pngs = {f"{name}.png": figure.png for name, figure in result.figures.items()}
-    for name, png in pngs.items():
-        (folder / name).write_bytes(png)
+    """Write a result's tables, its figures and result.zip.
+
+    Parameters
+    ----------
+    result : Result
+        What a stage found.
+    folder : Path
+        An existing folder.
+    """
+    write_files(result, folder)
+    write_archived(result, folder)
+
+
+def write_files(result: Result, folder: Path) -> None:
+    """Write the tables and figures alone. The parameters are those of `write_result`."""
+    for name, figure in result.figures.items():
+        (folder / f"{name}.png").write_bytes(figure.png)
     for name, table in result.tables.items():
         write_tsv(table.frame, folder / f"{name}.tsv")
+
+
+def write_archived(result: Result, folder: Path) -> None:
+    """Write result.zip alone. The parameters are those of `write_result`."""
     described = vars(result) | {
         "tables": {name: _describe(table) for name, table in excerpt(result).tables.items()},
         "figures": {name: figure.caption for name, figure in result.figures.items()},
+        "origin": vars(result.origin),
     }
     manifest = {"result": described, "software": software_in_use()}
+    pngs = {f"{name}.png": figure.png for name, figure in result.figures.items()}
     write_archive(folder / "result.zip", KIND, VERSION, manifest, pngs)
 
 
@@ -55,7 +76,8 @@ def read_result(file: Source | Path) -> tuple[Result, list[str]]:
         }
         figures = {name: Picture(members[f"{name}.png"], text) for name, text in described["figures"].items()}
         text = {name: described[name] for name in ("stage", "title", "headline", "summary", "methods")}
-        return Result(**text, tables=tables, figures=figures), list(manifest["software"])
+        origin = Origin(**described["origin"]) if manifest["format_version"] >= 3 else Origin()
+        return Result(**text, tables=tables, figures=figures, origin=origin), list(manifest["software"])
     except MALFORMED as error:
         raise not_readable(Source.of(file), KIND, REMEDY) from error
 

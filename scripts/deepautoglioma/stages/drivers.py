@@ -17,10 +17,9 @@ from deepautoglioma.biology.drivers import (
 from deepautoglioma.errors import InputError
 from deepautoglioma.figures import drivers as draw
 from deepautoglioma.figures.style import message_picture, picture
-from deepautoglioma.io.cohort_file import load_cohort
-from deepautoglioma.io.model_file import load_model
 from deepautoglioma.names import counted, listed
 from deepautoglioma.result import Result, Table
+from deepautoglioma.stages.same_run import load_cohort_and_model
 from deepautoglioma.stats.association import rank_test_name
 
 TITLE = "Methylation-driven genes"
@@ -39,7 +38,7 @@ ROWS = 12
 
 
 def run(options: Namespace, out: Path) -> Result:
-    cohort, model = load_cohort(options.cohort), load_model(options.model)
+    cohort, model = load_cohort_and_model(options)
     state = model.apply(cohort)
     discovered = state.subtypes is not None
     if not discovered and "label" not in cohort.samples:

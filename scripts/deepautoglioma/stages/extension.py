@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from deepautoglioma.io.cohort_file import load_cohort
-from deepautoglioma.io.model_file import load_model, save_model
+from deepautoglioma.io.model_file import save_model
 from deepautoglioma.names import counted
+from deepautoglioma.stages.same_run import load_cohort_and_model
 from deepautoglioma.steps.state import State
 
 FEATURE_KIND = {"expression": "gene", "methylation": "methylation feature", "latent": "latent feature"}
@@ -20,7 +20,8 @@ class Extension:
     state: State
 
     def __init__(self, options: Namespace, out: Path) -> None:
-        self.cohort, self.model, self._out = load_cohort(options.cohort), load_model(options.model), out
+        self.cohort, self.model = load_cohort_and_model(options)
+        self._out = out
 
     def add(self, role: str, **settings: Any) -> Any:
         """Fit a step, with the preset's value for each setting that is None, and save the model."""
