@@ -65,7 +65,7 @@ def test_affymetrix_s_gene_assignment_gives_its_second_field(upload):
         " /// ENST1 // TP53 // x // --- // 7\t---\n"
         "7000002\tchr1\tNM_2 // A // x // 1p // 1 /// NM_3 // B // y // 1p // 2\t---\n"
         "7000003\tchr1\t---\tNM_4 // RefSeq // x\n"
-        "7000004\tchr1\tNM_5 // NF1 // x // 17q // 3 /// ENST2 // --- // --- // --- // ---\t---\n"
+        "7000004.0\tchr1\tNM_5 // NF1 // x // 17q // 3 /// ENST2 // --- // --- // --- // ---\t---\n"
     )
     assert read_feature_map(upload(table)) == {"7000001": "TP53", "7000004": "NF1"}
 

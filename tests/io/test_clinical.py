@@ -194,3 +194,12 @@ def test_no_rows_cause_a_crash(options, pieces):
     else:
         assert samples.index.equals(text.index)
         assert samples["time"].isna().equals(samples["event"].isna())
+
+
+def test_a_series_matrix_describes_samples_that_a_supplementary_matrix_names_otherwise(options):
+    series = (
+        '!Sample_geo_accession\t"GSM1"\t"GSM2"\n!Sample_characteristics_ch1\t"type: A"\t"type: B"\n'
+        '!Sample_description\t"RNA"\t"RNA"\n!Sample_description\t"T7"\t"T9"\nID_REF\tGSM1\tGSM2\n'
+    )
+    samples, _ = read_clinical(options(clinical=series, label="type"), ["T7", "T9"])
+    assert samples["label"].to_dict() == {"T7": "A", "T9": "B"}

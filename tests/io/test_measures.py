@@ -24,6 +24,7 @@ ONE_SAMPLE = {
         "Gene ID|Gene Name|Reference|Strand|Start|End|Coverage|FPKM|TPM", "{gene}|-|chr1|-|10|90|1.5|2.5|{x}"
     ),
     "STAR": table(STAR_TOTALS, "{gene}|{x}|1|{at}"),
+    "STAR with a spare column": table(STAR_TOTALS, "{gene}|{x}|1|{at}").replace("\n", "\t\n"),
     "featureCounts": table(
         '# Program:featureCounts v2.0.1; Command:"fC"\nGeneid|Chr|Start|End|Strand|Length|bam/x.bam',
         "{gene}|1;1|10;50|20;90|+;+|52|{x}",

@@ -10,10 +10,11 @@ import pandas as pd
 from deepautoglioma.errors import InputError
 from deepautoglioma.io import outcomes
 from deepautoglioma.io.clinical_table import ClinicalTable, link, read_clinical_table
+from deepautoglioma.io.column_values import among, split_choice
 from deepautoglioma.io.remarks import Remarks
 from deepautoglioma.io.sample_ids import BARCODE, sample_id, sample_keys
 from deepautoglioma.io.survival_times import check_deaths_are_timed, follow_up, read_days
-from deepautoglioma.names import column_key, find_column, listed, matching_columns, no_such_column
+from deepautoglioma.names import column_key, find_column, matching_columns, no_such_column
 
 _PATIENT_COLUMN = re.compile(r"(patient|case|subject|donor|participant)(id|identifier|number|no)?")
 
@@ -81,7 +82,7 @@ class ClinicalFiles:
             table, cells = self._find(self.options.label)
             samples["label"] = table.by_sample(outcomes.read_labels(cells, self.remarks))
             if self.options.classes:
-                wanted = _among(
+                wanted = among(
                     samples["label"], self.options.classes, f"{table.source}, column '{cells.name}'"
                 )
                 reasons[~wanted & samples["label"].notna()] = "not one of the chosen classes"
@@ -99,14 +100,9 @@ class ClinicalFiles:
 
     def _choose_rows(self) -> pd.Series:
         """The ids of the chosen samples. Their other rows are dropped, so as not to conflict."""
-        keep = self.options.keep
-        # The column's name may hold '=' too.
-        splits = [(keep[:at].strip(), keep[at + 1 :]) for at, letter in enumerate(keep) if letter == "="]
-        if not splits:
-            raise InputError(f"The choice of samples '{keep}' must have the form COLUMN=VALUE,VALUE.")
-        name, values = next((pair for pair in splits if matching_columns(self.columns, pair[0])), splits[0])
+        name, values = split_choice(self.options.keep, self.columns)
         table, cells = self._find(name)
-        wanted = _among(cells, values.split(","), f"{table.source}, column '{cells.name}'")[table.ids.index]
+        wanted = among(cells, values, f"{table.source}, column '{cells.name}'")[table.ids.index]
         chosen = table.ids[wanted.to_numpy()]
         table.ids = table.ids[wanted.to_numpy() | ~table.ids.isin(chosen).to_numpy()]
         return chosen
@@ -144,21 +140,3 @@ class ClinicalFiles:
         flaws.update(conflicts)
         samples["time"], samples["event"] = time.mask(flaws.notna()), event.mask(flaws.notna())
         return flaws.dropna()
-
-
-def _among(cells: pd.Series, values: list[str], where: str) -> pd.Series:
-    """Which cells hold one of the user's values. A value may itself hold commas, and so come in pieces."""
-    codes = cells.map(outcomes.code, na_action="ignore")
-    present, wanted, pending = set(codes.dropna()), set(), [value for value in values if value.strip()]
-    while pending:
-        spans = (
-            end for end in range(len(pending), 0, -1) if outcomes.code(",".join(pending[:end])) in present
-        )
-        if (end := next(spans, None)) is None:
-            raise InputError(
-                f"{where}: no row has the value '{pending[0].strip()}'. "
-                f"Choose from: {listed(sorted(set(cells.dropna())), 30)}."
-            )
-        wanted.add(outcomes.code(",".join(pending[:end])))
-        pending = pending[end:]
-    return codes.isin(wanted)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import count
 
 import pandas as pd
 
@@ -150,12 +151,15 @@ def _geo_characteristics(sheet: Sheet) -> tuple[list[str], list[Row]] | None:
     if "geo_accession" not in fields:
         return None
     samples = [{"geo_accession": accession} for accession in fields["geo_accession"]]
+    descriptions = (f"description {number}".removesuffix(" 1") for number in count(1))
     for name, *cells in lines:
+        # A supplementary matrix often names its samples as one of the descriptions does.
+        title = next(descriptions) if name == "!Sample_description" else name.removeprefix("!Sample_")
         for sample, cell in zip(samples, cells, strict=False):
             if name.startswith("!Sample_characteristics") and ":" in cell:
                 trait, value = cell.split(":", 1)
                 sample[trait.strip()] = value.strip()
-            elif name.startswith(("!Sample_title", "!Sample_source_name")):
-                sample[name.removeprefix("!Sample_")] = cell
+            elif name.startswith(("!Sample_title", "!Sample_source_name", "!Sample_description")):
+                sample[title] = cell
     header = list(dict.fromkeys(name for sample in samples for name in sample))
     return header, [(at, [sample.get(name, "") for name in header]) for at, sample in enumerate(samples, 2)]

@@ -8,6 +8,7 @@ from itertools import takewhile
 import polars as pl
 
 from deepautoglioma.errors import InputError
+from deepautoglioma.io.cells import filled
 from deepautoglioma.io.feature_ids import CPG, TRANSCRIPT, share
 from deepautoglioma.io.limits import MAX_SAMPLES
 from deepautoglioma.io.measures import MEASURES, Choice, choose_columns
@@ -77,12 +78,12 @@ def find_layout(sheet: Sheet, known: Collection[str] = ()) -> Layout:
             f"{sheet.source}: there are no values under or beside '{sheet.header[0][:80]}'. "
             "Give a matrix with a column of gene or CpG names and a column for each sample."
         )
-    star = sheet.header[0] == "N_unmapped" and len(sheet.header) == len(STAR_TITLES)
+    star = sheet.header[0] == "N_unmapped" and filled(sheet.header) == len(STAR_TITLES)
     if star or _is_headless(sheet):
         sheet.drop_header()
     for number, cells in sheet.head:
         sheet.check_width(number, cells)
-    titles = STAR_TITLES if star else _second_header(sheet) or sheet.header
+    titles = sheet.padded(STAR_TITLES) if star else _second_header(sheet) or sheet.header
     kinds = [column_key(title) for title in titles]
     rows = [sheet.padded(cells) for _, cells in sheet.head]
     described = _describing_columns(sheet, kinds, rows)
@@ -179,8 +180,13 @@ def _describing_columns(sheet: Sheet, kinds: list[str], rows: list[list[str]]) -
         cells = [row[at] for row in rows if row[at]]
         return len(rows) > 2 and bool(cells) and all(map(is_text, cells))
 
-    if sheet.gct and sheet.gct.feature_fields + sheet.gct.samples + 1 == len(kinds):
-        return list(range(sheet.gct.feature_fields + 1))
+    sizes = sheet.gct
+    if (
+        sizes
+        and sizes.feature_fields + sizes.samples + 1 == len(kinds)
+        and not _starts_with_values(sheet.header, rows)
+    ):
+        return list(range(sizes.feature_fields + 1))
     leading = list(takewhile(describes, range(1, len(kinds))))
     trailing = list(takewhile(is_remark, range(len(kinds) - 1, len(leading), -1)))
     if describes(0):

@@ -97,7 +97,7 @@ def _report_lack_of_regions(options: Namespace, step: Pair, result: Result) -> N
     problem = (
         f"{options.annotation} does not say where in its gene each CpG lies, so promoters cannot be told "
         "from gene bodies. Give Illumina's manifest, or a table with a region column. If the file lists only "
-        f"promoter CpGs, set the regions that count as promoter (pair's --regions) to '{UNSTATED}'."
+        f"promoter CpGs, write 'promoter' in that column, or set pair's regions to '{UNSTATED}'."
     )
     if step.average:
         raise InputError(problem)
