@@ -6,11 +6,12 @@ from scipy import stats
 
 
 def test_sets_are_cut_to_the_universe_whatever_their_spelling():
-    genes = pd.DataFrame({"gene": ["HLA-A", "TP53", "EGFR", "IDH1", "ATRX"], "features": 1})
-    genes["selected"] = [True, True, False, False, False]
+    genes = pd.DataFrame({"gene": ["HLA-A", "TP53", "EGFR", "IDH1", "ATRX", "IN-NO-SET"], "features": 1})
+    genes["selected"] = [True, True, False, False, False, False]
     sets = {
         "one": ["hla.a", "HLA-A", "Tp53", "EGFR", "unmeasured"],
-        "tiny": ["TP53", "x", "y"],
+        "tiny": ["IDH1", "x", "y"],
+        "other": ["ATRX"],
         "none": ["z"],
     }
     (row,) = enrich(genes, sets, min_size=2, max_size=3).itertuples()

@@ -20,13 +20,19 @@ SEPARATOR = ", "
 def enrich(
     genes: pd.DataFrame, gene_sets: Mapping[str, Sequence[str]], min_size: int, max_size: int
 ) -> pd.DataFrame:
-    """A row for each set, most enriched first. `genes` (gene, selected, features) is the universe.
+    """A row for each set, most enriched first.
 
-    A set's size counts only the genes of the universe.
+    Parameters
+    ----------
+    genes : pandas.DataFrame
+        gene, selected and features of every gene that could have been selected. Those of the `background`
+        are compared.
+    gene_sets : mapping
+        Each set's genes.
+    min_size, max_size : int
+        The sizes of set to test, counting only genes of the background.
     """
-    universe = genes.groupby(feature_key(genes["gene"])).agg(
-        {"gene": "first", "selected": "any", "features": "max"}
-    )
+    universe = background(genes, gene_sets)
     members = _membership(universe.index, gene_sets)
     size, selected = members.sum(axis=1), universe["selected"].to_numpy()
     tested = np.flatnonzero((size >= min_size) & (size <= max_size))
@@ -54,9 +60,16 @@ def enrich(
     return table.sort_values(["p", "gene_set"], ignore_index=True)
 
 
-def annotated(genes: pd.DataFrame, gene_sets: Mapping[str, Sequence[str]]) -> np.ndarray:
-    """Whether each gene is in any set."""
-    return feature_key(genes["gene"]).isin(feature_key(set(chain(*gene_sets.values()))))
+def background(genes: pd.DataFrame, gene_sets: Mapping[str, Sequence[str]]) -> pd.DataFrame:
+    """The genes that are in any set, each once. The parameters are those of `enrich`.
+
+    Well-studied genes are both annotated and selected more often, so against all genes every set would
+    look enriched.
+    """
+    distinct = genes.groupby(feature_key(genes["gene"])).agg(
+        {"gene": "first", "selected": "any", "features": "max"}
+    )
+    return distinct[distinct.index.isin(feature_key(set(chain(*gene_sets.values()))))]
 
 
 def links(enriched: pd.DataFrame) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from deepautoglioma.biology.enrichment import COLUMNS, LEAST_JACCARD, annotated, enrich, links
+from deepautoglioma.biology.enrichment import COLUMNS, LEAST_JACCARD, background, enrich, links
 from deepautoglioma.errors import InputError
 from deepautoglioma.figures import enrichment as draw
 from deepautoglioma.figures.style import message_picture, picture
@@ -34,14 +34,20 @@ def run(options: Namespace, out: Path) -> Result:
     if genes["selected"].nunique() < 2:
         chose = "every gene" if genes["selected"].any() else "no gene"
         return _nothing(f"The stage before selected {chose}, so no gene set was tested.")
-    known = annotated(genes, gene_sets)
-    if not known.any():
+    known = background(genes, gene_sets)
+    if known.empty:
         # Not an error: that would discard a whole workflow's results for the sake of an optional stage.
         return _nothing(
             f"No gene set was tested: your genes ({listed(genes['gene'][:3])}) are in none of them. "
             f"The sets name genes like {listed(list(chain(*gene_sets.values()))[:3])}. "
             "Give sets with the same kind of id.",
             prominent=True,
+        )
+    if known["selected"].nunique() < 2 or len(gene_sets) == 1:
+        return _nothing(
+            f"No gene set was tested: the sets hold {len(known):,} of your genes, of which "
+            f"{known['selected'].sum():,} were selected, and a set is compared with the genes of the other "
+            "sets. Add a broad collection, such as GO or Reactome."
         )
     table = enrich(genes, gene_sets, options.min_size, options.max_size)
     if table.empty:
@@ -51,9 +57,10 @@ def run(options: Namespace, out: Path) -> Result:
         )
     result = _describe(table, options)
     result.summary.append(
-        f"{counted(int(genes['selected'].sum()), 'selected gene')} were compared with all {len(genes):,} "
-        f"that could have been selected; {known.sum():,} of those are in a gene set. The test takes genes as "
-        "independent, but those of one pathway often vary together: read the sets as leads."
+        f"Of the {len(genes):,} genes that could have been selected, the {len(known):,} in any gene set are "
+        f"the background; they hold {known['selected'].sum():,} of the {genes['selected'].sum():,} selected. "
+        "The test takes genes as independent, but those of one pathway often vary together: read the sets "
+        "as leads."
     )
     return result
 
@@ -87,7 +94,7 @@ def _describe(table: pd.DataFrame, options: Namespace) -> Result:
         )
     result.methods = (
         f"Gene sets with {options.min_size} to {options.max_size} eligible genes were tested for "
-        "over-representation against the genes that could have been selected, by Fisher’s noncentral "
+        "over-representation against the eligible genes that are in any set, by Fisher’s noncentral "
         "hypergeometric test with odds from each gene’s number of features [@young2010], and "
         "Benjamini-Hochberg control [@benjamini1995]."
     )
