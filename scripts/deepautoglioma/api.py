@@ -5,6 +5,7 @@ from typing import Any
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.commands import STAGES
 from deepautoglioma.commands.values import resolve
+from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation import parts
 from deepautoglioma.evaluation.design import Design
 from deepautoglioma.evaluation.summary import summarise
@@ -22,10 +23,26 @@ def read_tables(*, training: bool = True, **options: Any) -> Cohort:
 
 
 def cross_validate(model: Model, cohort: Cohort, **design: Any) -> Result:
-    """Refit a fitted model's recipe in every fold, beside the baselines.
+    """Refit a model's recipe in every fold, beside the baselines.
 
-    The keywords are those of `deepautoglioma evaluate`: protocol, folds, repeats, covariates, compare, grid.
+    Parameters
+    ----------
+    model : Model
+        Fitted on any cohort, or not at all: only its steps and their settings are used. It is not changed.
+    cohort : Cohort
+        The patients to train and score on.
+    **design
+        The options of `deepautoglioma evaluate`: protocol, folds, repeats, covariates, compare and grid.
+
+    Returns
+    -------
+    Result
+        With the tables and figures that `evaluate` writes.
     """
+    if model.task == "classification" and not model.get("classify"):
+        raise InputError("The model predicts nothing that could be scored. Add Classify, Cluster or Risk.")
     plan = Design.of(model, **design)
     plan.check(model, cohort, "The cohort")
-    return summarise(parts.evaluate(plan, model, cohort), plan, model)
+    # The subtypes that the scores name must be this cohort's, whatever the model was fitted on.
+    model = model.recipe().fit(cohort)
+    return summarise(parts.evaluate(plan, model, cohort), plan, model, refitted=False)

@@ -1,8 +1,6 @@
-import numpy as np
 import pandas as pd
 import pytest
 from deepautoglioma.evaluation.metrics import comparisons_table, metrics_table
-from deepautoglioma.stats.survival import c_index_error
 
 
 def calls(model, right_of_100):
@@ -12,7 +10,9 @@ def calls(model, right_of_100):
         for fold in range(3)
         for number in range(100)
     ]
-    records = pd.DataFrame(rows).assign(model=model, draw=0, split="cv", repeat=1, truth="a", called=True)
+    records = pd.DataFrame(rows).assign(
+        model=model, sample=lambda t: t.patient, draw=0, split="cv", repeat=1, truth="a", called=True
+    )
     return records.assign(**{f"probability_{name}": (records["subtype"] == name) * 1.0 for name in "ab"})
 
 
@@ -24,7 +24,7 @@ def test_the_same_lead_in_every_fold_convinces_only_if_it_is_large(rival, verdic
         [calls("pipeline", 65 if rival == 100 else 70), calls("ridge", rival)], ignore_index=True
     )
     metrics = metrics_table(records, "classification", ["a", "b"])
-    assert comparisons_table(records, metrics, "classification", 0.5)["verdict"].tolist() == [verdict]
+    assert comparisons_table(records, metrics, "classification")["verdict"].tolist() == [verdict]
 
 
 def test_repeating_the_folds_does_not_narrow_an_interval():
@@ -41,19 +41,10 @@ def test_many_small_classes_do_not_push_an_interval_off_its_estimate():
         {"truth": classes * 3, "subtype": classes[1:5] + classes[4:] + classes * 2, "patient": range(30)}
     )
     records = records.join(pd.get_dummies(records["subtype"], "probability"))
-    records = records.assign(model="pipeline", draw=0, split="cv", repeat=1, called=True)
+    records = records.assign(
+        model="pipeline", sample=range(30), draw=0, split="cv", repeat=1, fold=1, called=True
+    )
     value, low, high = (
         metrics_table(records, "classification", classes).set_index("metric").loc["balanced_accuracy"][2:]
     )
     assert low + 0.04 < value < high - 0.04
-
-
-def test_folds_that_agree_by_luck_do_not_give_a_narrow_c_index():
-    random = np.random.default_rng(0)
-    risk = random.normal(size=80)
-    fold = pd.DataFrame({"risk": risk, "time": random.exponential(np.exp(-risk)), "event": 1.0})
-    records = pd.concat([fold.assign(fold=number) for number in range(10)], ignore_index=True)
-    records = records.assign(model="pipeline", draw=0, split="cv", repeat=1)
-    row = metrics_table(records, "prognosis", [], 1 / 9).iloc[0]
-    of_patients = 1.96 * c_index_error(fold["risk"], fold["time"], fold["event"]) / np.sqrt(10)
-    assert of_patients < row["value"] - row["low"] < 2.2 * of_patients

@@ -98,19 +98,20 @@ def test_every_comparison_gets_a_paired_test(fit, cohort):
     table = result.tables["comparisons"].frame.set_index("model")
     assert set(table.index) == {
         *("majority", "ridge", "forest", "ann", "random-features", "all-features"),
-        *("expression-only", "methylation-only", "shuffled", "pca", "icluster"),
+        *("expression-only", "methylation-only", "shuffled", "pca", "icluster", "no-network"),
     }
     assert table["p"].between(0, 1).all()
     assert table["difference"].to_numpy() == pytest.approx(
         scores(result)["accuracy"] - table["value"], abs=0.01
     )
     assert table.loc["shuffled", "value"] < 0.5 < table.loc["expression-only", "value"]
-    assert "The network did not clearly beat" in result.headline[1]
+    assert "The model did not clearly beat" in result.headline[1]
+    assert result.headline[2].startswith("Neural networks added nothing clear: the same model with PCA")
 
 
 def test_a_comparison_that_does_not_apply_says_why(models, cohort):
     result = evaluated(models["classification"], cohort, folds=2, compare=["encoders"])
-    assert "its classifier does not read the latent features" in " ".join(result.summary)
+    assert "it does not read the latent features" in " ".join(result.summary)
 
 
 def test_the_holdout_protocol_scores_both_of_its_parts(models, cohort):

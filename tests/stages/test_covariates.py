@@ -79,7 +79,7 @@ def test_out_of_fold_scores_match_lifelines_and_the_gain_is_found(covariates, pa
     assert (tables["models"].gain_low[["clinical + risk", "clinical + subtype"]] > 0).all()
     assert headline.count(": a gain") == 2
     assert "repeat" not in headline
-    assert (tables["strata"].low > 0.6).all()
+    assert (tables["strata"].low > 0.55).all()
 
     per_sd = CoxPHFitter().fit(coded, "days", "dead").hazard_ratios_["risk"] ** patients.risk.std()
     assert tables["cox"].query("variable == 'risk'").hazard_ratio.item() == pytest.approx(per_sd, rel=0.03)

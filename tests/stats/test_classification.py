@@ -36,10 +36,13 @@ def test_class_scores_match_scikit_learn(draw, column):
 
 def test_brier_matches_scikit_learn():
     expected = [metrics.brier_score_loss(TRUTH, PROBABILITIES, sample_weight=weights) for weights in WEIGHTS]
-    assert classification.brier(TRUTH, PROBABILITIES, WEIGHTS) == pytest.approx(expected)
+    assert classification.brier(TRUTH, PROBABILITIES, WEIGHTS, lambda counts: counts) == pytest.approx(
+        expected
+    )
 
 
 def test_calibration_error_weighs_each_bins_gap():
     right, confidence = np.array([1, 0, 1, 1, 1]), np.array([0.62, 0.68, 0.95, 1.0, 0.9])
     expected = 2 / 5 * (0.65 - 0.5) + 3 / 5 * (1 - 0.95)
-    assert classification.calibration_error(right, confidence, np.ones((1, 5))) == pytest.approx([expected])
+    gaps = classification.calibration_gaps(right, confidence, np.ones((1, 5)), lambda counts: counts)
+    assert np.abs(gaps).sum() == pytest.approx(expected)

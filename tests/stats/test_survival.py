@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from deepautoglioma.stats import survival
+from deepautoglioma.stats.intervals import Tally, mean_score
 from numpy.testing import assert_allclose
 from scipy.special import expit
 from scipy.stats import chi2
@@ -38,23 +39,27 @@ def test_concordance_matches_r_in_any_block_size(patients, r, stratified, monkey
     given = patients.strong.round(), patients.time, patients.event, patients.site if stratified else None
     expected = r["concordance coarse" + " + strata(site)" * stratified]
     pairs = survival.concordance(*given)
-    assert_allclose([survival.c_index(*given), survival.c_index_error(*given), *pairs], expected)
+    scores, comparable, squares = survival.pairs_by_patient(*given)
+    error = np.linalg.norm(scores - pairs.harrell * comparable) / sum(pairs)
+    assert_allclose([survival.c_index(*given), error, *pairs], expected)
+    assert squares == pairs.concordant + pairs.tied / 4
+    score = mean_score([Tally(patients.index, scores, comparable, squares)], 50, cross_validated=False)
+    assert (score.value, score.error) == pytest.approx(expected[:2], rel=0.05)
     assert pairs.ties_dropped == expected[2] / (expected[2] + expected[3])
 
 
 def test_no_comparable_pair():
     assert np.isnan(survival.c_index([1, 2], [5, 5], [1, 1]))
-    assert np.isnan(survival.c_index_error([1, 2], [5, 6], [0, 0]))
+    assert not np.any(survival.pairs_by_patient([1, 2], [5, 6], [0, 0])[1])
 
 
 def test_brier_matches_rs_censoring_weights(patients, r):
-    found = [survival.brier(expit(-patients.strong), patients.time, patients.event, at) for at in (3, 10, 40)]
+    found = [
+        survival.brier_terms(expit(-patients.strong), patients.time, patients.event, at).mean()
+        for at in (3, 10, 40)
+    ]
     assert_allclose(found, r["brier"])
 
 
 def test_brier_past_the_last_follow_up_is_unknown():
-    assert np.isnan(survival.brier([0.5, 0.5], [1, 2], [1, 0], at=3))
-
-
-def test_plain_brier():
-    assert survival.plain_brier([0.9, 0.3], [1, 0]) == pytest.approx(0.05)
+    assert np.isnan(survival.brier_terms([0.5, 0.5], [1, 2], [1, 0], at=3)).all()

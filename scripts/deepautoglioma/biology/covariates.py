@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.biology.held_out import HeldOut
+from deepautoglioma.evaluation.records import rank_of
+from deepautoglioma.evaluation.scores import paired_difference, score_of
 from deepautoglioma.stats import association
 from deepautoglioma.stats.cox_models import (
     FEW_DEATHS,
@@ -15,14 +17,14 @@ from deepautoglioma.stats.cox_models import (
     is_measurement,
     regress,
 )
+from deepautoglioma.stats.intervals import Tally, design_effect, mean_score
 from deepautoglioma.stats.multiple import fdr
-from deepautoglioma.stats.resampling import corrected_t
-from deepautoglioma.stats.survival import Z_95, c_index, c_index_error, log_rank
+from deepautoglioma.stats.survival import c_index, log_rank, pairs_by_patient
 
 TEST_COLUMNS = ["covariate", "patients", "test", "p", "fdr", "agreement", "lambda", "log_rank_p_within"]
 COUNT_COLUMNS = ["covariate", "level", "subtype", "patients", "value"]
 COX_COLUMNS = ["model", *TERM_COLUMNS]
-MODEL_COLUMNS = ["model", "c_index", "low", "high", "gain", "gain_low", "gain_high", "p"]
+MODEL_COLUMNS = ["model", "c_index", "low", "high", "gain", "gain_low", "gain_high", "p", "patients"]
 STRATA_COLUMNS = ["covariate", "level", "patients", "deaths", "c_index", "low", "high", "c_index_subtypes"]
 CLINICAL = "clinical"
 ALL_LEVELS = "(within each)"
@@ -57,7 +59,8 @@ def associations(data: HeldOut) -> pd.DataFrame:
         else:
             test = association.compare_counts(table)
         known = calls["time"].notna().to_numpy()
-        within = log_rank(calls["time"][known], calls["event"][known], subtypes[known], groups[known])
+        outcome = calls["time"][known], calls["event"][known]
+        within = log_rank(*outcome, subtypes[known], groups[known], design_effect(data.cross_validated))
         rows.append((name, len(calls), *test, np.nan, *association.predictability(table), within.p))
     tests = pd.DataFrame(rows, columns=TEST_COLUMNS)
     return tests.assign(fdr=fdr(tests["p"]))
@@ -81,22 +84,21 @@ def adjusted_models(data: HeldOut) -> dict[str, Adjusted]:
     calls = data.complete(data.calls)
     time, event, variables = calls["time"].to_numpy(), calls["event"].to_numpy(), data.variables(calls)
     clinical = regress(variables[data.covariates], time, event)
-    models = {}
+    models, effect = {}, design_effect(data.cross_validated)
     for added, column in data.omic_variables.items():
-        regression = regress(variables[[*data.covariates, column]], time, event)
+        regression = regress(variables[[*data.covariates, column]], time, event, {column: effect})
         if added == "risk":
             regression.terms.loc[regression.terms["variable"] == column, "level"] = "per SD"
-        models[added] = Adjusted(regression, regression.p_against(clinical))
+        models[added] = Adjusted(regression, regression.p_against(clinical, effect))
     return models
 
 
 def cox_table(data: HeldOut, models: dict[str, Adjusted]) -> pd.DataFrame:
     """The subtypes' own hazard ratios, then the adjusted models'."""
     calls = data.complete(data.calls)
-    subtype = data.variables(calls)[[data.omic_variables["subtype"]]]
-    tables = [
-        regress(subtype, calls["time"].to_numpy(), calls["event"].to_numpy()).terms.assign(model="subtype")
-    ]
+    column, outcome = data.omic_variables["subtype"], (calls["time"].to_numpy(), calls["event"].to_numpy())
+    alone = regress(data.variables(calls)[[column]], *outcome, {column: design_effect(data.cross_validated)})
+    tables = [alone.terms.assign(model="subtype")]
     tables += [
         model.regression.terms.assign(model=f"{CLINICAL} + {added}") for added, model in models.items()
     ]
@@ -104,38 +106,51 @@ def cox_table(data: HeldOut, models: dict[str, Adjusted]) -> pd.DataFrame:
 
 
 def compare_models(data: HeldOut) -> pd.DataFrame:
-    """Each model's mean C-index on the folds' test rows, and its paired gain over the clinical model."""
+    """Each model's held-out C-index, and its paired gain over the clinical model.
+
+    The risk score and the survival subtypes are scored as they are, in every patient, so their figures are
+    those of `evaluate` or `predict`. Fitting them could turn a wrong order the right way round. The other
+    models, and all gains, are of the patients with every covariate.
+    """
     models = {f"{name} alone": [name] for name in data.covariates if len(data.covariates) > 1}
     models |= {CLINICAL: data.covariates} | {added: [column] for added, column in data.omic_variables.items()}
     models |= {
         f"{CLINICAL} + {added}": [*data.covariates, column] for added, column in data.omic_variables.items()
     }
-    by_fold, rows = _c_indices(data, models), []
-    for model, own in by_fold.items():
-        score = corrected_t(own, data.test_to_train)
-        gain = corrected_t(own - by_fold[CLINICAL], data.test_to_train)
-        against = [np.nan] * 4 if model == CLINICAL else [gain.value, gain.low, gain.high, gain.p]
-        rows.append((model, score.value, *np.clip([score.low, score.high], 0, 1), *against))
+    in_folds, rows = _risks_in_folds(data, models), []
+    followed = data.tested.dropna(subset="time")
+    given = _given_risks(data, followed)
+    for model, records in in_folds.items():
+        scored = followed.assign(risk=given[model]) if model in given else records
+        gain = (
+            [np.nan] * 4 if model == CLINICAL else paired_difference(records, in_folds[CLINICAL], "c_index")
+        )
+        rows.append((model, *score_of(scored, "c_index").interval()[:3], *gain, scored["patient"].nunique()))
     return pd.DataFrame(rows, columns=MODEL_COLUMNS)
 
 
-def _c_indices(data: HeldOut, models: dict[str, list[str]]) -> pd.DataFrame:
-    """Folds × models, for the folds with a death on both sides. `models` gives each one's variables."""
-    scores = []
-    for _, fold in data.complete(data.folds).groupby(["repeat", "fold"]):
+def _given_risks(data: HeldOut, rows: pd.DataFrame) -> dict[str, pd.Series]:
+    """The models that come with an order of risk, and so need no fitting."""
+    risks = {"risk": rows["risk"]} if "risk" in data.omic_variables else {}
+    return risks | ({"subtype": rank_of(rows["subtype"])} if data.ranked else {})
+
+
+def _risks_in_folds(data: HeldOut, models: dict[str, list[str]]) -> dict[str, pd.DataFrame]:
+    """For each model, given by its variables, the folds' test rows with its `risk`."""
+    rows = data.complete(data.folds)
+    tested = rows[rows["role"] == "test"]
+    risks = pd.DataFrame(_given_risks(data, tested), tested.index)
+    fitted = {model: columns for model, columns in models.items() if model not in risks}
+    risks[list(fitted)] = np.nan
+    for _, fold in rows.groupby(["repeat", "fold"]):
         train, test = fold[fold["role"] == "train"], fold[fold["role"] == "test"]
-        if not (train["event"].any() and test["event"].any()):
+        if not (train["event"].any() and len(test)):
             continue
         known, new = data.variables(train), data.variables(test)
-        # The risk score alone is used as it is: fitting it could turn a wrong score the right way round.
-        risks = {
-            model: test["risk"]
-            if model == "risk"
-            else held_out_risk(known[columns], train["time"], train["event"], new[columns])
-            for model, columns in models.items()
-        }
-        scores.append({model: c_index(risk, test["time"], test["event"]) for model, risk in risks.items()})
-    return pd.DataFrame(scores, columns=list(models), dtype=float)
+        for model, columns in fitted.items():
+            risk = held_out_risk(known[columns], train["time"], train["event"], new[columns])
+            risks.loc[test.index, model] = risk
+    return {model: tested.assign(risk=risks[model]) for model in models}
 
 
 def within_strata(data: HeldOut) -> pd.DataFrame:
@@ -146,16 +161,15 @@ def within_strata(data: HeldOut) -> pd.DataFrame:
         values = data.values(name, calls)
         if is_measurement(values):
             continue
-        calls = calls.assign(stratum=calls.groupby([values, "fold"]).ngroup())
+        calls = calls.assign(stratum=calls.groupby([values, "repeat", "fold"]).ngroup())
         for level, own in [*calls.groupby(values), (ALL_LEVELS, calls)]:
             scores = [np.nan] * 4
-            if own["event"].sum() >= FEW_DEATHS:
+            if (deaths := int(own["event"].sum())) >= FEW_DEATHS:
                 outcome = own["time"], own["event"], own["stratum"]
-                value, reach = c_index(own["risk"], *outcome), Z_95 * c_index_error(own["risk"], *outcome)
-                rank = pd.to_numeric(own["subtype"].str.removeprefix("S"), errors="coerce")
-                subtypes = c_index(rank, *outcome) if rank.notna().all() else np.nan
-                scores = [value, *np.clip([value - reach, value + reach], 0, 1), subtypes]
-            rows.append((name, level, len(own), int(own["event"].sum()), *scores))
+                pairs = Tally(own["patient"], *pairs_by_patient(own["risk"], *outcome))
+                subtypes = c_index(rank_of(own["subtype"]), *outcome) if data.ranked else np.nan
+                scores = [*mean_score([pairs], deaths, data.cross_validated).interval()[:3], subtypes]
+            rows.append((name, level, len(own), deaths, *scores))
     return pd.DataFrame(rows, columns=STRATA_COLUMNS)
 
 

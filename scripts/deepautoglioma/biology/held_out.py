@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from deepautoglioma.evaluation.records import first_tests, is_cross_validated, one_per_patient, rank_of
 from deepautoglioma.evaluation.splits import make_splits
 
 OWN_FOLDS, OWN_REPEATS = 5, 10
@@ -12,15 +13,37 @@ OWN_FOLDS, OWN_REPEATS = 5, 10
 
 @dataclass(frozen=True)
 class HeldOut:
+    """Held-out calls with their patients' outcomes and covariates.
+
+    Attributes
+    ----------
+    calls : pandas.DataFrame
+        One row a patient: sample, patient, repeat, fold, subtype, risk, time and event.
+    tested : pandas.DataFrame
+        The rows that `evaluate` or `predict` scored: each patient once in every test set.
+    folds : pandas.DataFrame
+        The same for the training and test patients of every fold, with their role.
+    clinical : pandas.DataFrame
+        The covariates, by sample.
+    external : bool
+        Whether the calls are of new patients, and the folds therefore made here.
+    """
+
     calls: pd.DataFrame
-    """One row a patient: sample, fold, subtype, risk, time and event."""
+    tested: pd.DataFrame
     folds: pd.DataFrame
-    """The same for the training and test patients of every fold, with repeat and role."""
     clinical: pd.DataFrame
-    """The covariates, by sample."""
-    test_to_train: float
     external: bool
-    """Whether the calls are of new patients, and the folds therefore made here."""
+
+    @property
+    def cross_validated(self) -> bool:
+        """Whether these patients' outcomes shaped each other's calls."""
+        return is_cross_validated(self.tested)
+
+    @property
+    def ranked(self) -> bool:
+        """Whether these are survival subtypes, which are numbered in order of risk."""
+        return "risk" in self.omic_variables and bool(rank_of(self.calls["subtype"]).notna().all())
 
     @property
     def covariates(self) -> list[str]:
@@ -45,30 +68,38 @@ class HeldOut:
 
 
 def held_out(calls: pd.DataFrame, samples: pd.DataFrame, clinical: pd.DataFrame) -> HeldOut:
-    """Join a table from `read_calls` to a cohort's samples. A patient counts once, by their first sample."""
+    """Join calls to their patients. A patient counts once, by their first sample in order of id.
+
+    Parameters
+    ----------
+    calls : pandas.DataFrame
+        From `read_calls`. Rows that it marks as not `counted`, such as near-identical samples, are left out.
+    samples : pandas.DataFrame
+        A cohort's samples.
+    clinical : pandas.DataFrame
+        The covariates, by sample.
+    """
     outcomes = samples.reindex(columns=["patient", "time", "event"]).astype({"time": float, "event": float})
+    if "counted" in calls:
+        calls = calls[calls["counted"] != "no"]
     rows = calls.drop(columns=outcomes.columns, errors="ignore").join(outcomes, on="sample", how="inner")
-    rows = rows.sort_values("sample", kind="stable", ignore_index=True)
+    rows = one_per_patient(rows.sort_values("sample", kind="stable")).reset_index(drop=True)
     return _from_folds(rows, clinical) if "fold" in rows else _from_predictions(rows, clinical)
 
 
 def _from_folds(rows: pd.DataFrame, clinical: pd.DataFrame) -> HeldOut:
-    rows = rows.drop_duplicates(["repeat", "fold", "patient"])
     # Every fold's risk has a scale of its own: state it in standard deviations of that fold's training rows.
     trained = rows["risk"].where(rows["role"] == "train").groupby([rows["repeat"], rows["fold"]])
     rows = rows.assign(risk=_standardised(rows["risk"], trained.transform("mean"), trained.transform("std")))
     tested = rows[rows["role"] == "test"]
-    first = tested[tested["repeat"] == tested["repeat"].min()].drop_duplicates("patient")
-    # Patients with one omic train the network but are never scored, and evaluate does not count them either.
-    trained_on = ((rows["role"] == "train") & rows["patient"].isin(tested["patient"])).sum()
-    test_to_train = len(tested) / trained_on if trained_on else np.nan
-    calls = first.assign(subtype=first["pooled_subtype"])
-    return HeldOut(calls, rows, clinical, test_to_train, external=False)
+    first = first_tests(tested).sort_index()
+    return HeldOut(first.assign(subtype=first["pooled_subtype"]), tested, rows, clinical, external=False)
 
 
 def _from_predictions(rows: pd.DataFrame, clinical: pd.DataFrame) -> HeldOut:
-    rows = rows.drop_duplicates("patient", ignore_index=True)
-    rows = rows.assign(fold=0, risk=_standardised(rows["risk"], rows["risk"].mean(), rows["risk"].std()))
+    rows = rows.assign(
+        repeat=0, fold=0, risk=_standardised(rows["risk"], rows["risk"].mean(), rows["risk"].std())
+    )
     usable = clinical.loc[rows["sample"]].notna().all(axis=1).to_numpy()
     splits = make_splits(rows["patient"], rows["event"].where(usable), "cv", OWN_FOLDS, OWN_REPEATS, seed=0)
     folds = [
@@ -76,7 +107,7 @@ def _from_predictions(rows: pd.DataFrame, clinical: pd.DataFrame) -> HeldOut:
         for split in splits
         for role, part in (("train", split.train), ("test", split.test))
     ]
-    return HeldOut(rows, pd.concat(folds, ignore_index=True), clinical, 1 / (OWN_FOLDS - 1), external=True)
+    return HeldOut(rows, rows, pd.concat(folds, ignore_index=True), clinical, external=True)
 
 
 def _standardised(risk: pd.Series, mean: pd.Series | float, spread: pd.Series | float) -> pd.Series:

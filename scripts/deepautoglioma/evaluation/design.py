@@ -1,13 +1,16 @@
 """What an evaluation will do, settled and checked before anything is fitted."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 import pandas as pd
 
 from deepautoglioma.cohort import Cohort
+from deepautoglioma.commands.evaluation import EVALUATE
+from deepautoglioma.commands.values import convert
 from deepautoglioma.errors import InputError
-from deepautoglioma.evaluation.splits import TEST_SHARE, Split, make_splits, strata_of
+from deepautoglioma.evaluation import grid
+from deepautoglioma.evaluation.splits import Split, make_splits, strata_of
 from deepautoglioma.evaluation.variants import default_comparisons, obstacle
 from deepautoglioma.io.covariates import typed_covariates
 from deepautoglioma.model import Model
@@ -28,19 +31,37 @@ class Design:
 
     @classmethod
     def of(cls, model: Model, **chosen: Any) -> Self:
-        """What is not chosen follows the model's preset."""
-        usual: dict[str, Any] = {"protocol": PROTOCOLS[model.preset], "compare": default_comparisons(model)}
-        return cls(**usual | chosen)
+        """A design whose settings are checked and converted as the options of `evaluate` are.
+
+        Parameters
+        ----------
+        model : Model
+            What is not chosen follows its preset.
+        **chosen
+            Fields of the design. None counts as not chosen, and `compare=[]` as no further comparison.
+        """
+        names = [item.name for item in fields(cls)]
+        if unknown := [name for name in chosen if name not in names]:
+            raise InputError(f"Evaluation has no setting '{unknown[0]}'. Use one of: {', '.join(names)}.")
+        settings: dict[str, Any] = {
+            "protocol": PROTOCOLS[model.preset],
+            "compare": default_comparisons(model),
+        }
+        for option in EVALUATE.options:
+            if (given := chosen.get(option.name)) is None:
+                continue
+            if option.kind == "list":
+                settings[option.name] = (
+                    convert(option, given if isinstance(given, str) else list(given)) or []
+                )
+            elif (value := convert(option, str(given))) is not None:
+                settings[option.name] = value
+        return cls(**settings)
 
     @property
     def main_split(self) -> str:
         """The split that has several folds, on which models are compared."""
         return "splits" if self.protocol == "splits" else "cv"
-
-    @property
-    def test_to_train(self) -> float:
-        share = TEST_SHARE["splits"] if self.protocol == "splits" else 1 / self.folds
-        return share / (1 - share)
 
     def possible_comparisons(self, model: Model) -> list[str]:
         return [name for name in dict.fromkeys(self.compare) if not obstacle(model, name)]
@@ -55,6 +76,7 @@ class Design:
 
     def check(self, model: Model, cohort: Cohort, name: str) -> None:
         """Refuse a cohort, called `name`, that these folds cannot score."""
+        grid.candidates(self.grid, model)
         if self.folds == 0:
             return
         if self.folds == 1 and self.protocol != "splits":

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import pandas as pd
 
 from deepautoglioma.evaluation.metrics import scores_of
-from deepautoglioma.evaluation.records import PIPELINE, probabilities_of
+from deepautoglioma.evaluation.records import PIPELINE, first_tests, is_cross_validated, probabilities_of
+from deepautoglioma.evaluation.survival_metrics import curves_test, drawn
 from deepautoglioma.figures import scores as score_figures
 from deepautoglioma.figures import style
 from deepautoglioma.figures.survival import kaplan_meier
 from deepautoglioma.result import Picture, Table
+from deepautoglioma.stats.intervals import FOLD_DESIGN_EFFECT
 
 ALPHA = 0.05
-FIRM_ALPHA = 0.001
-"""Folds lean on each other, which flatters a pooled log-rank test: it convinces alone only below this."""
 FEW_DEATHS = 30
 CLASS_COLUMNS = {
     "sensitivity": "sensitivity",
@@ -41,17 +41,33 @@ def accuracy_sentences(scores: pd.DataFrame, patients: str) -> list[str]:
 
 
 def survival_sentences(scores: pd.DataFrame, patients: str, deaths: int, one_test_set: bool) -> list[str]:
-    if "c_index" not in scores.index:
+    """The verdicts on the subtypes and the risk score, for whichever the model has.
+
+    Parameters
+    ----------
+    scores : pandas.DataFrame
+        From `scores_of`.
+    patients : str
+        Who was scored, as in '90 held-out patients'.
+    deaths : int
+        How many of them died.
+    one_test_set : bool
+        False if the scores are cross-validated.
+    """
+    if not {"c_index", "c_index_subtypes"} & set(scores.index):
         return [
             f"Survival could not be scored, so no subtypes were found that hold: among {patients}, with "
             f"{deaths} deaths, no two in one test set can be ranked."
         ]
-    risk = scores.loc["c_index"]
-    sentences = [
-        f"In {patients}, {_subtype_verdict(scores, one_test_set)}",
-        f"The risk score has a C-index of {with_interval(risk)}, where 0.5 is chance and 1 is perfect."
-        + ("" if risk["low"] > 0.5 else " That is not clearly better than chance."),
-    ]
+    sentences = []
+    if "c_index_subtypes" in scores.index:
+        sentences.append(f"In {patients}, {_subtype_verdict(scores, one_test_set)}")
+    if "c_index" in scores.index:
+        risk, subject = scores.loc["c_index"], "The" if sentences else f"In {patients}, the"
+        sentences.append(
+            f"{subject} risk score has a C-index of {with_interval(risk)}, where 0.5 is chance and "
+            "1 is perfect." + ("" if risk["low"] > 0.5 else " That is not clearly better than chance.")
+        )
     if deaths < FEW_DEATHS:
         sentences.append(f"Only {deaths} of these patients died, so the survival scores are rough.")
     return sentences
@@ -65,7 +81,7 @@ def metrics_as_table(metrics: pd.DataFrame) -> Table:
 
 def class_table(metrics: pd.DataFrame, records: pd.DataFrame, classes: Sequence[str]) -> Table:
     scores = scores_of(metrics, records["split"].iloc[0])["value"]
-    sizes = records.groupby("truth")["sample"].nunique().reindex(classes).dropna().astype(int)
+    sizes = first_tests(records).groupby("truth").size().reindex(classes).dropna().astype(int)
     table = pd.DataFrame({"subtype": sizes.index, "patients": sizes.to_numpy()})
     for metric, title in CLASS_COLUMNS.items():
         table[title] = scores.reindex([f"{metric}[{name}]" for name in sizes.index]).to_numpy()
@@ -75,15 +91,25 @@ def class_table(metrics: pd.DataFrame, records: pd.DataFrame, classes: Sequence[
 
 
 def class_pictures(records: pd.DataFrame, classes: Sequence[str], patients: str) -> tuple[Picture, Picture]:
-    """The confusion matrix with the ROC curves, and the calibration."""
+    """The confusion matrix with the ROC curves, and the calibration. Each counts a patient once.
+
+    Parameters
+    ----------
+    records : pandas.DataFrame
+        The user's model on one split.
+    classes : sequence of str
+        The subtypes that the model can name.
+    patients : str
+        Who was scored, for the captions.
+    """
+    repeated, records = records["repeat"].nunique() > 1, first_tests(records)
     probabilities = pd.DataFrame(probabilities_of(records, classes), records.index, list(classes))
     known = records["truth"].isin(classes)
     right, confidence = probabilities.idxmax(axis=1) == records["truth"], probabilities.max(axis=1)
-    repeated = records["repeat"].nunique() > 1
-    repeats = " A patient counts once for each repeat that tested them." if repeated else ""
+    repeats = " Each is shown as first tested; the scores average all repeats." if repeated else ""
     return (
         style.picture(
-            score_figures.confusion_and_roc(records["truth"], probabilities),
+            score_figures.confusion_and_roc(records["truth"], probabilities, with_areas=not repeated),
             f"True and likeliest subtypes of {patients}, called or not. Shades are shares of a row.{repeats}",
         ),
         style.picture(
@@ -95,21 +121,37 @@ def class_pictures(records: pd.DataFrame, classes: Sequence[str], patients: str)
 
 
 def curves_picture(records: pd.DataFrame, classes: Sequence[str], caption: str) -> Picture:
-    """Kaplan-Meier curves in which each sample counts once, by the first fit that it was tested on."""
-    once = records.dropna(subset="subtype").drop_duplicates("sample")
-    figure, ax = style.new_figure(height=3.3 + 0.14 * len(classes))
-    colours = style.colours([*classes, *once["subtype"]])
-    kaplan_meier(ax, once["time"], once["event"], once["subtype"], colours)
-    return style.picture(figure, f"{caption} Bands are 95% intervals; ticks mark censored patients.")
+    """Kaplan-Meier curves in which each patient counts once, with the log-rank test of those curves.
+
+    Parameters
+    ----------
+    records : pandas.DataFrame
+        The user's model on one split.
+    classes : sequence of str
+        The model's subtypes, which keep their colours if some have no patient.
+    caption : str
+        What the groups are.
+    """
+    once, test = drawn(records), curves_test(records)
+    figure, ax = style.new_figure(height=3.3 + 0.14 * max(len(classes), 2))
+    kaplan_meier(ax, once["time"], once["event"], once["group"], style.colours([*classes, *once["group"]]))
+    caption += " Bands are 95% intervals; ticks mark censored patients."
+    if test.df:
+        allowance = f", divided by {FOLD_DESIGN_EFFECT:g} since the folds share training patients"
+        caption += (
+            f" Log-rank p = {test.p:.2g} (chi-squared {test.statistic:.1f} on {test.df} df"
+            f"{allowance if is_cross_validated(records) else ''})."
+        )
+    return style.picture(figure, caption)
 
 
 def _subtype_verdict(scores: pd.DataFrame, one_test_set: bool) -> str:
-    if not {"c_index_subtypes", "log_rank_p"} <= set(scores.index):
+    if "log_rank_p" not in scores.index:
         return "no subtypes were found that hold: the patients tested together were all put in one."
     order, p = scores.loc["c_index_subtypes"], scores.loc["log_rank_p", "value"]
-    evidence = f"The log-rank p is {p:.2g}, and the subtypes' C-index {with_interval(order)}"
-    convincing = one_test_set or p < FIRM_ALPHA or order["low"] > 0.5
-    if p < ALPHA and order["value"] > 0.5 and convincing:
+    allowance = "" if one_test_set else " after allowing for the folds’ overlap"
+    evidence = f"The log-rank p is {p:.2g}{allowance}, and the subtypes' C-index {with_interval(order)}"
+    if p < ALPHA and order["value"] > 0.5:
         return f"the subtypes hold: they differ in survival. {evidence}."
-    doubt = ": too weak a sign that they rank patients rightly" if p < ALPHA else ""
+    doubt = ": they do not rank patients in the order that was learnt" if p < ALPHA else ""
     return f"no subtypes were found that hold. {evidence}{doubt}."

@@ -9,21 +9,18 @@ import pandas as pd
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation import grid
+from deepautoglioma.evaluation.baselines import without_omics
 from deepautoglioma.evaluation.design import Design
 from deepautoglioma.evaluation.records import (
     PIPELINE,
     POOLED,
-    PROBABILITY_PREFIX,
     records_of,
     training_records,
-    truth_of,
 )
 from deepautoglioma.evaluation.splits import Split, strata_of
-from deepautoglioma.evaluation.variants import CLINICAL, MAJORITY, SHUFFLED, Variant, variants
+from deepautoglioma.evaluation.variants import SHUFFLED, Variant, variants, without_recognition
 from deepautoglioma.explain import markers
-from deepautoglioma.io.covariates import typed_covariates
 from deepautoglioma.model import Model
-from deepautoglioma.stats.cox_models import held_out_risk
 from deepautoglioma.steps.state import State
 
 EVERYONE = "all"
@@ -67,7 +64,7 @@ def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> Out
     frames = [
         records_of(prediction, cohort, split.test).assign(model=PIPELINE),
         on_seen.assign(model=PIPELINE, role="train"),
-        *_without_omics(fitted, cohort, design, seen, split.test),
+        *without_omics(fitted, cohort, design.covariates, seen, split.test),
     ]
     explained, failures = (fitted, trained), {}
     for variant in _rivals(model, fitted, design):
@@ -85,7 +82,7 @@ def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> Out
         frames.append(records.assign(model=variant.name, draw=variant.draw))
         if variant.name == POOLED:
             explained = rival, state
-    place = {"split": split.name, "repeat": split.repeat, "fold": split.fold}
+    place = {"split": split.name, "repeat": split.repeat, "fold": split.fold, "run": cohort.run}
     records = pd.concat(
         [
             frame.assign(draw=frame.get("draw", 0), role=frame.get("role", "test"), **place)
@@ -93,7 +90,7 @@ def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> Out
         ],
         ignore_index=True,
     )
-    found = markers(*explained).astype({"weight": float})
+    found = markers(*explained).astype({"weight": float}) if model.get("classify") else pd.DataFrame()
     return Outcome(split.name, split.repeat, split.fold, settings, records, found, failures)
 
 
@@ -110,35 +107,22 @@ def final_settings(outcomes: list[Outcome]) -> grid.Settings:
 
 def _rivals(model: Model, fitted: Model, design: Design) -> Iterator[Variant]:
     # The user's k was chosen with every patient's survival, so it may shape pooled curves but no score.
-    if model.task == "prognosis" and (k := len(model.get("cluster").classes_)) != len(
+    if model.get("cluster") and (k := len(model.get("cluster").classes_)) != len(
         fitted.get("cluster").classes_
     ):
         yield Variant(POOLED, fitted.edit("cluster", k=k))
     yield from variants(fitted, design.possible_comparisons(model))
     if SHUFFLED in design.compare:
-        yield Variant(SHUFFLED, fitted.recipe())
-
-
-def _without_omics(
-    fitted: Model, cohort: Cohort, design: Design, seen: np.ndarray, test: np.ndarray
-) -> Iterator[pd.DataFrame]:
-    """The baselines that read no omic: the class shares, or the clinical variables."""
-    known, records = cohort.samples.iloc[seen], truth_of(cohort, test)
-    if fitted.task == "classification":
-        shares = known["label"].astype(str).value_counts(normalize=True).sort_index()
-        call = {"subtype": shares.idxmax(), "probability": shares.max(), "called": True}
-        yield records.assign(model=MAJORITY, **call, **shares.add_prefix(PROBABILITY_PREFIX))
-    elif design.covariates:
-        clinical = typed_covariates(cohort.clinical, design.covariates, "The clinical table")
-        risk = held_out_risk(clinical.iloc[seen], known["time"], known["event"], clinical.iloc[test])
-        yield records.assign(model=CLINICAL, risk=risk, called=False)
+        yield Variant(SHUFFLED, without_recognition(fitted).recipe())
 
 
 def _shuffled(cohort: Cohort, split: Split, seen: np.ndarray, seed: int) -> Cohort:
-    """Outcomes dealt anew within each side of the split, which so stays stratified."""
+    """Outcomes dealt anew among the patients on each side of the split, which so stays stratified."""
     random, order = np.random.default_rng([seed, split.repeat, split.fold, 1]), np.arange(len(cohort))
+    patients = cohort.samples["patient"].to_numpy()
     for among in (split.test, seen, np.setdiff1d(split.train, seen)):
-        order[among] = random.permutation(among)
+        _, first, patient = np.unique(patients[among].astype(str), return_index=True, return_inverse=True)
+        order[among] = random.permutation(among[first])[patient]
     outcomes = cohort.samples.filter(["label", "time", "event"]).iloc[order].set_axis(cohort.samples.index)
     return replace(cohort, samples=cohort.samples.assign(**outcomes))
 

@@ -10,9 +10,11 @@ from deepautoglioma.cohort import Cohort
 from deepautoglioma.commands import STAGES
 from deepautoglioma.commands.values import convert
 from deepautoglioma.errors import InputError
-from deepautoglioma.evaluation.metrics import FOLD_SCORES, fold_scores
-from deepautoglioma.evaluation.records import records_of
+from deepautoglioma.evaluation.metrics import FOLD_SCORES
+from deepautoglioma.evaluation.records import one_per_patient, records_of
+from deepautoglioma.evaluation.scores import score_of
 from deepautoglioma.evaluation.splits import make_splits, strata_of
+from deepautoglioma.evaluation.variants import without_recognition
 from deepautoglioma.model import Model
 
 INNER_FOLDS = 3
@@ -63,16 +65,16 @@ def search(
         cache: dict = {}
         for place, settings in enumerate(tried):
             try:
-                fitted = with_settings(model, settings).fit(
+                fitted = with_settings(without_recognition(model), settings).fit(
                     cohort, train, key=(*key, split.fold), cache=cache
                 )
             except InputError as error:
                 failures[place] = error
                 continue
             prediction = fitted.predict(cohort, test, cache=cache)
-            records = records_of(prediction, cohort, test).assign(draw=0, repeat=1, fold=1)
+            records = one_per_patient(records_of(prediction, cohort, test)).assign(draw=0, repeat=1, fold=1)
             scores[place, inner] = pd.Series(
-                [fold_scores(records, model.task, metric)[0] for metric in FOLD_SCORES[model.task]]
+                [score_of(records, metric).value for metric in FOLD_SCORES[model.task]]
             ).mean()
     if len(failures) == len(tried):
         raise InputError(f"No setting of the grid could be fitted in its inner folds. {failures[0]}")

@@ -15,8 +15,7 @@ POOLED = "pooled"
 PROBABILITY_PREFIX = "probability_"
 SURVIVAL_PREFIX = "survival_"
 CALL_COLUMNS = ["subtype", "probability", "called", "reason", "risk"]
-
-Columns = dict[str, np.ndarray]
+SET_COLUMNS = ["model", "draw", "split", "repeat", "fold", "role"]
 
 
 def truth_of(cohort: Cohort, rows: np.ndarray | None = None) -> pd.DataFrame:
@@ -41,18 +40,18 @@ def records_of(prediction: Prediction, cohort: Cohort, rows: np.ndarray | None =
         for years in step.times:
             alive = prediction.survival(np.array([years * DAYS_PER_UNIT["years"]]))[:, 0]
             records[f"{SURVIVAL_PREFIX}{years:g}y"] = alive if years <= step.horizon_years else np.nan
-    if "risk" in records and len(probabilities.columns):
-        records["rank"] = records["subtype"].map(
-            {name: float(rank) for rank, name in enumerate(probabilities)}
-        )
-        records["worst_probability"] = probabilities.iloc[:, -1].to_numpy()
+    if prediction.state.subtypes is not None:
+        records["rank"] = rank_of(records["subtype"])
+        if len(probabilities.columns):
+            records["worst_probability"] = probabilities.iloc[:, -1].to_numpy()
     return records.astype(dict.fromkeys(records.select_dtypes("floating"), float))
 
 
 def training_records(state: State, classes: Sequence[str]) -> pd.DataFrame:
     """The likeliest subtype and the risk of patients that the model has seen. These are never calls."""
-    assert state.probabilities is not None
-    subtype = np.array(classes, dtype=object)[state.probabilities.argmax(axis=1)]
+    subtype = state.subtypes
+    if state.probabilities is not None:
+        subtype = np.array(classes, dtype=object)[state.probabilities.argmax(axis=1)]
     risk = {} if state.risk is None else {"risk": state.risk.astype(float)}
     return truth_of(state.cohort, state.rows).assign(subtype=subtype, called=False, **risk)
 
@@ -66,17 +65,35 @@ def probabilities_of(records: pd.DataFrame, classes: Sequence[str]) -> np.ndarra
     )
 
 
-def folds_of(records: pd.DataFrame) -> list[list[Columns]]:
-    """For each fold, each random draw's complete columns as arrays, which are quick to resample."""
-    scored = records.drop(columns=records.filter(regex=f"^(sample|patient|reason|{PROBABILITY_PREFIX})"))
-    return [
-        [
-            {str(name): values.to_numpy() for name, values in draw.dropna(axis=1).items()}
-            for _, draw in fold.groupby("draw")
-        ]
-        for _, fold in scored.groupby(["repeat", "fold"])
-    ]
+def is_counted(records: pd.DataFrame) -> np.ndarray:
+    """Whether each row is its patient's first sample by id, in its test or training set of its model.
+
+    Parameters
+    ----------
+    records : pandas.DataFrame
+        With `sample`, `patient`, and whichever of `SET_COLUMNS` tell its sets apart.
+    """
+    order = np.argsort(records["sample"].to_numpy(dtype=str), kind="stable")
+    keys = records.filter(SET_COLUMNS).assign(patient=records["patient"].astype(str).str.upper())
+    return ~keys.iloc[order].duplicated().to_numpy()[np.argsort(order)]
 
 
-def resampled(columns: Columns, rows: np.ndarray) -> Columns:
-    return {name: values[rows] for name, values in columns.items()}
+def one_per_patient(records: pd.DataFrame) -> pd.DataFrame:
+    """The rows for which `is_counted` holds, in their order."""
+    return records[is_counted(records)]
+
+
+def first_tests(records: pd.DataFrame) -> pd.DataFrame:
+    """Each patient once, by the first repeat that tested them: the rows that figures draw."""
+    once = one_per_patient(records).sort_values("repeat", kind="stable")
+    return once[~once["patient"].astype(str).str.upper().duplicated()]
+
+
+def is_cross_validated(records: pd.DataFrame) -> bool:
+    """Whether these records are of several test sets, whose patients trained each other's models."""
+    return records.groupby(["repeat", "fold"]).ngroups > 1
+
+
+def rank_of(subtypes: pd.Series) -> pd.Series:
+    """The place of each survival subtype (S1, S2, ...) in order of risk; NaN for any other name."""
+    return subtypes.astype(str).str.extract(r"^S(\d+)$", expand=False).astype(float)

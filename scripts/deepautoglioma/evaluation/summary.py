@@ -7,34 +7,54 @@ from deepautoglioma.evaluation.design import Design
 from deepautoglioma.evaluation.folds import EVERYONE, Outcome, final_settings
 from deepautoglioma.evaluation.metrics import (
     COMPARISON_COLUMNS,
-    FOLD_SCORES,
     METRIC_COLUMNS,
     comparisons_table,
-    fold_scores,
     metrics_table,
     scores_of,
 )
-from deepautoglioma.evaluation.records import CALL_COLUMNS, PIPELINE, POOLED, PROBABILITY_PREFIX
+from deepautoglioma.evaluation.records import (
+    CALL_COLUMNS,
+    PIPELINE,
+    POOLED,
+    PROBABILITY_PREFIX,
+    first_tests,
+    is_counted,
+    one_per_patient,
+)
+from deepautoglioma.evaluation.scores import fold_scores
 from deepautoglioma.evaluation.stability import stability_table
-from deepautoglioma.evaluation.variants import TITLES, has_network
+from deepautoglioma.evaluation.variants import TITLES
 from deepautoglioma.figures import style
 from deepautoglioma.figures.comparison import comparison
 from deepautoglioma.model import Model
+from deepautoglioma.names import counted
 from deepautoglioma.result import Result, Table
 
-FOLD_COLUMNS = ["repeat", "fold", "sample", "role", "subtype", "risk", "pooled_subtype"]
+FOLD_COLUMNS = ["repeat", "fold", "sample", "role", "subtype", "risk", "pooled_subtype", "counted", "run"]
 OVERVIEW = r"^(c_index|c_index_subtypes|log_rank_p|brier_.*y)$"
 MARKERS_SHOWN = 15
 SKIPPED = "Evaluation was skipped, so nothing is known about how well this model does on other patients."
 
 
-def summarise(outcomes: list[Outcome], design: Design, model: Model) -> Result:
+def summarise(outcomes: list[Outcome], design: Design, model: Model, refitted: bool = True) -> Result:
+    """Score, compare and describe the folds.
+
+    Parameters
+    ----------
+    outcomes : list of Outcome
+        From `parts.evaluate` or `parts.merge`.
+    design : Design
+    model : Model
+        As fitted on the whole cohort.
+    refitted : bool, default True
+        Whether the caller goes on to refit the model with the settings that a grid search chose.
+    """
     result = Result("evaluate", "How well the model does on patients it has not seen")
     fits = [outcome for outcome in outcomes if outcome.split != EVERYONE]
     if fits:
         _score(result, fits, design, model)
     else:
-        _skip(result, model)
+        _skip(result, design, model)
     main = [fit for fit in fits if fit.split == design.main_split]
     stability = stability_table([fit.markers for fit in main if len(fit.markers)])
     caption = (
@@ -42,10 +62,9 @@ def summarise(outcomes: list[Outcome], design: Design, model: Model) -> Result:
     )
     result.tables["stability"] = Table(stability, caption, min(MARKERS_SHOWN, len(stability)))
     if settings := final_settings(outcomes):
-        result.summary.append(
-            f"On all patients the grid search chose {grid.describe(settings)}; the model was refitted so."
-        )
-        result.methods = f"{result.methods} {wording.search(design, settings)}".strip()
+        use = "the model was refitted so" if refitted else "give your model those settings and fit it again"
+        result.summary.append(f"On all patients the grid search chose {grid.describe(settings)}; {use}.")
+        result.methods = f"{result.methods} {wording.search(design, settings, refitted)}".strip()
         choices = pd.DataFrame(
             {"split": o.split, "repeat": o.repeat, "fold": o.fold, **o.settings} for o in outcomes
         )
@@ -57,16 +76,21 @@ def summarise(outcomes: list[Outcome], design: Design, model: Model) -> Result:
 
 def _tested(fits: list[Outcome]) -> pd.DataFrame:
     """The test rows of every model that could be fitted in all folds."""
-    records = pd.concat([fit.records for fit in fits], ignore_index=True)
-    return records[(records["role"] == "test") & ~records["model"].isin([POOLED, *_failures(fits)])]
+    records = pd.concat([_with_pooled(fit) for fit in fits], ignore_index=True)
+    tested = records[(records["role"] == "test") & ~records["model"].isin([POOLED, *_failures(fits)])]
+    return one_per_patient(tested)
 
 
 def _failures(fits: list[Outcome]) -> dict[str, str]:
     return {model: reason for fit in reversed(fits) for model, reason in fit.failures.items()}
 
 
-def _skip(result: Result, model: Model) -> None:
+def _skip(result: Result, design: Design, model: Model) -> None:
     result.headline.append(SKIPPED)
+    if design != Design.of(model, folds=0, grid=design.grid):
+        result.summary.append(
+            "With no folds, the protocol, repeats, covariates and comparisons were not used."
+        )
     result.figures["evaluate"] = style.message_picture(SKIPPED)
     calls = ["sample", *(CALL_COLUMNS if model.task == "prognosis" else CALL_COLUMNS[:-1])]
     tables = {
@@ -80,35 +104,38 @@ def _skip(result: Result, model: Model) -> None:
 
 def _score(result: Result, fits: list[Outcome], design: Design, model: Model) -> None:
     tested = _tested(fits)
-    metrics = metrics_table(tested, model.task, model.classes, design.test_to_train)
+    metrics = metrics_table(tested, model.task, model.classes)
     result.tables["metrics"] = findings.metrics_as_table(metrics)
     result.summary.append(
         f"The whole model was refitted and scored by {wording.protocol(design)}. "
         "No step had seen the patients that it was scored on."
     )
     calls = pd.concat([_calls(fit) for fit in fits], ignore_index=True)
-    for split, own in calls.groupby("split"):
+    if further := calls["sample"].nunique() - tested.loc[tested["model"] == PIPELINE, "sample"].nunique():
+        result.summary.append(
+            "Each patient counts once, by their first sample in order of id. Listed in the predictions "
+            f"but not scored: {counted(further, 'further sample')}."
+        )
+    for split in sorted(set(tested["split"])):
         where = {"holdout": "patients set aside as a hold-out set"}.get(split, "held-out patients")
-        patients, scores = f"{own['patient'].nunique()} {where}", scores_of(metrics, split)
+        scored = tested[(tested["model"] == PIPELINE) & (tested["split"] == split)]
+        patients, scores = f"{len(first_tests(scored))} {where}", scores_of(metrics, split)
         name = "evaluate" if split == design.main_split else split
         if model.task == "classification":
             result.headline += findings.accuracy_sentences(scores, patients)
-            result.figures[name], calibration = findings.class_pictures(own, model.classes, patients)
+            result.figures[name], calibration = findings.class_pictures(scored, model.classes, patients)
             result.figures.setdefault("calibration", calibration)
-            result.tables.setdefault("classes", findings.class_table(metrics, own, model.classes))
+            result.tables.setdefault("classes", findings.class_table(metrics, scored, model.classes))
         else:
-            deaths = int(own.drop_duplicates("patient")["event"].sum())
+            deaths = int(first_tests(scored)["event"].sum())
             result.headline += findings.survival_sentences(
                 scores, patients, deaths, one_test_set=split == "holdout"
             )
-            caption = (
-                f"Survival of {patients}, each placed by a model that had not seen them. For this figure "
-                f"every fold was held to the {len(model.classes)} subtypes found on all patients; for the "
-                "scores each fold chose its own number."
+            result.figures[name] = findings.curves_picture(
+                scored, model.classes, wording.curves_caption(model, patients)
             )
-            result.figures[name] = findings.curves_picture(own, model.classes, caption)
     _compare(result, tested[tested["split"] == design.main_split], metrics, design, model)
-    result.summary += wording.caveats(design, model, _failures(fits))
+    result.summary += wording.caveats(design, model, _failures(fits), set(tested["model"]))
     result.tables["predictions"] = Table(_predictions(calls, model), "Predictions for held-out patients.")
     folds = pd.concat(_fold_table(fit) for fit in fits if fit.split == design.main_split)
     result.tables["folds"] = Table(folds, "Each fold's model on its own training and test patients.")
@@ -121,24 +148,33 @@ def _calls(fit: Outcome) -> pd.DataFrame:
     return tested[tested["model"] == (POOLED if POOLED in set(tested["model"]) else PIPELINE)]
 
 
+def _with_pooled(fit: Outcome) -> pd.DataFrame:
+    """The records, where the user's model also has the subtype that is pooled across folds."""
+    pooled = fit.records["sample"].map(_calls(fit).set_index("sample")["subtype"])
+    return fit.records.assign(pooled_subtype=pooled.where(fit.records["model"] == PIPELINE))
+
+
 def _fold_table(fit: Outcome) -> pd.DataFrame:
-    own = fit.records[fit.records["model"] == PIPELINE]
-    pooled = own["sample"].map(_calls(fit).set_index("sample")["subtype"])
-    return own.assign(pooled_subtype=pooled).reindex(columns=FOLD_COLUMNS)
+    own = _with_pooled(fit)[fit.records["model"] == PIPELINE]
+    return own.assign(counted=is_counted(own)).reindex(columns=FOLD_COLUMNS)
 
 
 def _predictions(calls: pd.DataFrame, model: Model) -> pd.DataFrame:
     truth = ["truth"] if model.task == "classification" else ["time", "event"]
     chances = [PROBABILITY_PREFIX + name for name in model.classes]
-    table = calls.filter(["sample", *CALL_COLUMNS, *truth, "split", "repeat", "fold", *chances])
+    calls = calls.assign(counted=is_counted(calls))
+    table = calls.filter(["sample", *CALL_COLUMNS, *truth, "split", "repeat", "fold", *chances, "counted"])
     return table.sort_values(["repeat", "sample"], kind="stable")
 
 
 def _compare(
     result: Result, tested: pd.DataFrame, metrics: pd.DataFrame, design: Design, model: Model
 ) -> None:
-    comparisons = comparisons_table(tested, metrics, model.task, design.test_to_train)
-    caption = "Other models in the same folds. The difference is your model's score less theirs."
+    comparisons = comparisons_table(tested, metrics, model.task)
+    caption = (
+        "Other models in the same folds. The difference is your model's score less theirs, on the "
+        "patients whom both scored."
+    )
     columns = ["model", "metric", "value", "difference", "difference_low", "difference_high", "p", "verdict"]
     result.tables["comparisons"] = Table(comparisons, caption, len(comparisons), columns)
     if model.task == "prognosis":
@@ -149,15 +185,14 @@ def _compare(
         result.tables["overview"] = Table(
             wide, "Survival scores of every model in the same folds.", len(wide)
         )
-    metric = next(iter(FOLD_SCORES[model.task]))
-    gaps = comparisons[comparisons["metric"] == metric].set_index("model")
-    if gaps.empty:
+    if comparisons.empty:
         return
-    result.headline += wording.verdicts(
-        scores_of(metrics, design.main_split).loc[metric], gaps, has_network(model)
-    )
+    metric = comparisons["metric"].iloc[0]
+    gaps = comparisons[comparisons["metric"] == metric].set_index("model")
+    sizes = tested.groupby("model")["patient"].nunique()
+    result.headline += wording.verdicts(scores_of(metrics, design.main_split).loc[metric], gaps, model, sizes)
     result.summary += wording.control(gaps)
-    scores = {name: fold_scores(own, model.task, metric) for name, own in tested.groupby("model", sort=False)}
+    scores = {name: fold_scores(tested[tested["model"] == name], metric) for name in (PIPELINE, *gaps.index)}
     figure = comparison(pd.DataFrame(scores), gaps, TITLES, wording.METRIC_NAMES[metric])
     caption = (
         "Your model beside others in the same folds. Where an interval crosses zero, the lead may be noise."

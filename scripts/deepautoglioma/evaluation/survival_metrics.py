@@ -1,68 +1,48 @@
-"""Scores of risks and survival subtypes. Each fold has its own k and risk scale, so each is scored alone."""
+"""Scores of risks and survival subtypes, with intervals."""
 
-import numpy as np
 import pandas as pd
 
-from deepautoglioma.cohort import DAYS_PER_UNIT
-from deepautoglioma.evaluation.records import SURVIVAL_PREFIX, Columns, folds_of, resampled
+from deepautoglioma.evaluation.records import PIPELINE, SURVIVAL_PREFIX, first_tests, is_cross_validated
+from deepautoglioma.evaluation.scores import score_of
 from deepautoglioma.stats import survival
-from deepautoglioma.stats.resampling import corrected_t, sampling_variance
+from deepautoglioma.stats.intervals import Estimate, design_effect
 
-RESAMPLES = 500
-
-
-def survival_metrics(records: pd.DataFrame, test_to_train: float) -> pd.DataFrame:
-    """`metric value low high` of one model: the mean over folds, or a bootstrap if there is one test set."""
-    folds = folds_of(records)
-    rows = _over_folds(folds, test_to_train) if len(folds) > 1 else _bootstrap(folds[0][0])
-    table = pd.DataFrame(rows, index=["value", "low", "high"]).T.clip(0, 1)
-    if "rank" in folds[0][0]:
-        table.loc["log_rank_p", "value"] = log_rank_p(records)
-    return table.dropna(subset="value").rename_axis("metric").reset_index()
+C_INDICES = ("c_index", "c_index_subtypes", "c_index_subtypes_ties_dropped")
 
 
-def log_rank_p(records: pd.DataFrame) -> float:
-    """The test between each fold's own subtypes, stratified by fold; the median over repeats."""
-    tests = [
-        survival.log_rank(repeat["time"], repeat["event"], repeat["rank"], repeat["fold"]).p
-        for _, repeat in records.dropna(subset="rank").groupby(["draw", "repeat"])
-    ]
-    return float(pd.Series(tests, dtype=float).dropna().median())
+def survival_metrics(records: pd.DataFrame) -> pd.DataFrame:
+    """`metric value low high` of one model.
+
+    Parameters
+    ----------
+    records : pandas.DataFrame
+        One model's records of one split, with one row for each patient in each test set.
+    """
+    timed = [name.replace(SURVIVAL_PREFIX, "brier_") for name in records if name.startswith(SURVIVAL_PREFIX)]
+    rows = {metric: score_of(records, metric).interval() for metric in (*C_INDICES, *timed, "brier_plain")}
+    table = pd.DataFrame(list(rows.values()), list(rows), Estimate._fields).drop(columns="p")
+    if "rank" in records and records["rank"].notna().all():
+        table.loc["log_rank_p", "value"] = curves_test(records).p
+    return table.dropna(subset="value").reset_index(names="metric")
 
 
-def fold_c_index(fold: Columns, column: str = "risk") -> float:
-    return survival.c_index(fold[column], fold["time"], fold["event"]) if column in fold else np.nan
+def drawn(records: pd.DataFrame) -> pd.DataFrame:
+    """The rows behind the Kaplan-Meier curves: each patient once, by the first fit that tested them.
+
+    Their `group` is the subtype, with every fold held to one number of them where `pooled_subtype` is
+    given. A model without survival subtypes is drawn by whether the risk is above the training average.
+    """
+    once = first_tests(records)
+    if "rank" in once and once["rank"].notna().all():
+        return once.assign(group=once.get("pooled_subtype", once["subtype"]).fillna(once["subtype"]))
+    return once.assign(group=(once["risk"] > 0).map({False: "lower risk", True: "higher risk"}))
 
 
-def _over_folds(folds: list[list[Columns]], test_to_train: float) -> dict[str, tuple[float, ...]]:
-    scores = pd.DataFrame([pd.DataFrame(map(_scores, draws)).mean() for draws in folds])
-    sizes = [len(draws[0]["time"]) for draws in folds]
-    floor = sampling_variance(lambda fold, rows: _scores(resampled(folds[fold][0], rows)), sizes)
-    means = {metric: corrected_t(values, test_to_train, floor[metric]) for metric, values in scores.items()}
-    return {metric: (mean.value, mean.low, mean.high) for metric, mean in means.items()}
+def curves_test(records: pd.DataFrame) -> survival.LogRank:
+    """The log-rank test of the groups that are `drawn` from these records.
 
-
-def _scores(fold: Columns) -> dict[str, float]:
-    time, event, scores = fold["time"], fold["event"], {}
-    if "risk" in fold:
-        scores["c_index"] = survival.c_index(fold["risk"], time, event)
-    if "rank" in fold:
-        pairs = survival.concordance(fold["rank"], time, event)
-        scores["c_index_subtypes"] = pairs.harrell
-        scores["c_index_subtypes_ties_dropped"] = pairs.ties_dropped
-    for name in [name for name in fold if name.startswith(SURVIVAL_PREFIX)]:
-        when = name.removeprefix(SURVIVAL_PREFIX)
-        days = float(when.removesuffix("y")) * DAYS_PER_UNIT["years"]
-        scores[f"brier_{when}"] = survival.brier(fold[name], time, event, days)
-    if "worst_probability" in fold:
-        scores["brier_plain"] = survival.plain_brier(fold["worst_probability"], event)
-    return scores
-
-
-def _bootstrap(fold: Columns) -> dict[str, tuple[float, ...]]:
-    size = len(fold["time"])
-    picks = np.random.default_rng(0).integers(size, size=(RESAMPLES, size))
-    draws = pd.DataFrame(_scores(resampled(fold, rows)) for rows in picks)
-    return {
-        metric: (value, *draws[metric].quantile([0.025, 0.975])) for metric, value in _scores(fold).items()
-    }
+    Only the user's model is held to one number of subtypes, so the others are tested within folds.
+    """
+    once, effect = drawn(records), design_effect(is_cross_validated(records))
+    folds = None if (once["model"] == PIPELINE).all() else once.groupby(["repeat", "fold"]).ngroup()
+    return survival.log_rank(once["time"], once["event"], once["group"], folds, effect)

@@ -9,12 +9,16 @@ from deepautoglioma.model import Model
 from deepautoglioma.steps.base import Step
 
 MAJORITY, CLINICAL, SHUFFLED = "majority", "clinical", "shuffled"
+NO_NETWORK = "no-network"
 SIMPLE_MODELS = ("ridge", "forest", "ridge-cox")
+NETWORK_CLASSIFIERS = ("cnn", "ann")
+OUTCOME_ROLES = ("cluster", "risk", "classify")
 RANDOM_DRAWS = 10
 TITLES = {
     PIPELINE: "your model",
     POOLED: "your model held to one number of subtypes",
     MAJORITY: "commonest subtype",
+    NO_NETWORK: "your model without its networks",
     "ridge": "ridge logistic regression",
     "forest": "random forest",
     "ridge-cox": "ridge Cox regression",
@@ -41,13 +45,25 @@ class Variant:
 
 
 def default_comparisons(model: Model) -> list[str]:
-    return ["encoders"] if model.task == "prognosis" else []
+    return ["encoders"] if model.task == "prognosis" and _reads_latent(model) else []
 
 
-def has_network(model: Model) -> bool:
-    if model.task == "classification":
-        return bool(model.get("classify").on_latent)
-    return bool(model.get("encode").method == "autoencoder")
+def without_recognition(model: Model) -> Model:
+    """The model less the step that declines samples, which changes no likeliest subtype or risk."""
+    return replace(model, steps=[step for step in model.steps if step.role != "recognise"])
+
+
+def without_networks(model: Model) -> Variant | None:
+    """The same chain with PCA for the autoencoder, and a linear discriminant for the CNN or ANN.
+
+    None if no network shapes the model's answers. For prognosis this is usually the comparison with PCA.
+    """
+    classify, plain, name = model.get("classify"), model, "pca" if model.task == "prognosis" else NO_NETWORK
+    if _reads_latent(model) and model.get("encode").method == "autoencoder":
+        plain = plain.edit("encode", method="pca")
+    if classify and classify.method in NETWORK_CLASSIFIERS:
+        plain, name = plain.edit("classify", method="discriminant"), NO_NETWORK
+    return None if plain is model else Variant(name, plain)
 
 
 def obstacle(model: Model, comparison: str) -> str:
@@ -58,40 +74,57 @@ def obstacle(model: Model, comparison: str) -> str:
         return "it was trained on one omic" if len(model.get("prepare").omics_) < len(OMICS) else ""
     if model.get("encode") is None:
         return "it has no encode step"
-    if comparison != "classifiers" and model.task == "classification" and not has_network(model):
-        return "its classifier does not read the latent features"
-    return ""
+    if comparison == "classifiers":
+        return "" if model.get("classify") else "it has no classifier"
+    return "" if _reads_latent(model) else "it does not read the latent features"
 
 
 def variants(fitted: Model, comparisons: list[str]) -> Iterator[Variant]:
-    """The baselines and the chosen comparisons that are models in their own right, for one fold's model."""
-    if fitted.task == "prognosis":
-        yield Variant(
-            "ridge-cox",
-            _unencoded(
-                fitted, fitted.step_from_preset("risk", source="features", times=fitted.get("risk").times)
-            ),
-        )
-    else:
-        own = fitted.get("classify")
-        for method in ("ridge", "forest"):
-            if method != own.method:
-                simple = fitted.step_from_preset("classify", method=method, threshold=own.threshold)
-                yield Variant(method, _unencoded(fitted, simple))
+    """The baselines and the chosen comparisons that are models in their own right.
+
+    Parameters
+    ----------
+    fitted : Model
+        One fold's model.
+    comparisons : list of str
+        Names from `COMPARISONS` that meet no `obstacle`.
+    """
+    fitted = without_recognition(fitted)
+    if plain := without_networks(fitted):
+        yield plain
+    yield from _simple_models(fitted)
     for comparison in comparisons:
-        yield from _compared(fitted, comparison)
+        yield from (other for other in _compared(fitted, comparison) if not plain or other.name != plain.name)
+
+
+def _reads_latent(model: Model) -> bool:
+    return any("encode" in step.reads() for step in model.steps if step.role in OUTCOME_ROLES)
+
+
+def _simple_models(fitted: Model) -> Iterator[Variant]:
+    if fitted.task == "prognosis":
+        times = fitted.get("risk").times if fitted.get("risk") else None
+        simple = fitted.step_from_preset("risk", source="features", times=times)
+        yield Variant("ridge-cox", _unencoded(fitted, simple))
+        return
+    own = fitted.get("classify")
+    for method in ("ridge", "forest"):
+        if method != own.method:
+            simple = fitted.step_from_preset("classify", method=method, threshold=own.threshold)
+            yield Variant(method, _unencoded(fitted, simple))
 
 
 def _compared(fitted: Model, comparison: str) -> Iterator[Variant]:
     match comparison:
         case "classifiers":
-            yield from _other_methods(fitted, "classify", ("cnn", "ann"))
+            yield from _other_methods(fitted, "classify", NETWORK_CLASSIFIERS)
         case "encoders":
             yield from _other_methods(fitted, "encode", ("autoencoder", "pca", "icluster"))
         case "single-omics":
             for omic in OMICS:
+                alone = fitted.edit("prepare", omics=omic)
                 yield Variant(
-                    f"{omic}-only", fitted.edit("prepare", omics=omic).edit("classify", omics="both")
+                    f"{omic}-only", alone.edit("classify", omics="both") if alone.get("classify") else alone
                 )
         case "all-features":
             yield Variant(comparison, fitted.edit("encode", selection="all"))
@@ -113,7 +146,7 @@ def _other_methods(fitted: Model, role: str, methods: tuple[str, ...]) -> Iterat
 
 def _features_end(model: Model) -> int:
     """How many steps work on genes and CpGs."""
-    return next(place for place, step in enumerate(model.steps) if step.role in ("encode", "classify"))
+    return next(place for place, step in enumerate(model.steps) if step.role in ("encode", *OUTCOME_ROLES))
 
 
 def _unencoded(model: Model, last: Step) -> Model:

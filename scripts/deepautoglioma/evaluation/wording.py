@@ -9,15 +9,35 @@ from deepautoglioma.evaluation.design import Design
 from deepautoglioma.evaluation.findings import with_interval
 from deepautoglioma.evaluation.metrics import BETTER, UNTESTED, WORSE
 from deepautoglioma.evaluation.records import PIPELINE
-from deepautoglioma.evaluation.variants import CLINICAL, MAJORITY, SHUFFLED, SIMPLE_MODELS, TITLES, obstacle
+from deepautoglioma.evaluation.variants import (
+    CLINICAL,
+    MAJORITY,
+    SHUFFLED,
+    SIMPLE_MODELS,
+    TITLES,
+    obstacle,
+    without_networks,
+)
 from deepautoglioma.model import Model
+from deepautoglioma.stats.intervals import FOLD_DESIGN_EFFECT
 
 METRIC_NAMES = {"accuracy": "Accuracy", "c_index": "C-index", "c_index_subtypes": "C-index of the subtypes"}
 
 
-def verdicts(own: pd.Series, gaps: pd.DataFrame, has_network: bool) -> list[str]:
-    """`own` is the main score with its interval, and `gaps` the comparisons on it, indexed by model."""
-    sentences, subject = [], "The network" if has_network else "The model"
+def verdicts(own: pd.Series, gaps: pd.DataFrame, model: Model, patients: pd.Series) -> list[str]:
+    """How the model did against chance, itself without networks, the simple models and the clinic.
+
+    Parameters
+    ----------
+    own : pandas.Series
+        The main score, with its interval.
+    gaps : pandas.DataFrame
+        The comparisons on that score, indexed by model.
+    model : Model
+    patients : pandas.Series
+        How many patients each model scored.
+    """
+    sentences = []
     if MAJORITY in gaps.index and own["low"] <= gaps.loc[MAJORITY, "value"]:
         sentences.append(
             "The model was not clearly better than always naming the commonest subtype, which is right for "
@@ -26,9 +46,14 @@ def verdicts(own: pd.Series, gaps: pd.DataFrame, has_network: bool) -> list[str]
     simple = gaps.loc[gaps.index.intersection(SIMPLE_MODELS), "difference"]
     if len(simple):
         best = simple.idxmin()
-        sentences.append(_against(subject, f"the best simple model, {TITLES[best]}", gaps.loc[best]))
+        sentences.append(_against("The model", f"the best simple model, {TITLES[best]}", gaps.loc[best]))
+    if (plain := without_networks(model)) and plain.name in gaps.index:
+        sentences.append(_networks(model, plain.recipe, gaps.loc[plain.name]))
     if CLINICAL in gaps.index:
-        sentences.append(_against("The risk score", "the clinical variables alone", gaps.loc[CLINICAL]))
+        subject = "The risk score" if model.task == "prognosis" else "The model"
+        if patients[CLINICAL] < patients[PIPELINE]:
+            subject = f"Among the {patients[CLINICAL]:,} patients with every covariate, {subject.lower()}"
+        sentences.append(_against(subject, "the clinical variables alone", gaps.loc[CLINICAL]))
     return sentences
 
 
@@ -39,9 +64,23 @@ def control(gaps: pd.DataFrame) -> list[str]:
     return [f"With the outcomes shuffled, which should give chance, the score was {with_interval(own)}."]
 
 
-def caveats(design: Design, model: Model, failures: dict[str, str]) -> list[str]:
-    """What was asked for but could not be compared, or compares nothing."""
+def caveats(design: Design, model: Model, failures: dict[str, str], scored: set[str]) -> list[str]:
+    """What was asked for but could not be compared, or compares nothing.
+
+    Parameters
+    ----------
+    design : Design
+    model : Model
+    failures : dict
+        By model, why it could not be fitted.
+    scored : set of str
+        The models that were scored.
+    """
     sentences = [f"Left out: {TITLES[name]}. {reason}" for name, reason in failures.items()]
+    if design.covariates and CLINICAL not in scored:
+        sentences.append(f"Left out: {TITLES[CLINICAL]}. Too few patients have every covariate.")
+    if model.task == "prognosis" and model.get("classify") and not model.get("cluster"):
+        sentences.append("Only the risk score was scored. To score the classifier, evaluate it without Risk.")
     for name in design.compare:
         if reason := obstacle(model, name):
             sentences.append(f"The comparison '{name}' does not apply to this model: {reason}.")
@@ -52,6 +91,19 @@ def caveats(design: Design, model: Model, failures: dict[str, str]) -> list[str]
                 "The model already reads every usable feature, so random and all features are no different."
             )
     return sentences
+
+
+def curves_caption(model: Model, patients: str) -> str:
+    """What the groups of the held-out Kaplan-Meier curves are. `patients` says who is drawn."""
+    caption = f"Survival of {patients}, each placed by a model that had not seen them."
+    if not model.get("cluster"):
+        return f"{caption} They are split at the risk of the average training patient."
+    if model.get("cluster").k:
+        return caption
+    return (
+        f"{caption} For these curves and their test every fold was held to the {len(model.classes)} "
+        "subtypes found on all patients; for the other scores each fold chose its own number."
+    )
 
 
 def protocol(design: Design) -> str:
@@ -67,39 +119,67 @@ def methods(design: Design, model: Model, scored: Iterable[str]) -> str:
     """`scored` names the models that were scored."""
     text = (
         f"The model was scored by {protocol(design)} (seed {model.seed}), stratified and grouped by patient, "
-        "with every step refitted on the training patients alone. Only patients with every omic were scored."
+        "with every step refitted on the training patients alone. Only patients with every omic were scored, "
+        "each by one sample."
     )
     if model.task == "classification":
         text += " Scores were pooled over folds, with intervals from a Bayesian bootstrap [@rubin1981]."
     else:
-        times = ", ".join(f"{years:g}" for years in model.get("risk").times)
+        scores = "Harrell's C-index [@harrell1982] was"
+        if risk := model.get("risk"):
+            times = ", ".join(f"{years:g}" for years in risk.times)
+            scores = (
+                f"Harrell's C-index [@harrell1982] and censoring-weighted Brier scores at {times} years "
+                "[@graf1999] were"
+            )
         text += (
-            f" Harrell's C-index [@harrell1982] and censoring-weighted Brier scores at {times} years "
-            "[@graf1999] were computed within folds and averaged. Survival was drawn by Kaplan-Meier "
-            "[@kaplan1958], and the log-rank test was stratified by fold."
+            f" {scores} computed within folds and averaged, with intervals from the infinitesimal jackknife "
+            "over patients. Survival was drawn by Kaplan-Meier [@kaplan1958] and tested by log-rank."
         )
     if rivals := "; ".join(TITLES[name] for name in scored if name != PIPELINE):
-        text += (
-            f" Other models ({rivals}) were compared in the same folds by the corrected resampled t-test "
-            "[@nadeau2003]."
-        )
-    return text
+        text += f" Other models ({rivals}) were compared in the same folds by a paired jackknife test."
+    return (
+        f"{text} Cross-validated variances were multiplied by {FOLD_DESIGN_EFFECT:g}, since the folds share "
+        "training patients."
+    )
 
 
-def search(design: Design, settings: grid.Settings) -> str:
+def search(design: Design, settings: grid.Settings, refitted: bool) -> str:
+    """The methods of a grid search. `refitted` says whether the final model takes the chosen `settings`."""
+    use = (
+        ", which the final model uses in place of any value above. The report's earlier sections show the "
+        "model before the search"
+    )
     return (
         f"A grid ({design.grid}) was searched in {grid.INNER_FOLDS} inner folds of each training set. On all "
-        f"patients it chose {grid.describe(settings)}, which the final model uses in place of any value "
-        "above. The report's earlier sections show the model before the search."
+        f"patients it chose {grid.describe(settings)}{use if refitted else ''}."
+    )
+
+
+def _networks(model: Model, plain: Model, gap: pd.Series) -> str:
+    swaps = {
+        "encode": "PCA in place of the autoencoder",
+        "classify": "a linear discriminant in place of the classifier’s network",
+    }
+    swapped = " and ".join(
+        words
+        for role, words in swaps.items()
+        if model.get(role) and model.get(role).method != plain.get(role).method
+    )
+    verdicts = {BETTER: "Neural networks helped", WORSE: "Neural networks did harm"}
+    return (
+        f"{verdicts.get(gap['verdict'], 'Neural networks added nothing clear')}: the same model with "
+        f"{swapped} {_scored(gap)}"
     )
 
 
 def _against(subject: str, rival: str, gap: pd.Series) -> str:
     outcomes = {BETTER: "beat", WORSE: "did worse than", UNTESTED: "could not be tested against"}
+    return f"{subject} {outcomes.get(gap['verdict'], 'did not clearly beat')} {rival}, which {_scored(gap)}"
+
+
+def _scored(gap: pd.Series) -> str:
     lead = pd.Series(
         {"value": gap["difference"], "low": gap["difference_low"], "high": gap["difference_high"]}
     )
-    return (
-        f"{subject} {outcomes.get(gap['verdict'], 'did not clearly beat')} {rival}, which scored "
-        f"{gap['value']:.3f}: the difference is {with_interval(lead, '+.3f')}."
-    )
+    return f"scored {gap['value']:.3f}; your model’s lead is {with_interval(lead, '+.3f')}."

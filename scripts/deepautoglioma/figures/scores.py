@@ -15,8 +15,18 @@ SIDE_BY_SIDE = 5
 """More classes than this, or longer names, need the full width for their confusion matrix."""
 
 
-def confusion_and_roc(truth: pd.Series, probabilities: pd.DataFrame) -> Figure:
-    """`probabilities` has a column for each of the model's classes; `truth` may hold other names too."""
+def confusion_and_roc(truth: pd.Series, probabilities: pd.DataFrame, with_areas: bool = True) -> Figure:
+    """A confusion matrix beside each class's ROC curve.
+
+    Parameters
+    ----------
+    truth : pandas.Series
+        May hold names that the model does not know.
+    probabilities : pandas.DataFrame
+        A column for each of the model's classes.
+    with_areas : bool, default True
+        Whether the key gives each curve's AUC.
+    """
     names = {*truth, *probabilities}
     roomy = len(names) > SIDE_BY_SIDE or max(map(len, names)) > NAME_WIDTH
     if roomy:
@@ -28,7 +38,7 @@ def confusion_and_roc(truth: pd.Series, probabilities: pd.DataFrame) -> Figure:
         figure, (left, right) = style.new_figure(1, 2, height=3.4)
     _confusion(left, truth, probabilities.idxmax(axis=1), list(probabilities))
     known = truth.isin(probabilities.columns)
-    _roc(right, truth[known], probabilities[known], key_beside=roomy)
+    _roc(right, truth[known], probabilities[known], roomy, with_areas)
     return figure
 
 
@@ -64,7 +74,7 @@ def _confusion(ax: Axes, truth: pd.Series, called: pd.Series, classes: Sequence[
     ax.tick_params(length=0)
 
 
-def _roc(ax: Axes, truth: pd.Series, probabilities: pd.DataFrame, key_beside: bool) -> None:
+def _roc(ax: Axes, truth: pd.Series, probabilities: pd.DataFrame, key_beside: bool, with_areas: bool) -> None:
     from sklearn.metrics import roc_auc_score, roc_curve
 
     ax.set_title("ROC curves, each subtype against the rest")
@@ -79,7 +89,8 @@ def _roc(ax: Axes, truth: pd.Series, probabilities: pd.DataFrame, key_beside: bo
         if (own := truth == name).any():
             false, true, _ = roc_curve(own, probabilities[name])
             lines += ax.plot(false, true, color=colour, linestyle="-" if place < 6 else "--", clip_on=False)
-            labels.append(f"{short[name]} (AUC {roc_auc_score(own, probabilities[name]):.2f})")
+            area = f" (AUC {roc_auc_score(own, probabilities[name]):.2f})" if with_areas else ""
+            labels.append(short[name] + area)
     ax.set(xlim=(-0.01, 1), ylim=(0, 1.01), xlabel="False positive rate", ylabel="Sensitivity")
     beside = {"loc": "upper left", "bbox_to_anchor": (1, 1.1), "labelspacing": 0.3}
     ax.legend(lines, labels, fontsize=7, **beside if key_beside else {"loc": "lower right"})

@@ -16,7 +16,8 @@ FOLD_COLUMNS = {"repeat", "fold", "sample", "role", "subtype", "risk", "pooled_s
 def read_calls(source: Source) -> pd.DataFrame:
     """evaluate's folds.tsv or predict's predictions.tsv: the only calls made without the patients' outcomes.
 
-    `risk` is NaN for a model without one. Only the first has `fold`.
+    `risk` is NaN for a model without one. Only the first has `fold`, and only the second can have a NaN
+    `subtype`: that of a sample which the model did not recognise.
     """
     table = read_table(source)
     predicted = {"sample", "subtype", "called"} <= set(table) and "fold" not in table
@@ -25,12 +26,12 @@ def read_calls(source: Source) -> pd.DataFrame:
             f"{source}: its columns are {listed(table.columns, 8)}, so it is neither the calls in each fold "
             "from evaluate (folds.tsv) nor the predictions from predict (predictions.tsv). Give one of those."
         )
-    for name in table.columns.intersection(["sample", "subtype", "pooled_subtype"]):
+    for name in table.columns.intersection(["sample", "subtype", "pooled_subtype", "run"]):
         table[name] = as_typed(table[name].dropna())
     table["risk"] = _numbers(table, "risk", source) if "risk" in table else np.nan
     if not predicted:
         table = table.assign(repeat=_numbers(table, "repeat", source), fold=_numbers(table, "fold", source))
-    return table.dropna(subset=["sample", "subtype"])
+    return table.dropna(subset=["sample"] if predicted else ["sample", "subtype"])
 
 
 def read_genes(source: Source) -> pd.DataFrame:

@@ -8,6 +8,7 @@ import pandas as pd
 from deepautoglioma.biology import covariates as analysis
 from deepautoglioma.biology import wording
 from deepautoglioma.biology.held_out import OWN_FOLDS, OWN_REPEATS, HeldOut, held_out
+from deepautoglioma.cohort import Cohort
 from deepautoglioma.errors import InputError
 from deepautoglioma.figures import covariates as draw
 from deepautoglioma.figures.style import message_picture, picture
@@ -19,6 +20,7 @@ from deepautoglioma.io.stage_tables import read_calls
 from deepautoglioma.names import counted, listed
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stats.cox_models import FEW_DEATHS
+from deepautoglioma.stats.intervals import FOLD_DESIGN_EFFECT
 
 EMPTY_TABLES = {
     "covariates": analysis.TEST_COLUMNS,
@@ -36,8 +38,12 @@ def run(options: Namespace, out: Path) -> Result:
     if not options.covariates:
         return _stop(result, "No clinical covariates were named, so the subtypes were not compared with any.")
     data = _join(calls, options, result)
-    if data is None:
+    if data is None and "fold" in calls:
         return _stop(result, "There are no held-out calls to compare with: evaluation was skipped.")
+    if data is None:
+        reason = "Nothing could be compared with the covariates: the model recognised none of these samples."
+        result.headline.append(reason)
+        return _stop(result, reason)
 
     tests = analysis.associations(data)
     result.headline += wording.repeated(tests)
@@ -80,6 +86,7 @@ def _join(calls: pd.DataFrame, options: Namespace, result: Result) -> HeldOut | 
         )
     if options.cohort:
         cohort = load_cohort(options.cohort)
+        _check_run(calls, cohort, options)
         samples, text = cohort.samples, cohort.clinical
     else:
         samples, text = read_clinical(options, list(calls["sample"].unique()))
@@ -93,15 +100,27 @@ def _join(calls: pd.DataFrame, options: Namespace, result: Result) -> HeldOut | 
             "Give the clinical data of the patients who were called."
         )
     clinical = typed_covariates(text, options.covariates, where)
-    if calls.empty:
-        return None
     if unknown := calls.loc[~known, "sample"].nunique():
         result.summary.append(f"Left out for want of a clinical row: {counted(unknown, 'sample')}.")
-    if "called" in calls and (declined := int((calls.loc[known, "called"] == "no").sum())):
+    recognised = calls["subtype"].notna()
+    if unrecognised := int((known & ~recognised).sum()):
         result.summary.append(
-            f"Counted under the likeliest subtype although not called: {counted(declined, 'sample')}."
+            f"Left out because the model did not recognise them: {counted(unrecognised, 'sample')}."
         )
-    return held_out(calls, samples, clinical)
+    calls = calls[known & recognised]
+    if "called" in calls and (unsure := int((calls["called"] == "no").sum())):
+        result.summary.append(
+            f"Counted under the likeliest subtype although not called: {counted(unsure, 'sample')}."
+        )
+    return held_out(calls, samples, clinical) if len(calls) else None
+
+
+def _check_run(calls: pd.DataFrame, cohort: Cohort, options: Namespace) -> None:
+    if cohort.run and "run" in calls and set(calls["run"].dropna()) - {cohort.run}:
+        raise InputError(
+            f"{options.predictions} was made from another cohort than {options.cohort}: they come from two "
+            "runs of prepare. Give the cohort that was evaluated, or evaluate this one."
+        )
 
 
 def _add_cox(result: Result, data: HeldOut, deaths: int) -> None:
@@ -118,13 +137,21 @@ def _add_cox(result: Result, data: HeldOut, deaths: int) -> None:
         " Multivariate Cox models [@cox1972] used Efron’s ties [@efron1977], and were checked by Schoenfeld "
         "residuals [@grambsch1994]."
     )
+    if data.cross_validated:
+        allowance = (
+            f" The variances of the subtype’s and the risk score’s effects were multiplied by "
+            f"{FOLD_DESIGN_EFFECT:g}, since the folds share training patients."
+        )
+        result.tables["cox"].caption += allowance
+        result.methods += allowance
 
 
 def _add_comparison(result: Result, data: HeldOut, patients: int) -> None:
     models = analysis.compare_models(data)
     result.headline += wording.gains(models, data.covariates, patients)
     caption = (
-        "C-indices on held-out patients, with 95% intervals. The gain is over all the covariates together."
+        "C-indices on held-out patients, with 95% intervals. The gain is over all the covariates together, "
+        "in the patients who have them all."
     )
     result.tables["models"] = Table(models, caption, len(models))
     if not data.external and "risk" in data.omic_variables:
@@ -143,8 +170,8 @@ def _add_comparison(result: Result, data: HeldOut, patients: int) -> None:
         else "evaluate’s folds"
     )
     result.methods += (
-        f" The C-indices [@harrell1982] of clinical and combined models were compared in {folds} by the "
-        "corrected resampled t-test [@nadeau2003]."
+        f" The C-indices [@harrell1982] of clinical and combined models were compared in {folds} by a "
+        f"paired jackknife test over patients, with the variance multiplied by {FOLD_DESIGN_EFFECT:g}."
     )
 
 

@@ -24,7 +24,7 @@ def class_scores(truth: np.ndarray, probabilities: np.ndarray, weights: np.ndarr
     contrasted = np.where(actual.all(axis=0), np.nan, present)
     sensitivity, specificity = _ratio(tp, tp + fn) * present, _ratio(tn, tn + fp) * contrasted
     spread = np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))
-    areas = [auc(actual[:, column], probabilities[:, column], weights) for column in classes]
+    areas = [auc(actual[:, column], probabilities[:, column], weights, prior) for column in classes]
     return {
         "auc": np.stack(areas, axis=1),
         "one_vs_rest_accuracy": (tp + tn) / (tp + fp + fn + tn) * present,
@@ -44,30 +44,45 @@ def share(hit: np.ndarray, among: np.ndarray, weights: np.ndarray, prior: Prior)
     return _ratio(hits, (hits + misses) * among.any())
 
 
-def auc(positive: np.ndarray, score: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def auc(positive: np.ndarray, score: np.ndarray, weights: np.ndarray, prior: Prior) -> np.ndarray:
     """The chance that a positive outscores a negative, a tie counting as a half."""
     negatives = np.flatnonzero(~positive)[np.argsort(score[~positive])]
     passed = np.cumsum(np.pad(weights[:, negatives], ((0, 0), (1, 0))), axis=1)
     below = passed[:, np.searchsorted(score[negatives], score[positive], side="left")]
     not_above = passed[:, np.searchsorted(score[negatives], score[positive], side="right")]
     own = weights[:, positive]
-    return _ratio((own * (below + not_above)).sum(axis=1) / 2, own.sum(axis=1) * passed[:, -1])
+    sizes = own.sum(axis=1), passed[:, -1]
+    area = _ratio((own * (below + not_above)).sum(axis=1) / 2, sizes[0] * sizes[1])
+    return _with_prior(area, np.minimum(*sizes), prior)
 
 
-def brier(truth: np.ndarray, probabilities: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def brier(truth: np.ndarray, probabilities: np.ndarray, weights: np.ndarray, prior: Prior) -> np.ndarray:
     """Squared errors summed over the classes: 0 is perfect and 2 the worst."""
-    errors = (probabilities - np.eye(probabilities.shape[1])[truth]) ** 2
-    return weights @ errors.sum(axis=1) / weights.sum(axis=1)
+    errors, size = (probabilities - np.eye(probabilities.shape[1])[truth]) ** 2, weights.sum(axis=1)
+    return 2 * _with_prior(weights @ errors.sum(axis=1) / (2 * size), size, prior)
 
 
-def calibration_error(right: np.ndarray, confidence: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The expected gap between confidence and accuracy, in bins of equal width."""
-    gaps = np.eye(CALIBRATION_BINS)[calibration_bin(confidence)] * (right - confidence)[:, None]
-    return np.abs(weights @ gaps).sum(axis=1) / weights.sum(axis=1)
+def calibration_gaps(
+    right: np.ndarray, confidence: np.ndarray, weights: np.ndarray, prior: Prior
+) -> np.ndarray:
+    """Draws × bins of equal width: accuracy less confidence, times the bin's share of the samples.
+
+    The sum of their sizes is the expected calibration error.
+    """
+    bins = np.eye(CALIBRATION_BINS)[calibration_bin(confidence)]
+    size, stated = weights @ bins, weights @ (bins * confidence[:, None])
+    accuracy = _with_prior(_ratio(weights @ (bins * right[:, None]), size, 0.0), size, prior)
+    return (np.nan_to_num(accuracy) * size - stated) / weights.sum(axis=1, keepdims=True)
 
 
 def calibration_bin(confidence: np.ndarray) -> np.ndarray:
     return np.minimum((confidence * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
+
+
+def _with_prior(value: np.ndarray, size: np.ndarray, prior: Prior) -> np.ndarray:
+    """A score from 0 to 1, treated as a share of `size` samples so that it can take pseudo-counts."""
+    hits, misses = prior(value * size), prior((1 - value) * size)
+    return _ratio(hits, hits + misses)
 
 
 def _ratio(top: np.ndarray, bottom: np.ndarray, undefined: float = np.nan) -> np.ndarray:

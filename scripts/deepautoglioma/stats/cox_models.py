@@ -1,5 +1,6 @@
 """Small Cox models on tables of variables: floats are measurements, and text names groups."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -31,20 +32,31 @@ class Regression(NamedTuple):
     df: int
     proportional_p: float
 
-    def p_against(self, smaller: "Regression") -> float:
-        """The likelihood-ratio test against a model with some of these variables. NaN if none is new."""
-        gain = max(self.log_likelihood - smaller.log_likelihood, 0)
-        return float(chdtrc(self.df - smaller.df, 2 * gain)) if self.df > smaller.df else np.nan
+    def p_against(self, smaller: "Regression", design_effect: float = 1.0) -> float:
+        """The likelihood-ratio test against a model with some of these variables. NaN if none is new.
+
+        Parameters
+        ----------
+        smaller : Regression
+            Of the same patients.
+        design_effect : float, default 1
+            That of the added variables. The statistic is divided by it.
+        """
+        statistic = 2 * max(self.log_likelihood - smaller.log_likelihood, 0) / design_effect
+        return float(chdtrc(self.df - smaller.df, statistic)) if self.df > smaller.df else np.nan
 
 
 def is_measurement(variable: pd.Series) -> bool:
     return pd.api.types.is_float_dtype(variable)
 
 
-def held_out_risk(train: pd.DataFrame, time: ArrayLike, event: ArrayLike, test: pd.DataFrame) -> np.ndarray:
-    """The test patients' log hazards under a model of the training patients.
+def standardised_design(train: pd.DataFrame, test: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """Both tables as numbers, with a column for each group, scaled by the training patients.
 
-    An unknown value, or a group that training lacks, counts as the training average.
+    Parameters
+    ----------
+    train, test : pandas.DataFrame
+        The same variables. An unknown value, or a group that training lacks, counts as the training average.
     """
     blocks = []
     for name, known in train.items():
@@ -58,16 +70,43 @@ def held_out_risk(train: pd.DataFrame, time: ArrayLike, event: ArrayLike, test: 
     x = pd.DataFrame(np.hstack(blocks))
     mean, spread = x[: len(train)].mean(), x[: len(train)].std()
     x = ((x - mean) / spread.where(spread > 0)).fillna(0).to_numpy()
-    coef = fit_cox(x[: len(train)], time, event, STEADYING_PENALTY).coef
+    return x[: len(train)], x[len(train) :]
+
+
+def held_out_risk(train: pd.DataFrame, time: ArrayLike, event: ArrayLike, test: pd.DataFrame) -> np.ndarray:
+    """The test patients' log hazards under a Cox model of the training patients.
+
+    Parameters
+    ----------
+    train, test : pandas.DataFrame
+        The same variables; see `standardised_design`.
+    time, event : arrays
+        Of the training patients.
+    """
+    known, new = standardised_design(train, test)
+    coef = fit_cox(known, time, event, STEADYING_PENALTY).coef
     # Summed row by row, so that patients who are alike tie exactly; a matrix product may not ensure that.
-    return (x[len(train) :] * coef).sum(axis=1)
+    return (new * coef).sum(axis=1)
 
 
-def regress(variables: pd.DataFrame, time: np.ndarray, event: np.ndarray) -> Regression:
+def regress(
+    variables: pd.DataFrame,
+    time: np.ndarray,
+    event: np.ndarray,
+    design_effects: Mapping[str, float] | None = None,
+) -> Regression:
     """Hazard ratios, with a row for every measurement and group. No value may be missing.
 
     A variable's first group is its reference, unless that has no death. As in R, a column that the
     earlier ones determine gets no estimate.
+
+    Parameters
+    ----------
+    variables : pandas.DataFrame
+        One row for each patient.
+    time, event : arrays of shape (n,)
+    design_effects : mapping, optional
+        By variable, what the variance of its estimates is multiplied by.
     """
     terms, x = _design(variables, event)
     estimable = (terms["note"] == "").to_numpy()
@@ -84,6 +123,7 @@ def regress(variables: pd.DataFrame, time: np.ndarray, event: np.ndarray) -> Reg
 
     coef, se = np.full((2, len(terms)), np.nan)
     coef[used[finite]], se[used[finite]] = fit.coef[finite], error[finite]
+    se *= np.sqrt([(design_effects or {}).get(name, 1.0) for name in terms["variable"]])
     names = terms["variable"].to_numpy()[used]
     drift, overall_drift = _drift(names, finite, x[:, used], time, event, fit.coef)
     with np.errstate(over="ignore"):

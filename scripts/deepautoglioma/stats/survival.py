@@ -66,9 +66,23 @@ def kaplan_meier(time: ArrayLike, event: ArrayLike) -> Curve:
 
 
 def log_rank(
-    time: ArrayLike, event: ArrayLike, groups: ArrayLike, strata: ArrayLike | None = None
+    time: ArrayLike,
+    event: ArrayLike,
+    groups: ArrayLike,
+    strata: ArrayLike | None = None,
+    design_effect: float = 1.0,
 ) -> LogRank:
-    """The test that all groups share one survival curve. With nothing to compare, p is NaN."""
+    """The test that all groups share one survival curve. With nothing to compare, p is NaN.
+
+    Parameters
+    ----------
+    time, event, groups : arrays of shape (n,)
+        One entry for each patient.
+    strata : array of shape (n,), optional
+        Groups are compared within each stratum.
+    design_effect : float, default 1
+        The statistic is divided by this for its p, where the groups are not independent.
+    """
     times, died = np.asarray(time, dtype=float), np.asarray(event, dtype=bool)
     levels, group = np.unique(np.asarray(groups), return_inverse=True)
     excess, variance = np.zeros(len(levels)), np.zeros((len(levels), len(levels)))
@@ -87,7 +101,7 @@ def log_rank(
     informative = sizes > 1e-9
     statistic = float(np.sum((excess @ axes[:, informative]) ** 2 / sizes[informative]))
     df = int(informative.sum())
-    return LogRank(statistic, df, float(chdtrc(df, statistic)) if df else np.nan)
+    return LogRank(statistic, df, float(chdtrc(df, statistic / design_effect)) if df else np.nan)
 
 
 def concordance(risk: ArrayLike, time: ArrayLike, event: ArrayLike, strata: ArrayLike | None = None) -> Pairs:
@@ -105,42 +119,73 @@ def c_index(risk: ArrayLike, time: ArrayLike, event: ArrayLike, strata: ArrayLik
     return concordance(risk, time, event, strata).harrell
 
 
-def c_index_error(
-    risk: ArrayLike, time: ArrayLike, event: ArrayLike, strata: ArrayLike | None = None
-) -> float:
-    """The standard error of the C-index of fixed risks, by the infinitesimal jackknife."""
-    pairs, influence = concordance(risk, time, event, strata), np.zeros(np.size(risk))
+def pairs_by_patient(
+    risk: ArrayLike,
+    time: ArrayLike,
+    event: ArrayLike,
+    strata: ArrayLike | None = None,
+    baseline: ArrayLike | None = None,
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """Each patient's part in the C-index. A concordant pair scores 1, and a tie in risk a half.
+
+    Parameters
+    ----------
+    risk, time, event : arrays of shape (n,)
+        A higher risk should mean an earlier death.
+    strata : array of shape (n,), optional
+        Only patients of one stratum are compared.
+    baseline : array of shape (n,), optional
+        Other risks, whose score is taken from each pair's.
+
+    Returns
+    -------
+    scores, comparable : arrays of shape (n,)
+        The total score, and the number, of each patient's comparable pairs.
+    squares : float
+        The sum over pairs of the squared score.
+    """
+    (scores, comparable), squares = np.zeros((2, np.size(risk))), 0.0
+    theirs = None if baseline is None else _compare(baseline, time, event, strata)
     for deaths, others, outlived, riskier, alike in _compare(risk, time, event, strata):
-        excess = riskier + alike / 2 - outlived * pairs.harrell
-        influence[deaths] += excess.sum(axis=1)
-        influence[others] += excess.sum(axis=0)
-    return float(np.linalg.norm(influence) / sum(pairs)) if sum(pairs) else np.nan
+        score = riskier + alike / 2
+        if theirs:
+            *_, riskier, alike = next(theirs)
+            score -= riskier + alike / 2
+        squares += float(np.sum(score**2))
+        for totals, pairs in ((scores, score), (comparable, outlived)):
+            totals[deaths] += pairs.sum(axis=1)
+            totals[others] += pairs.sum(axis=0)
+    return scores, comparable, squares
 
 
-def brier(survival: ArrayLike, time: ArrayLike, event: ArrayLike, at: float) -> float:
-    """The Brier score of predicted survival past `at`, weighted for censoring (Graf et al. 1999).
+def brier_terms(survival: ArrayLike, time: ArrayLike, event: ArrayLike, at: float) -> np.ndarray:
+    """Each patient's squared error, weighted for censoring. Their mean is Graf et al.'s Brier score.
 
     The weights come from these patients' own censoring, so their follow-up may outlast the training
-    cohort's. NaN if nobody was followed past `at`.
+    cohort's.
+
+    Parameters
+    ----------
+    survival : array of shape (n,)
+        The predicted chance of living past `at`.
+    time, event : arrays of shape (n,)
+    at : float
+        If nobody was followed past this time, every term is NaN.
     """
     predicted, times = np.asarray(survival, dtype=float), np.asarray(time, dtype=float)
     died = np.asarray(event, dtype=bool)
     alive, dead = times > at, died & (times <= at)
     if not alive.any():
-        return np.nan
+        return np.full(len(times), np.nan)
     distinct, slot = np.unique(times, return_inverse=True)
     at_risk, deaths = _life_table(slot, died, len(distinct))
     censored = np.bincount(slot) - deaths
     # Deaths come before the censorings at the same time.
     followed = np.cumprod(1 - censored / np.maximum(at_risk - deaths, 1))
-    of_dead = np.sum(predicted[dead] ** 2 / np.r_[1.0, followed][slot[dead]])
-    of_alive = np.sum((1 - predicted[alive]) ** 2) / step_function(distinct, followed, at, first=1.0)
-    return float((of_dead + of_alive) / len(times))
-
-
-def plain_brier(death_probability: ArrayLike, event: ArrayLike) -> float:
-    """The mean squared gap between a probability and the event flag, blind to time and censoring."""
-    return float(np.mean((np.asarray(death_probability, dtype=float) - np.asarray(event, dtype=float)) ** 2))
+    terms = np.zeros(len(times))
+    terms[dead] = predicted[dead] ** 2 / np.r_[1.0, followed][slot[dead]]
+    terms[alive] = (1 - predicted[alive]) ** 2 / step_function(distinct, followed, at, first=1.0)
+    return terms
 
 
 def _compare(
