@@ -36,6 +36,7 @@ def test_each_scale_gives_back_the_betas(read, betas, scale, samples):
         lambda betas: (betas - betas.mean()) / betas.std(),
         lambda betas: 2 * betas - 1,
         lambda betas: betas - 0.3,
+        lambda betas: 0.85 * betas - 0.4,
     ],
 )
 def test_a_centred_or_shifted_sample_is_refused_even_alone(read, betas, change):

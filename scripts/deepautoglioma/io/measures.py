@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from deepautoglioma.names import column_key
 
@@ -58,7 +59,7 @@ class _Title:
     sample: str
     measure: str = ""
 
-    @property
+    @cached_property
     def kind(self) -> str:
         return column_key(self.measure)
 

@@ -77,8 +77,7 @@ def to_betas(values: np.ndarray, place: Place) -> str:
     widespread = outside.sum() > max(1, known / 4)
     largest = np.abs(values[np.isfinite(values)]).max(initial=0)
     signed = np.sum(values < -BETA_SLACK) > max(1, known / 20)
-    # Many CpGs are close to 0% or 100% methylated, whereas centred values gather around zero.
-    if signed and max(-low, high) <= 0.501 and np.sum(np.abs(values) > 0.35) >= known / 10:
+    if signed and _has_shape_of_shifted_betas(values, known):
         np.clip(values + 0.5, 0, 1, out=values)
         return FROM_SHIFTED
     if signed and widespread and largest < LARGEST_LOG and _has_shape_of_m_values(values, known):
@@ -102,6 +101,13 @@ def to_betas(values: np.ndarray, place: Place) -> str:
     raise InputError(
         f"{place(at)}: {values[at]:g} is impossible among betas, which lie between 0 and 1. {CORRECT_IT}"
     )
+
+
+def _has_shape_of_shifted_betas(values: np.ndarray, known: int) -> bool:
+    """Many CpGs are close to 0% or 100% methylated, whereas centred values gather around zero."""
+    size = np.abs(values)
+    reaches_floor = known < FEWEST_FOR_A_SHAPE or np.nanmin(values) <= -0.46  # or another shift would fit too
+    return bool(np.nanmax(size) <= 0.501 and np.sum(size > 0.35) >= known / 10 and reaches_floor)
 
 
 def _has_shape_of_m_values(values: np.ndarray, known: int) -> bool:
