@@ -81,6 +81,16 @@ def test_a_signal_stops_it_without_waiting_for_its_threads(stage, number, limit)
     assert outcome(process) == (-number, [f"Stopped by {number.name}. Unfinished work was removed."])
 
 
+def test_the_next_run_removes_what_a_killed_one_left_but_not_a_running_ones(stage, tmp_path):
+    process = stage(TRAIN)
+    process.stdout.readline()
+    assert outcome(stage("pass")) == (0, [])
+    process.kill()
+    outcome(process)
+    assert len(list(tmp_path.glob(".unfinished-*/earlier.tsv"))) == 1
+    assert outcome(stage("pass")) == (0, [])
+
+
 def test_a_closed_pipe_stops_it(stage):
     reading, writing = os.pipe()
     os.close(reading)
@@ -92,6 +102,17 @@ def test_a_closed_pipe_stops_it(stage):
 def test_a_full_disk_is_named(stage):
     status, (line,) = outcome(stage("import polars; polars.DataFrame({'a': [1]}).write_csv('/dev/full')"))
     assert status == 4 and "No space left on device" in line
+
+
+@pytest.mark.parametrize("room", [100, 14_000])
+def test_hdf5_survives_a_disk_that_fills_among_its_names(stage, room):
+    write = (
+        "from deepautoglioma.io.hdf5_output import new_hdf5\n"
+        "with new_hdf5(out / 'names.h5') as file:\n"
+        "    for name in 'abc': file[name] = [f'cg{number:08}' for number in range(500)]"
+    )
+    status, (line,) = outcome(stage(write, limit=(resource.RLIMIT_FSIZE, room + len(write))))
+    assert status == 4 and "File too large" in line
 
 
 def test_a_cohort_that_does_not_fit_on_the_disk_leaves_nothing(prepare, tmp_path):

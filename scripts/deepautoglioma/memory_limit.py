@@ -4,8 +4,10 @@ At such a limit native libraries raise no MemoryError: they abort, or, like Open
 So the command goes on in a child process, and its parent watches.
 """
 
+import ctypes
 import math
 import os
+import platform
 import re
 import signal
 import sys
@@ -17,9 +19,11 @@ from deepautoglioma import interrupts
 
 STUCK_WITHIN = 136 * 2**20
 """OpenBLAS asks for up to 128 MiB at once."""
-STUCK_SECONDS = 5
+STUCK_SECONDS = 10
 SHORT_WITHIN = 2**30
 """TensorFlow's library takes nearly this much to load."""
+M_ARENA_MAX = -8
+"""From glibc's malloc.h."""
 POLL_SECONDS = 0.05
 ADVICE = "The job is at its limit of virtual memory (ulimit -v or -d)."
 
@@ -66,7 +70,11 @@ def watch(statuses: tuple[int, ...], clean_up: Callable[[int], None]) -> None:
         In the parent, if the child crashed or was stuck at the limit.
     """
     # A program that has loaded NumPy is calling the command as a function, and is not ours to fork.
-    if "numpy" in sys.modules or headroom(os.getpid()) == math.inf or not (child := os.fork()):
+    if "numpy" in sys.modules or headroom(os.getpid()) == math.inf:
+        return
+    if not (child := os.fork()):
+        if platform.libc_ver()[0] == "glibc":
+            ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)  # or each thread reserves 64 MiB of the limit
         return
     with interrupts.handled(lambda number: os.kill(child, number)):
         status, was_short = _wait(child)
@@ -82,12 +90,19 @@ def watch(statuses: tuple[int, ...], clean_up: Callable[[int], None]) -> None:
 
 def _wait(child: int) -> tuple[int, bool]:
     """The child's exit status (minus the signal, if one ended it), and whether it came near the limit."""
-    least, last_with_room = math.inf, time.monotonic()
+    least, faults, last_busy = math.inf, 0, time.monotonic()
     while not (ended := os.waitpid(child, os.WNOHANG))[0]:
         least = min(least, room := headroom(child))
-        if room > STUCK_WITHIN:
-            last_with_room = time.monotonic()
-        elif time.monotonic() - last_with_room > STUCK_SECONDS:
+        before, faults = faults, _page_faults(child)
+        if room > STUCK_WITHIN or faults != before:  # work touches new memory, and retrying does not
+            last_busy = time.monotonic()
+        elif time.monotonic() - last_busy > STUCK_SECONDS:
             os.kill(child, signal.SIGKILL)
         time.sleep(POLL_SECONDS)
     return os.waitstatus_to_exitcode(ended[1]), least < SHORT_WITHIN
+
+
+def _page_faults(process: int) -> int:
+    """Fields 10 and 12 of proc_pid_stat(5), which follow a name that may hold spaces."""
+    fields = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
+    return int(fields[7]) + int(fields[9])

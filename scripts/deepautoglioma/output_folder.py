@@ -2,7 +2,9 @@
 
 import json
 import os
+import platform
 import shutil
+import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import takewhile
@@ -17,7 +19,8 @@ from deepautoglioma.source import Source
 
 RECORD = ".deepautoglioma.json"
 """Lists each file that the suite wrote in the folder, with its command and a checksum."""
-SCRATCH = ".unfinished-"
+SCRATCH = f".unfinished-{crc32(platform.node().encode()):08x}-"
+"""Names this computer. The id of the process follows."""
 NEVER_REMOVED = ("model.zip", "cohort.h5mu")
 SIGNS_OF_A_RUN = ("result.zip", "stages/*/result.zip", "truth.tsv", "part.zip", "plans/001.json")
 """These tell that a folder without a record, such as a copy of one, is the suite's."""
@@ -59,6 +62,7 @@ class OutputFolder:
                     else getattr(error, "strerror", error)
                 )
                 raise InputError(f"{self.path}: {why}. Give --out a folder that you can write to.") from error
+            self._discard_abandoned()
             yield scratch
             self._publish(scratch)
 
@@ -120,6 +124,13 @@ class OutputFolder:
             if target.exists() and not self._is_as_written(name, record):
                 why = "has been changed since it was written" if name in record else "is not a known result"
                 raise InputError(f"{target} {why}, and the new {name} would replace it. {remedy}")
+
+    def _discard_abandoned(self) -> None:
+        """A process that was killed outright could not clean up, and its cohort may be gigabytes."""
+        for scratch in self.path.glob(f"{SCRATCH}*") if sys.platform == "linux" else ():
+            process = scratch.name.removeprefix(SCRATCH).partition("-")[0]
+            if not Path("/proc", process).exists():
+                shutil.rmtree(scratch, ignore_errors=True)
 
     def _publish(self, scratch: Path) -> None:
         files = {p.relative_to(scratch).as_posix(): p for p in sorted(scratch.rglob("*")) if p.is_file()}

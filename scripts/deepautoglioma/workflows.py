@@ -100,6 +100,8 @@ def classification(options: Namespace, out: Path) -> None:
         raise InputError("Classification needs known subtypes. Name their clinical column with --label.")
     chain = Chain(options, out)
     chain.train(CLASSIFICATION)
+    if "covariates" in chain.given:
+        chain.run_with("covariates", "cohort", "covariates", predictions=chain.file("evaluate", "folds.tsv"))
     chain.run_with("enrich", "gene_sets", genes=chain.file("pair", "genes.tsv"))
     chain.finish()
 
