@@ -69,6 +69,7 @@
         <configfiles>
             <configfile name="config"><![CDATA[
 #import json
+#import re
 #from collections.abc import Mapping
 #set options = {}
 #set files = {}
@@ -80,7 +81,7 @@
         #for dataset in filter(None, value if hasattr(type(value), '__iter__') else [value])
             ## Outside a collection the identifier is the dataset's name, which Galaxy has mangled for the shell.
             #set typed = dataset.unsanitized.name if dataset.element_identifier == dataset.name else dataset.element_identifier
-            #silent files.setdefault(name.removesuffix('_files'), []).append({'path': str(dataset), 'name': typed})
+            #silent files.setdefault(re.sub(r'_files\Z', '', name), []).append({'path': str(dataset), 'name': typed})
         #end for
     #elif value.input.type == 'select' and value.input.is_dynamic
         #set options[name] = {'path': str(value.fields.path), 'name': str(value.fields.name)}
@@ -88,7 +89,8 @@
         #set options[name] = value.value
     #end if
 #end for
-#echo json.dumps(options | {name: sources if len(sources) > 1 else sources[0] for name, sources in files.items()})
+#silent options.update({name: sources if len(sources) > 1 else sources[0] for name, sources in files.items()})
+#echo json.dumps(options)
             ]]></configfile>
         </configfiles>
     </xml>
@@ -118,7 +120,7 @@
         </section>
     </xml>
     <xml name="tissue">
-        <param argument="--tissue" type="select" label="TCGA samples to use" help="Read from the barcode. Other tissue is listed and left out.">
+        <param argument="--tissue" type="select" label="TCGA samples to use" help="Read from the barcode. Normal samples are controls in training, and are checked in prediction. Other tumours are listed and left out.">
             <option value="primary" selected="true">Primary tumour</option>
             <option value="recurrent">Recurrent tumour</option>
             <option value="metastatic">Metastasis</option>

@@ -12,8 +12,9 @@ from deepautoglioma.io.clinical import Clinical, ClinicalFiles
 from deepautoglioma.io.controls import CONTROL_OPTIONS, Controls, choose_controls, read_control_files
 from deepautoglioma.io.feature_list import read_features
 from deepautoglioma.io.marked_controls import chosen_controls, leave_out_other_studies, normal_rows
+from deepautoglioma.io.near_identical import join_near_identical
 from deepautoglioma.io.omic import check_scale, gather
-from deepautoglioma.io.omic_samples import Column, Columns, read_columns, usable_ids
+from deepautoglioma.io.omic_samples import Column, Columns, drop_omic_from_ids, read_columns, usable_ids
 from deepautoglioma.io.remarks import Remarks
 from deepautoglioma.io.sample_account import (
     account_of,
@@ -21,6 +22,7 @@ from deepautoglioma.io.sample_account import (
     describe_samples,
     reasons_unused,
     with_controls,
+    with_patients,
 )
 from deepautoglioma.io.sample_ids import normal_kind, nothing_in_common, respelled, sample_id
 from deepautoglioma.io.sample_sheet import read_sample_sheet
@@ -68,12 +70,16 @@ def read_cohort(options: Namespace, training: bool) -> Reading:
     cohort, features = reader.tumours(columns, clinical, reasons)
     if controls and len(controls.samples):
         cohort = replace(cohort, controls=reader.gathered(controls))
+    cohort, near_identical = join_near_identical(cohort, remarks)
     if training and reader.files:
         check_outcomes(cohort, options, reader.files.where)
     if training:
         cohort = replace(cohort, run=content_digest(cohort))
     account = account_of(reasons, columns, clinical)
+    account = with_patients(account, cohort, near_identical)
     if controls:
+        if cohort.controls:
+            controls.samples = cohort.controls.samples
         account = with_controls(account, controls)
         describe_controls(controls, remarks)
     describe_samples(cohort, account, clinical, remarks)
@@ -108,6 +114,7 @@ class _Reader:
         }
         self.normals = {omic: [c for c in every if normal_kind(c.sample)] for omic, every in read.items()}
         self.columns = {omic: [c for c in every if not normal_kind(c.sample)] for omic, every in read.items()}
+        drop_omic_from_ids(self.columns, known)
         self.clinical = files.match(usable_ids(*self.columns.values())) if files else None
         _match_ids(self.columns, self.clinical, self.where, files.where if files else "", training)
 

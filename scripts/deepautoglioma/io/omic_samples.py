@@ -6,13 +6,21 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.feature_ids import CPG, share
 from deepautoglioma.io.limits import check_matrix_size
 from deepautoglioma.io.matrix import Matrix, read_matrix
 from deepautoglioma.io.matrix_layout import MEASURES
-from deepautoglioma.io.sample_ids import name_from_file, normal_kind, sample_keys, specimen_id, tissue_of
+from deepautoglioma.io.sample_ids import (
+    name_from_file,
+    normal_kind,
+    sample_keys,
+    specimen_id,
+    tissue_of,
+    without_omic,
+)
 from deepautoglioma.names import column_key, listed
 from deepautoglioma.runtime import progress
 from deepautoglioma.source import Source
@@ -30,6 +38,8 @@ class Column:
     """Why it is not used."""
     change: str = ""
     """What was done to its values."""
+    renamed_from: str = ""
+    """Its own name, if a sample sheet gave it another."""
 
     def profile(self) -> np.ndarray:
         return self.matrix.profile(self.position)
@@ -79,8 +89,11 @@ def read_columns(
     columns = []
     for matrix in matrices:
         names = matrix.samples if len(matrix.samples) > 1 else [_name(matrix, lone, known, renames)]
-        names = [renames.get(name, name) for name in names]
-        columns += [Column(matrix, at, name, specimen_id(name)) for at, name in enumerate(names)]
+        for at, own in enumerate(names):
+            name = renames.get(own, own)
+            columns.append(
+                Column(matrix, at, name, specimen_id(name), renamed_from=own if name != own else "")
+            )
     _choose(columns, tissue)
     if all(column.reason for column in columns):
         raise InputError(
@@ -95,13 +108,38 @@ def usable_ids(*omics: list[Column]) -> set[str]:
     return {column.sample for columns in omics for column in columns if not column.reason}
 
 
+def drop_omic_from_ids(columns: Columns, known: Collection[str]) -> None:
+    """Rename 'smith_rna' to 'smith', where that joins it to 'smith_meth' or to a row of the clinical table.
+
+    Parameters
+    ----------
+    columns : Columns
+        Changed in place.
+    known : collection of str
+        The keys of the clinical table's ids.
+    """
+    frames = []
+    for omic, every in columns.items():
+        ids = sorted(usable_ids(every))
+        stems = [without_omic(sample) or sample for sample in ids]
+        frame = pd.DataFrame({"id": ids, "own": sample_keys(ids), "stem": stems, "key": sample_keys(stems)})
+        frames.append(frame.assign(omic=omic).drop_duplicates("key", keep=False))
+    names = pd.concat(frames)
+    joins = names["key"].isin(known) | (names.groupby("key")["own"].transform("nunique") > 1)
+    stem_of = names[joins & ~names["own"].isin(known)].set_index(["omic", "id"])["stem"].to_dict()
+    for omic, every in columns.items():
+        for column in every:
+            column.sample = stem_of.get((omic, column.sample), column.sample)
+
+
 def _name(matrix: Matrix, headers: Counter[str], known: Collection[str], renames: dict[str, str]) -> str:
     """A file of one sample is named by its header, unless that names a measure or an alignment."""
     header, from_file = matrix.samples[0], name_from_file(matrix.source.name)
     if from_file in renames:
         return from_file
     in_header, in_name = (key in known for key in sample_keys([header, from_file]))
-    vague = column_key(header) in ("", *MEASURES) or re.search(r"(?i)\.[bs]am$| on (data|collection)", header)
+    measure = column_key(header) in MEASURES or not without_omic(header)
+    vague = measure or re.search(r"(?i)\.[bs]am$| on (data|collection)", header)
     return from_file if vague or headers[header] > 1 or (in_name and not in_header) else header
 
 
@@ -121,19 +159,25 @@ def _choose(columns: list[Column], tissue: str | None) -> None:
     for group in candidates.values():
         first, *others = sorted(group, key=_preference)
         for other in others:
-            same = other.name == first.name
+            same = (other.name, other.renamed_from) == (first.name, first.renamed_from)
             if same and not np.array_equal(other.profile(), first.profile(), equal_nan=True):
                 files = " and ".join(dict.fromkeys([str(first.matrix.source), str(other.matrix.source)]))
                 raise InputError(
                     f"{files}: the sample '{first.name}' appears twice, with different values. "
                     "Remove one, or give them different names."
                 )
-            other.reason = "an exact repeat" if same else f"a replicate of {first.name}"
+            kept = first.renamed_from if other.name == first.name else first.name
+            other.reason = "an exact repeat" if same else f"a replicate of {kept or first.name}"
 
 
-def _preference(column: Column) -> tuple[bool, str, str]:
+def _preference(column: Column) -> tuple[bool, str, str, str]:
     """Barcodes that state their tissue come first, in order, however they are punctuated."""
-    return not tissue_of(column.name), re.sub(r"[._ ]", "-", column.name.upper()), column.name
+    return (
+        not tissue_of(column.name),
+        re.sub(r"[._ ]", "-", column.name.upper()),
+        column.name,
+        column.renamed_from,
+    )
 
 
 def _is_empty(column: Column) -> bool:

@@ -62,6 +62,25 @@ def account_of(reasons: pd.Series, columns: Columns, clinical: Clinical | None) 
     return pd.concat([account.reset_index(), *extra]).sort_values(["sample", "reason"], ignore_index=True)
 
 
+def with_patients(account: pd.DataFrame, cohort: Cohort, near_identical: pd.Series) -> pd.DataFrame:
+    """Give an account the patients that joining near-identical samples made.
+
+    Parameters
+    ----------
+    account : pandas.DataFrame
+        From `account_of`.
+    cohort : Cohort
+        With the joined patients.
+    near_identical : pandas.Series
+        The ids of each sample's replicates, which become the column `near_identical_to`, if any has one.
+    """
+    if near_identical.empty:
+        return account
+    used = account["sample"].where(account["used"])
+    patients = used.map(cohort.samples["patient"]).where(account["used"], account.get("patient"))
+    return account.assign(patient=patients, near_identical_to=used.map(near_identical))
+
+
 def with_controls(account: pd.DataFrame, controls: Controls) -> pd.DataFrame:
     """Add the controls to an account.
 
@@ -106,6 +125,14 @@ def describe_samples(
         remarks.note(
             f"Not used, {reason}: {counted(len(rows), 'sample')}, such as {listed(rows['sample'][:2])}."
         )
+    if not cohort.paired.any():
+        examples = {name: cohort.samples.index[omic.present][0] for name, omic in cohort.omics.items()}
+        remarks.note(
+            "No sample has both omics, so each is called from one. For example, "
+            + " and ".join(f"'{sample}' has only {name}" for name, sample in examples.items())
+            + ". If they are one patient's, give them the same id.",
+            serious=True,
+        )
     if normals := [*filter(normal_kind, cohort.samples.index)]:
         remarks.note(
             f"By their barcodes, these are normal samples and not tumours: {listed(normals)}. "
@@ -119,7 +146,10 @@ def describe_samples(
             f"Survival was set to unknown for {flaw} in {counted(len(rows), 'sample')}: {listed(rows.index)}."
         )
     if shared := int(cohort.samples["patient"].duplicated(keep=False).sum()):
-        remarks.note(f"{shared:,} samples share a patient with another, and are never split between folds.")
+        remarks.note(
+            f"{shared:,} samples share a patient with another. A patient is never split between folds, "
+            "and counts once in every score."
+        )
     for name, cells in cohort.clinical.items():
         if is_tissue_column(name) and cells.nunique() > 1:
             other = cells.dropna()[cells.dropna().str.contains(_LATER_TUMOUR)]

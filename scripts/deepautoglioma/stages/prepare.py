@@ -49,6 +49,7 @@ def run(options: Namespace, out: Path) -> Result:
             "samples": Table(samples, "Every sample in any of the files, whether it is used, and why."),
             "features": Table(features, "Every gene and CpG that was renamed, merged or left out, and why."),
             "sample_counts": Table(_counts(samples), "What became of the samples.", shown=30),
+            **_near_identical(samples),
         },
         figures={"prepare": quality.picture},
         methods=_methods(cohort, step),
@@ -82,18 +83,30 @@ def _counts(samples: pd.DataFrame) -> pd.DataFrame:
     return counts.sort_values(["used", "samples"], ascending=False, kind="stable")
 
 
+def _near_identical(samples: pd.DataFrame) -> dict[str, Table]:
+    if "near_identical_to" not in samples:
+        return {}
+    found = samples.dropna(subset="near_identical_to").drop_duplicates("patient")
+    caption = "Samples that seem to be one tumour. Each row counts as one patient, and stays in one fold."
+    return {"near_identical": Table(found[["sample", "near_identical_to"]], caption, shown=100)}
+
+
 def _overview(cohort: Cohort, step: Prepare) -> str:
     scored = cohort.samples[cohort.paired]
-    text = f"{len(scored):,} samples have {' and '.join(cohort.omics)}"
+    patients = scored["patient"].nunique()
+    owners = f" of {counted(patients, 'patient')}" if patients < len(scored) else ""
+    text = f"{len(scored):,} samples{owners} have {' and '.join(cohort.omics)}"
     if alone := len(cohort) - len(scored):
         fate = "left out" if step.paired_only else "used to train but never scored"
         text += f", besides {alone:,} with one omic ({fate})"
     if "label" in scored:
-        sizes = scored["label"].value_counts().sort_index()
-        text += ". Subtypes: " + ", ".join(f"{name} ({size:,})" for name, size in sizes.items())
+        sizes = scored.groupby("label")["patient"].nunique()
+        text += ". Patients by subtype: " if owners else ". Subtypes: "
+        text += ", ".join(f"{name} ({size:,})" for name, size in sizes.items())
     if "time" in scored:
-        deaths = counted(int(scored["event"].sum()), "death")
-        text += f". Survival is known for {scored['time'].count():,}, with {deaths}"
+        followed = scored.dropna(subset="time").drop_duplicates("patient")
+        deaths = counted(int(followed["event"].sum()), "death")
+        text += f". Survival is known for {counted(len(followed), 'patient')}, with {deaths}"
     return text + "."
 
 
@@ -119,6 +132,10 @@ def _methods(cohort: Cohort, step: Prepare) -> str:
             text += (
                 ". Each sample's expression was mapped by rank onto the training samples' reference profile"
             )
+    text += (
+        ". Samples that shared most of the variation left after regressing out their nearest neighbours "
+        "were counted as one patient"
+    )
     if step.paired_only and len(cohort.omics) > 1:
         text += ". Only patients with both omics were used"
     return f"{text}. Features were given {step.scaling} scaling, and missing values rebuilt from the others."

@@ -85,6 +85,7 @@ def _check_batch(cohort: Cohort, column: str, remarks: Remarks) -> None:
     from deepautoglioma.stats.association import compare_counts, predictability
 
     samples = cohort.samples.assign(batch=cohort.clinical[column]).dropna(subset="batch")
+    samples = samples.drop_duplicates("patient")  # the tests need independent rows
     if not 1 < samples["batch"].nunique() <= len(samples) / 2:
         remarks.note(
             f"The batch column '{column}' was not checked: it does not divide the samples into batches."
@@ -95,7 +96,7 @@ def _check_batch(cohort: Cohort, column: str, remarks: Remarks) -> None:
         p = compare_counts(table).p
         right, gain = predictability(table)
         outcome, serious = "the subtype", p < 0.01 and gain > CONFOUNDED
-        detail = f"the batch alone tells the subtype of {right:.0%} of samples, p = {p:.2g}"
+        detail = f"the batch alone tells the subtype of {right:.0%} of patients, p = {p:.2g}"
     else:
         p = log_rank(samples["time"], samples["event"], samples["batch"]).p
         outcome, serious, detail = "survival", p < 0.001, f"log-rank p = {p:.2g}"

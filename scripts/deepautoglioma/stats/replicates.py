@@ -1,0 +1,163 @@
+"""Finding the samples of one omic that are copies or technical replicates of each other.
+
+Tumours of one subtype are alike too, so likeness alone does not tell. What replicates share, and different
+tumours do not, is the private variation that is left when the most similar other samples are regressed out.
+"""
+
+from math import ceil
+
+import numpy as np
+
+from deepautoglioma.stats.axes import principal_axes
+from deepautoglioma.stats.quantiles import onto_reference
+
+FEATURES_LOOKED_AT = 2500
+FEWEST_FEATURES = 40
+FEWEST_SAMPLES = 8
+"""With fewer there is no telling what is private, and only close copies are found."""
+CANDIDATES = 5
+"""The most noisy replicates of one sample that are tested. Any number of close copies is found."""
+NEIGHBOURS = 20
+SKETCH = 256
+"""Neighbours are sought in a random projection onto this many axes."""
+SHARED_AXES = 10
+WORTH_TESTING = 0.35
+"""A sample whose best candidate correlates less than this has no replicate."""
+MOST_UNSHARED = {FEWEST_SAMPLES: 0.1, 80: 0.25}
+"""The share of private variance by which replicates may differ, by the number of samples.
+
+Different patients differ by 0.35 or more in whole cohorts. Few samples explain less of what is not private.
+"""
+LEAST_Z = 6.5
+"""Of a correlation, so that few features cannot give one by chance."""
+COPY_DISTANCE = 1e-3
+"""One less the correlation of close copies. Normal brains of different people are 4e-3 apart or more."""
+ROUNDING = 1e-5
+
+
+def replicate_pairs(values: np.ndarray, relative: bool) -> np.ndarray:
+    """Find the pairs of rows that measure one specimen.
+
+    Parameters
+    ----------
+    values : ndarray of shape (samples, features)
+        Log expression or betas, with NaN for missing. Only an even sample of the features is read.
+    relative : bool
+        Whether rows may be in different units, as with expression, so that only their ranks compare.
+
+    Returns
+    -------
+    ndarray of shape (pairs, 2)
+        Row numbers, the lower first. Linked by these pairs, a specimen's rows are connected.
+    """
+    if len(values) < 2 or values.shape[1] < FEWEST_FEATURES:
+        return np.empty((0, 2), int)
+    profiles, known = _standardised(values[:, :: ceil(values.shape[1] / FEATURES_LOOKED_AT)], relative)
+    sketch = profiles - profiles.mean(axis=0)
+    if sketch.shape[1] > SKETCH:
+        sketch = sketch @ np.random.default_rng(0).standard_normal((sketch.shape[1], SKETCH), np.float32)
+    neighbours, _ = _nearest(sketch, NEIGHBOURS)
+    pairs = _close_copies(profiles, known, neighbours)
+    if len(values) >= FEWEST_SAMPLES:
+        pairs += _noisy_replicates(profiles, known, neighbours, sketch)
+    return np.unique(np.sort(np.array(pairs, int).reshape(-1, 2)), axis=0)
+
+
+def _standardised(values: np.ndarray, relative: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Rows on one scale, each gap holding its feature's mean; and which values are known."""
+    known = np.isfinite(values)
+    profiles = _filled(values, known)
+    if relative:  # by rank, since other units bend a log scale at its low end
+        in_order, reference = np.argsort(profiles.mean(axis=0)), np.empty(values.shape[1], np.float32)
+        reference[in_order] = np.sort(profiles).mean(axis=0)
+        profiles = _filled(np.array([onto_reference(row, reference, in_order) for row in values]), known)
+    profiles -= profiles.mean(axis=1, keepdims=True)
+    profiles /= np.maximum(profiles.std(axis=1, keepdims=True), 1e-6)
+    return profiles, known
+
+
+def _filled(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+    means = values.sum(axis=0, where=known) / np.maximum(known.sum(axis=0), 1)
+    return np.where(known, values, means.astype(np.float32))
+
+
+def _nearest(points: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's most similar others, the nearest first, and its cosine with the nearest."""
+    unit = points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
+    count, nearest, best = min(count, len(unit) - 1), [], []
+    for rows in np.array_split(np.arange(len(unit)), 1 + len(unit) // 500):
+        cosines = unit[rows] @ unit.T
+        cosines[np.arange(len(rows)), rows] = -2
+        top = np.argpartition(cosines, -count)[:, -count:]
+        order = np.argsort(-np.take_along_axis(cosines, top, 1), kind="stable")
+        nearest.append(np.take_along_axis(top, order, 1))
+        best.append(cosines.max(axis=1))
+    return np.concatenate(nearest), np.concatenate(best)
+
+
+def _close_copies(profiles: np.ndarray, known: np.ndarray, neighbours: np.ndarray) -> list[tuple[int, int]]:
+    limit = COPY_DISTANCE
+    if len(profiles) >= FEWEST_SAMPLES:  # in a very uniform cohort, copies must be closer still
+        limit = np.clip(profiles.var(axis=0).mean() / 20, ROUNDING, limit)
+    pairs = []
+    for sample, others in enumerate(neighbours):
+        for other in others:
+            both = known[sample] & known[other]
+            ours, theirs = profiles[sample, both], profiles[other, both]
+            if both.sum() < FEWEST_FEATURES or not (np.ptp(ours) and np.ptp(theirs)):
+                continue
+            if 1 - np.corrcoef(ours, theirs)[0, 1] > limit:
+                break
+            pairs.append((sample, other))
+    return pairs
+
+
+def _noisy_replicates(
+    profiles: np.ndarray, known: np.ndarray, neighbours: np.ndarray, sketch: np.ndarray
+) -> list[tuple[int, int]]:
+    # With few samples, a handful of look-alikes is a subtype and not one specimen.
+    candidates, best = _nearest(_damped(sketch), min(CANDIDATES, len(sketch) // FEWEST_SAMPLES))
+    measured = np.flatnonzero(known.sum(axis=1) >= FEWEST_FEATURES)
+    if not len(measured):
+        return []
+
+    def compare(sample: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
+        # The candidate's neighbours too, in case that it is in another batch or in other units.
+        around = np.column_stack([neighbours[sample], neighbours[candidates[sample, 0]]]).ravel().tolist()
+        tested = [*candidates[sample, ::-1], sample]
+        others = [row for row in dict.fromkeys(around) if row not in tested][: known[sample].sum() // 4]
+        rows = profiles[others + tested].compress(known[sample], axis=1)
+        return *_residual_likeness(rows, candidates.shape[1]), rows.shape[1] - len(rows)
+
+    typical = np.median([compare(sample)[1][-1] ** 2 for sample in measured[:: ceil(len(measured) / 100)]])
+    limit = np.interp(len(profiles), list(MOST_UNSHARED), list(MOST_UNSHARED.values()))
+    pairs = []
+    for sample in measured[best[measured] > WORTH_TESTING]:
+        correlation, ours, theirs, freedom = compare(sample)
+        # Two samples of a kind that the cohort otherwise lacks share much, but still differ as others do.
+        unshared = (1 - correlation) * np.maximum(1, ours * theirs / typical)
+        found = (unshared < limit) & (correlation > np.tanh(LEAST_Z / np.sqrt(freedom)))
+        pairs += [(sample, other) for other in candidates[sample, found]]
+    return pairs
+
+
+def _damped(sketch: np.ndarray) -> np.ndarray:
+    """With the leading axes, such as subtype and batch, made no stronger than the next."""
+    axes = principal_axes(sketch, 1 + min(SHARED_AXES, len(sketch) // FEWEST_SAMPLES))
+    scores = sketch @ axes
+    spread = np.maximum(scores.std(axis=0), 1e-12)
+    return sketch - (scores * (1 - spread[-1] / spread)) @ axes.T
+
+
+def _residual_likeness(rows: np.ndarray, candidates: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The partial correlation of the last row with each of the few before it, and the SD of both residuals.
+
+    Each pair is conditioned on all the rows above it, which one Cholesky factor gives at once. So a third
+    replicate hides the nearer one, but is itself found from both.
+    """
+    rows = rows.astype(np.float64)
+    gram = rows @ rows.T / rows.shape[1]
+    factor = np.linalg.cholesky(gram + ROUNDING * np.eye(len(gram)))
+    last, before = factor[-1, ::-1], slice(1, candidates + 1)
+    ours, theirs = np.sqrt(np.cumsum(last**2))[before], np.diag(factor)[::-1][before]
+    return last[before] / ours, ours, theirs
