@@ -138,8 +138,9 @@
         <expand macro="text" argument="--label" label="Subtype column" help="Its name, as in the table's header."/>
         <expand macro="text" argument="--time" label="Survival time column" help="Or two names, A,B: time to death and time to last follow-up."/>
         <expand macro="text" argument="--event" label="Survival event column" help="Whether the patient died: 0/1, Dead/Alive, 1:DECEASED or TRUE/FALSE."/>
-        <param argument="--time-unit" type="select" optional="true" label="Unit of survival time" help="If none is chosen: what the column's name says, or else days.">
+        <param argument="--time-unit" type="select" optional="true" label="Unit of survival time" help="If none is chosen: what the table says; else days, if the times are long enough to be.">
             <option value="days">Days</option>
+            <option value="weeks">Weeks</option>
             <option value="months">Months</option>
             <option value="years">Years</option>
         </param>

@@ -94,7 +94,7 @@ def classification() -> Workflow:
     pair = _pair(survival)
     encode = _after(pair, "encode", "Train the autoencoder")
     classify = _classify(encode)
-    columns = (label, time, ask.EVENT, ask.TIME_UNIT)
+    columns = (label, time, ask.EVENT, ask.TIME_UNIT, ask.COVARIATES)
     return Workflow(
         "classification",
         "DeepAutoGlioma: learn known subtypes",
@@ -107,7 +107,7 @@ def classification() -> Workflow:
             pair,
             encode,
             classify,
-            _evaluate(classify, "known"),
+            _evaluate(classify, "known", covariates=ask.COVARIATES),
             _enrich(pair),
         ),
     )

@@ -41,9 +41,7 @@ SURVIVAL_TABLE = _table("Survival table", "Only if survival is kept apart from t
 LABEL = _column("Subtype column", "Name of the clinical column with the known subtypes.")
 TIME = _column("Survival time column", "Name of the column with the time to death or to last follow-up.")
 EVENT = _column("Survival event column", "Name of the column that says whether the patient died.")
-TIME_UNIT = Input(
-    "Unit of survival time", "If unset: as the column's name says, or days.", "choice", optional=True
-)
+TIME_UNIT = Input("Unit of survival time", "If unset: as the table says, or days.", "choice", optional=True)
 COVARIATES = _column(
     "Covariate columns", "Clinical columns to compare with, separated by commas: age,grade for example."
 )

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from deepautoglioma.io.sample_ids import name_from_file
 from deepautoglioma.stages import prepare
 
 
@@ -93,3 +94,9 @@ def test_two_omics_with_no_id_in_common_get_a_message(read):
     )
     assert list(reading.cohort.samples.index) == ["jones_meth", "smith_rna"]
     assert "give them the same id" in reading.remarks.warnings[0]
+
+
+def test_what_counting_programs_add_to_a_name_is_dropped():
+    endings = [".ReadsPerGene.out.tab", "ReadsPerGene.out.tab", "_abundance.tsv", ".genes.results.gz", ".gct"]
+    endings += ["/quant.sf", "/abundance.tsv", "/genes.fpkm_tracking", "/ReadsPerGene.out.tab"]
+    assert {name_from_file(f"run/N1-0001{ending}") for ending in endings} == {"N1-0001"}

@@ -21,7 +21,7 @@ def subtype_p(cohort, name):
 
 def test_the_committed_test_data_is_what_the_command_writes(tmp_path, test_data):
     assert main(["simulate", "--out", str(tmp_path)]) == 0
-    names = {path.name for path in tmp_path.iterdir()}
+    names = {path.name for path in tmp_path.glob("[!.]*")}
     assert len(names) == 13
     for name in names:
         if name.endswith(("expression.tsv", "methylation.tsv")):

@@ -23,15 +23,17 @@ STAGES = {
     )
 }
 
-_SHARED = (*modelling.PREPARE.options, inputs.ANNOTATION, biology.GENE_SETS, *evaluation.SPLITS)
+_SHARED = (
+    *modelling.PREPARE.options,
+    inputs.ANNOTATION,
+    biology.GENE_SETS,
+    *evaluation.SPLITS,
+    evaluation.COVARIATES,
+)
 WORKFLOWS = {
     command.name: command
     for command in (
         Command("classification", "learn known subtypes, score the model and report", _SHARED),
-        Command(
-            "prognosis",
-            "find survival subtypes, score and explain them, and report",
-            (*_SHARED, evaluation.COVARIATES),
-        ),
+        Command("prognosis", "find survival subtypes, score and explain them, and report", _SHARED),
     )
 }

@@ -26,8 +26,8 @@ CLINICAL_FILES = (
     Option("event_value", "the value of that column that means death, where the codes do not tell"),
     Option(
         "time_unit",
-        "unit of the time column (default: what its name says, or days)",
-        choices=("days", "months", "years"),
+        "unit of the time column (default: what the table says; else days, if the times are long enough)",
+        choices=("days", "weeks", "months", "years"),
     ),
     Option("patient", "column that names the patient, if one can have several samples"),
     Option("keep", "use only the samples with these values in a column, as COLUMN=VALUE,VALUE"),

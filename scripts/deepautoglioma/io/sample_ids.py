@@ -34,7 +34,10 @@ _OMIC_WORDS = re.compile(
     re.I,
 )
 _EXTENSIONS = re.compile(
-    r"(\.(gz|zip|tsv|txt|csv|tab|tabular|xlsx|dat|counts?|htseq|genes|results|sf))+$", re.I
+    r"(\.(gz|zip|tsv|txt|csv|tab|tabular|xlsx|dat|counts?|htseq|genes|isoforms|results|sf|gct|ctab"
+    r"|fpkm_tracking)|(^|[._])(abundance|quant|gene_abund|featureCounts)"
+    r"|[._]?ReadsPerGene\.out|^(genes|isoforms|t_data))+$",
+    re.I,
 )
 
 
@@ -76,7 +79,9 @@ def without_omic(name: str) -> str:
 
 
 def name_from_file(file_name: str) -> str:
-    stem = _EXTENSIONS.sub("", file_name.rsplit("/", 1)[-1]) or file_name
+    """The sample that `file_name` is of. Programs that give every file one name put it in the folder's."""
+    *folders, name = file_name.split("/")
+    stem = _EXTENSIONS.sub("", name) or "".join(folders[-1:]) or file_name
     match = BARCODE.search(stem)
     return stem[match.start() :] if match else stem
 

@@ -26,8 +26,10 @@ WORTH_TESTING = 0.35
 MOST_UNSHARED = {FEWEST_SAMPLES: 0.1, 80: 0.25}
 """The share of private variance by which replicates may differ, by the number of samples.
 
-Different patients differ by 0.35 or more in whole cohorts. Few samples explain less of what is not private.
+Different patients differ by 0.29 or more in whole cohorts. Few samples explain less of what is not private.
 """
+IN_A_GROUP = 0.7
+"""Scales that limit for three or more samples, which are more often a rare kind of tissue."""
 LEAST_Z = 6.5
 """Of a correlation, so that few features cannot give one by chance."""
 COPY_DISTANCE = 1e-3
@@ -41,7 +43,7 @@ def replicate_pairs(values: np.ndarray, relative: bool) -> np.ndarray:
     Parameters
     ----------
     values : ndarray of shape (samples, features)
-        Log expression or betas, with NaN for missing. Only an even sample of the features is read.
+        Log expression or betas, with NaN for missing. Only a few thousand features are read.
     relative : bool
         Whether rows may be in different units, as with expression, so that only their ranks compare.
 
@@ -52,7 +54,7 @@ def replicate_pairs(values: np.ndarray, relative: bool) -> np.ndarray:
     """
     if len(values) < 2 or values.shape[1] < FEWEST_FEATURES:
         return np.empty((0, 2), int)
-    profiles, known = _standardised(values[:, :: ceil(values.shape[1] / FEATURES_LOOKED_AT)], relative)
+    profiles, known = _standardised(values[:, _best_measured(values)], relative)
     sketch = profiles - profiles.mean(axis=0)
     if sketch.shape[1] > SKETCH:
         sketch = sketch @ np.random.default_rng(0).standard_normal((sketch.shape[1], SKETCH), np.float32)
@@ -63,9 +65,19 @@ def replicate_pairs(values: np.ndarray, relative: bool) -> np.ndarray:
     return np.unique(np.sort(np.array(pairs, int).reshape(-1, 2)), axis=0)
 
 
+def _best_measured(values: np.ndarray) -> np.ndarray:
+    """Of an even sample of the features, those that most samples have, as where platforms are pooled."""
+    step = ceil(values.shape[1] / (8 * FEATURES_LOOKED_AT))
+    some = values[:: ceil(len(values) / 200), ::step]
+    tenths = np.round(10 * np.isfinite(some).mean(axis=0))
+    shuffled = np.random.default_rng(0).permutation(len(tenths))
+    return step * np.sort(shuffled[np.argsort(-tenths[shuffled], kind="stable")[:FEATURES_LOOKED_AT]])
+
+
 def _standardised(values: np.ndarray, relative: bool) -> tuple[np.ndarray, np.ndarray]:
     """Rows on one scale, each gap holding its feature's mean; and which values are known."""
-    known = np.isfinite(values)
+    varies = np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)
+    known = np.isfinite(values) & varies[:, None]
     profiles = _filled(values, known)
     if relative:  # by rank, since other units bend a log scale at its low end
         in_order, reference = np.argsort(profiles.mean(axis=0)), np.empty(values.shape[1], np.float32)
@@ -121,23 +133,31 @@ def _noisy_replicates(
     if not len(measured):
         return []
 
-    def compare(sample: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
-        # The candidate's neighbours too, in case that it is in another batch or in other units.
+    def residuals_of(sample: int) -> tuple[np.ndarray, int]:
+        # The candidate's neighbours too, in case it is in another batch or in other units.
         around = np.column_stack([neighbours[sample], neighbours[candidates[sample, 0]]]).ravel().tolist()
         tested = [*candidates[sample, ::-1], sample]
         others = [row for row in dict.fromkeys(around) if row not in tested][: known[sample].sum() // 4]
         rows = profiles[others + tested].compress(known[sample], axis=1)
-        return *_residual_likeness(rows, candidates.shape[1]), rows.shape[1] - len(rows)
+        return _residuals(rows, len(tested)), rows.shape[1] - len(rows)
 
-    typical = np.median([compare(sample)[1][-1] ** 2 for sample in measured[:: ceil(len(measured) / 100)]])
+    some = measured[:: ceil(len(measured) / 100)]
+    typical = np.median([np.sum(residuals_of(sample)[0][0] ** 2) for sample in some])
     limit = np.interp(len(profiles), list(MOST_UNSHARED), list(MOST_UNSHARED.values()))
     pairs = []
     for sample in measured[best[measured] > WORTH_TESTING]:
-        correlation, ours, theirs, freedom = compare(sample)
-        # Two samples of a kind that the cohort otherwise lacks share much, but still differ as others do.
-        unshared = (1 - correlation) * np.maximum(1, ours * theirs / typical)
-        found = (unshared < limit) & (correlation > np.tanh(LEAST_Z / np.sqrt(freedom)))
-        pairs += [(sample, other) for other in candidates[sample, found]]
+        residuals, freedom = residuals_of(sample)
+        for size in range(2, len(residuals) + 1):
+            group = residuals[:size, :size]
+            spread = np.linalg.norm(group, axis=1)
+            variance = spread[0] * spread[1:]
+            correlation = group[1:] @ group[0] / variance
+            # Two samples of a kind that the cohort otherwise lacks share much, but still differ as others do.
+            unshared = (1 - correlation) * np.maximum(1, variance / typical)
+            found = unshared < (limit if size == 2 else IN_A_GROUP * limit)
+            found &= correlation > np.tanh(LEAST_Z / np.sqrt(freedom))
+            if found[-1]:
+                pairs += [(sample, other) for other in candidates[sample, : size - 1][found]]
     return pairs
 
 
@@ -149,15 +169,12 @@ def _damped(sketch: np.ndarray) -> np.ndarray:
     return sketch - (scores * (1 - spread[-1] / spread)) @ axes.T
 
 
-def _residual_likeness(rows: np.ndarray, candidates: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The partial correlation of the last row with each of the few before it, and the SD of both residuals.
+def _residuals(rows: np.ndarray, count: int) -> np.ndarray:
+    """The last few rows, from the last up, with the others regressed out, in an orthogonal basis.
 
-    Each pair is conditioned on all the rows above it, which one Cholesky factor gives at once. So a third
-    replicate hides the nearer one, but is itself found from both.
+    The basis is Cholesky's, so that the leading square of any size holds that many rows with the rest of
+    the few regressed out too. A third replicate would otherwise hide the second.
     """
     rows = rows.astype(np.float64)
     gram = rows @ rows.T / rows.shape[1]
-    factor = np.linalg.cholesky(gram + ROUNDING * np.eye(len(gram)))
-    last, before = factor[-1, ::-1], slice(1, candidates + 1)
-    ours, theirs = np.sqrt(np.cumsum(last**2))[before], np.diag(factor)[::-1][before]
-    return last[before] / ours, ours, theirs
+    return np.linalg.cholesky(gram + ROUNDING * np.eye(len(gram)))[::-1, ::-1][:count, :count]
