@@ -1,5 +1,8 @@
 import json
+import os
 import re
+import shutil
+import sys
 
 import pandas as pd
 import pytest
@@ -155,3 +158,19 @@ def test_every_option_of_a_workflow_reaches_a_stage(name):
     stages = ("prepare", *getattr(workflows, name.upper()), "enrich")
     taken = {option.name for stage in stages for option in STAGES[stage].options}
     assert {option.name for option in WORKFLOWS[name].options} <= taken
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow only Unicode names")
+def test_names_that_are_not_utf_8_are_no_obstacle(test_data, tmp_path):
+    name = os.fsdecode(b"Zo\xeb [1]")
+    tables = [
+        f"--{kind}={shutil.copy(test_data / f'{kind}.tsv', tmp_path / f'{name} {kind}.tsv')}"
+        for kind in ("expression", "clinical")
+    ]
+    out = tmp_path / name
+    assert main(["prepare", *tables, "--label=subtype", f"--out={out}"]) == 0
+    assert (
+        main(["differential", f"--cohort={out}/cohort.h5mu", f"--model={out}/model.zip", f"--out={out}"]) == 0
+    )
+    assert main(["report", f"--results={out}/result.zip", f"--title={name}", f"--out={out}"]) == 0
+    assert (out / "report.pdf").read_bytes().startswith(b"%PDF")

@@ -24,7 +24,7 @@ def resolve(command: Command, given: dict[str, Any]) -> Namespace:
 
 def convert(option: Option, value: Any) -> Any:
     if isinstance(value, str) and option.kind not in ("file", "files"):
-        value = value.strip()
+        value = _printable(value.strip())
     if value is None or value == "" or value == []:
         if option.required:
             raise InputError(f"{flag(option.name)} is needed: give {option.help}.")
@@ -59,7 +59,7 @@ def _source(option: Option, value: Any) -> Source:
         mode = source.path.stat().st_mode
         if stat.S_ISREG(mode):
             source.path.open("rb").close()
-            return Source(source.path.resolve(), source.name)
+            return Source(source.path.resolve(), _printable(source.name))
     except (FileNotFoundError, ValueError) as error:
         raise InputError(f"{source}: there is no such file. {remedy}") from error
     except OSError as error:
@@ -67,6 +67,11 @@ def _source(option: Option, value: Any) -> Source:
     if stat.S_ISDIR(mode):
         raise InputError(f"{source} is a folder. Give {flag(option.name)} a file in it.")
     raise InputError(f"{source} is a pipe or a device. Save it as a file, and give {flag(option.name)} that.")
+
+
+def _printable(text: str) -> str:
+    """A byte that the locale cannot decode arrives as a surrogate, which no table or PDF can hold."""
+    return text.encode(errors="replace").decode()
 
 
 def _choice(option: Option, value: str, choices: tuple[str, ...] = ()) -> str:

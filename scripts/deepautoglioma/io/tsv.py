@@ -14,7 +14,8 @@ def write_tsv(frame: pd.DataFrame, path: Path) -> None:
     """One header row and no index. Missing values are empty cells; booleans are yes and no."""
     header = _as_text(pl.Series([str(name) for name in frame.columns], dtype=pl.String)).fill_null("")
     columns = [_column(values).alias(name) for name, (_, values) in zip(header, frame.items(), strict=True)]
-    pl.DataFrame(columns).write_csv(path, separator="\t")
+    with Path(path).open("wb") as file:  # Polars cannot open a path that is not UTF-8
+        pl.DataFrame(columns).write_csv(file, separator="\t")
 
 
 def as_typed(text: pd.Series) -> pd.Series:
