@@ -5,7 +5,7 @@ from unittest.mock import Mock
 import numpy as np
 import pandas as pd
 import pytest
-from deepautoglioma.cohort import content_digest
+from deepautoglioma.cohort import Cohort, content_digest
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.cohort_file import load_cohort, save_cohort
 
@@ -94,6 +94,15 @@ def test_a_subset_by_mudata_keeps_each_patients_data_but_not_the_run(with_contro
         ours.values[ours.rows[ours.present]], theirs.values[theirs.rows[kept & theirs.present]]
     )
     assert some.run not in ("", cohort.run)
+
+
+def test_a_cohort_that_uses_some_rows_of_a_matrix_keeps_them(new_cohort, tmp_path):
+    chosen, omic = [2, 7], new_cohort.omics["expression"]
+    omics = {"expression": replace(omic, rows=omic.rows[chosen])}
+    save_cohort(Cohort(new_cohort.samples.iloc[chosen], omics), tmp_path / "two.h5mu")
+    np.testing.assert_array_equal(
+        load_cohort(tmp_path / "two.h5mu").omics["expression"].values, omic.values[chosen]
+    )
 
 
 def test_another_or_a_cut_file_is_refused(saved, upload):

@@ -107,6 +107,11 @@ def test_normal_tissue_that_is_asked_for_as_a_class_stays_one(train):
         assert cohort.controls is None and len(cohort) == 17
 
 
+def test_a_cohort_of_normal_tissue_alone_is_meant_to_be(train):
+    cohort = train(clinical=clinical().replace("Tumour", "Normal")).cohort
+    assert cohort.controls is None and len(cohort) == 12
+
+
 def test_tcga_normals_are_controls_unasked(train):
     normals = ["TCGA-AB-0001-11A", "TCGA.AB.0001.11B", "TCGA-AB-0001-10A", "TCGA-ZZ-0099-11A"]
     matrix = tsv([*(f"{name}-01A" for name in BARCODES), *normals])

@@ -30,10 +30,15 @@ _SHARED = (
     *evaluation.SPLITS,
     evaluation.COVARIATES,
 )
+_CLUSTERING = tuple(option for option in modelling.CLUSTER.options if option.name in ("k", "adjust_for"))
 WORKFLOWS = {
     command.name: command
     for command in (
         Command("classification", "learn known subtypes, score the model and report", _SHARED),
-        Command("prognosis", "find survival subtypes, score and explain them, and report", _SHARED),
+        Command(
+            "prognosis",
+            "find survival subtypes, score and explain them, and report",
+            (*_SHARED, *_CLUSTERING),
+        ),
     )
 }

@@ -134,7 +134,9 @@ class _Reader:
                     f"{self.files.where}: the matrices hold none of the controls, such as "
                     f"{listed(chosen.index[:2])}. Check their ids, or give their values as files of controls."
                 )
-        unasked = normal_rows(self.options, self.clinical, measured - set(chosen.index), self.remarks)
+        unasked = normal_rows(
+            self.options, self.clinical, measured - set(chosen.index), self.training, self.remarks
+        )
         return pd.concat([chosen, unasked])
 
     def controls(self, marked: pd.Series, reasons: pd.Series) -> Controls:

@@ -13,6 +13,7 @@ from deepautoglioma import __version__
 from deepautoglioma.cohort import OMICS, Cohort, Omic, content_digest
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.anndata_elements import mark, read_frame, write_array, write_frame
+from deepautoglioma.io.hdf5_output import new_hdf5
 from deepautoglioma.source import Source
 
 FORMAT_VERSION = 2
@@ -41,7 +42,7 @@ def save_cohort(cohort: Cohort, path: Path) -> None:
         "clinical": clinical.to_dict("list"),
         "run": cohort.run,
     }
-    with h5py.File(path, "w", userblock_size=USER_BLOCK, alignment_interval=ALIGNMENT) as file:
+    with new_hdf5(path, userblock_size=USER_BLOCK, alignment_interval=ALIGNMENT) as file:
         mark(file, "MuData", "0.1.0").attrs["axis"] = 0
         write_frame(file, "obs", cohort.samples)
         write_frame(
@@ -51,7 +52,7 @@ def save_cohort(cohort: Cohort, path: Path) -> None:
         mark(groups["uns"].create_dataset("deepautoglioma", data=json.dumps(details)), "string", "0.2.0")
         file.create_group("mod").attrs["mod-order"] = list(cohort.omics)
         start, total = 0, len(file["var/_index"])
-        for name, omic in cohort.omics.items():
+        for name, omic in zip(cohort.omics, map(_compact, cohort.omics.values()), strict=True):
             _write_omic(mark(file["mod"].create_group(name), "anndata", "0.1.0"), omic, cohort.samples.index)
             columns = np.zeros(total, np.uint32)
             columns[start : start + len(omic.features)] = np.arange(len(omic.features)) + 1
@@ -63,7 +64,7 @@ def save_cohort(cohort: Cohort, path: Path) -> None:
             group = _dict(groups["uns"], "controls")
             write_frame(group, "obs", controls.samples)
             for name, omic in controls.omics.items():
-                _write_omic(_dict(group, name), omic, controls.samples.index)
+                _write_omic(_dict(group, name), _compact(omic), controls.samples.index)
     with Path(path).open("r+b") as raw:
         raw.write(SIGNATURE)
 
@@ -128,6 +129,14 @@ def _read_cohort(file: h5py.File, source: Source) -> Cohort:
 
 def _dict(parent: h5py.Group, name: str) -> h5py.Group:
     return mark(parent.create_group(name), "dict", "0.1.0")
+
+
+def _compact(omic: Omic) -> Omic:
+    """With one row for each sample that has it, as a subset of a cohort may not."""
+    if len(np.unique(omic.rows[omic.present])) == omic.present.sum() == len(omic.values):
+        return omic
+    rows = np.where(omic.present, np.cumsum(omic.present) - 1, -1)
+    return Omic(omic.values[omic.rows[omic.present]], omic.features, rows)
 
 
 def _write_omic(group: h5py.Group, omic: Omic, ids: pd.Index) -> None:

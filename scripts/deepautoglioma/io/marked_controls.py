@@ -34,7 +34,9 @@ def chosen_controls(choice: str, clinical: Clinical, where: str, barcoded: bool)
     return cells[among(cells, values, f"{where}, column '{cells.name}'")]
 
 
-def normal_rows(options: Namespace, clinical: Clinical, measured: set[str], remarks: Remarks) -> pd.Series:
+def normal_rows(
+    options: Namespace, clinical: Clinical, measured: set[str], training: bool, remarks: Remarks
+) -> pd.Series:
     """The kind of each sample that a column of tissue types plainly marks as normal.
 
     Parameters
@@ -45,6 +47,8 @@ def normal_rows(options: Namespace, clinical: Clinical, measured: set[str], rema
         The matched table.
     measured : set of str
         The samples that have data.
+    training : bool
+        A training cohort that is normal tissue throughout is meant to be, and has no tumour to control.
     remarks : Remarks
         Told what was found.
     """
@@ -58,7 +62,7 @@ def normal_rows(options: Namespace, clinical: Clinical, measured: set[str], rema
         if options.keep and not matching_columns([name], split_choice(options.keep, text.columns)[0]):
             unchosen = [sample for sample, reason in clinical.set_aside.items() if options.keep in reason]
             normal = normal.drop(unchosen, errors="ignore")
-        if len(normal):
+        if len(normal) and not (training and len(normal) == len(text)):
             remarks.note(
                 f"The column '{name}' marks {counted(len(normal), 'sample')} as "
                 f"{listed(sorted(set(normal)))}. No subtype or survival is learnt from or scored on these."

@@ -88,7 +88,7 @@ def _near_identical(samples: pd.DataFrame) -> dict[str, Table]:
         return {}
     found = samples.dropna(subset="near_identical_to").drop_duplicates("patient")
     caption = "Samples that seem to be one tumour. Each row counts as one patient, and stays in one fold."
-    return {"near_identical": Table(found[["sample", "near_identical_to"]], caption, shown=100)}
+    return {"near_identical": Table(found[["sample", "near_identical_to"]], caption, shown=20)}
 
 
 def _overview(cohort: Cohort, step: Prepare) -> str:
