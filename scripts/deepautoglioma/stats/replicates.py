@@ -54,7 +54,7 @@ def replicate_pairs(values: np.ndarray, relative: bool) -> np.ndarray:
     """
     if len(values) < 2 or values.shape[1] < FEWEST_FEATURES:
         return np.empty((0, 2), int)
-    profiles, known = _standardised(values[:, _best_measured(values)], relative)
+    profiles, known = _standardised(values.take(_best_measured(values), axis=1), relative)
     sketch = profiles - profiles.mean(axis=0)
     if sketch.shape[1] > SKETCH:
         sketch = sketch @ np.random.default_rng(0).standard_normal((sketch.shape[1], SKETCH), np.float32)
