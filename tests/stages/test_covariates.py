@@ -174,3 +174,21 @@ def test_bad_input(covariates, patients, tmp_path):
         covariates(patients, covariates="stage")
     with pytest.raises(InputError, match="exactly one"):
         covariates(patients, clinical=None)
+
+
+def test_samples_that_were_not_recognised_are_left_out(covariates, patients):
+    calls = patients[["sample", "subtype", "called", "risk"]].copy()
+    calls.loc[:49, ["subtype", "called", "risk"]] = None, "no", None
+    tables, _, summary = covariates(patients, calls)
+    assert "did not recognise them: 50 samples" in summary
+    assert "not called" not in summary
+    assert set(tables["covariates"].patients) == set(tables["models"].patients) == {250}
+    assert tables["cox"].query("variable == 'risk'").patients.item() == 250
+    expected = concordance_index(patients.days[50:], -patients.risk[50:], patients.dead[50:])
+    assert tables["models"].c_index["risk"] == pytest.approx(expected, abs=1e-5)
+
+
+def test_with_no_sample_recognised_it_says_so(covariates, patients):
+    tables, headline, _ = covariates(patients.assign(subtype=None, risk=None, called="no"))
+    assert "recognised none of these samples" in headline
+    assert all(table.empty for table in tables.values())

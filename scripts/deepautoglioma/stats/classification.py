@@ -19,7 +19,10 @@ def class_scores(truth: np.ndarray, probabilities: np.ndarray, weights: np.ndarr
     classes = np.arange(probabilities.shape[1])
     actual, chosen = truth[:, None] == classes, probabilities.argmax(axis=1)[:, None] == classes
     cells = (actual & chosen, ~actual & chosen, actual & ~chosen, ~actual & ~chosen)
-    tp, fp, fn, tn = (prior(weights @ cell) for cell in cells)
+    tp, fp, missed, tn = (weights @ cell for cell in cells)
+    tp, fn, tn = prior(tp), prior(missed), prior(tn)
+    # One class's miss is another's false positive. Pseudo-counts drawn apart would cancel in an average.
+    fp = fp + np.roll(fn - missed, 1, axis=1)
     present = np.where(actual.any(axis=0), 1.0, np.nan)
     contrasted = np.where(actual.all(axis=0), np.nan, present)
     sensitivity, specificity = _ratio(tp, tp + fn) * present, _ratio(tn, tn + fp) * contrasted
