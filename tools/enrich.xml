@@ -39,7 +39,8 @@
 **What it does**
 
 Tests whether the genes that a stage chose are over-represented in your gene sets, against the genes that it
-could have chosen and allowing for the number of probes that each gene has. It uses no online service. Without
+could have chosen and that are in any of the sets, allowing for the number of probes that each gene has. So
+give a broad collection, such as GO, with any sets of your own. It uses no online service. Without
 gene sets, the report says that there was nothing to test.
 
 **What it needs**

@@ -29,8 +29,9 @@
 **What it does**
 
 Refits every step of the model, from the filter to the classifier, inside each fold, and scores it on the
-patients left out. Simple baselines run in the same folds, and the report says so when the network does not
-beat them. To spread a long evaluation over a cluster, use *plan evaluation* instead.
+patients left out. Each patient counts once. Simple baselines, your model without its networks, and any clinical
+columns that you name are scored in the same folds, and the report says which of them your model beats.
+To spread a long evaluation over a cluster, use *plan evaluation* instead.
 
 **What it needs**
 

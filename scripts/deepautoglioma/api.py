@@ -10,6 +10,7 @@ from deepautoglioma.evaluation import parts
 from deepautoglioma.evaluation.design import Design
 from deepautoglioma.evaluation.summary import summarise
 from deepautoglioma.io.assemble import read_cohort
+from deepautoglioma.io.covariates import check_covariates
 from deepautoglioma.model import Model
 from deepautoglioma.result import Result
 
@@ -45,4 +46,6 @@ def cross_validate(model: Model, cohort: Cohort, **design: Any) -> Result:
     plan.check(model, cohort, "The cohort")
     # The subtypes that the scores name must be this cohort's, whatever the model was fitted on.
     model = model.recipe().fit(cohort)
-    return summarise(parts.evaluate(plan, model, cohort), plan, model, refitted=False)
+    result = summarise(parts.evaluate(plan, model, cohort), plan, model, refitted=False)
+    result.summary += check_covariates(cohort.clinical, plan.covariates, "The clinical table")
+    return result

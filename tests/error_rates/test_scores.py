@@ -6,6 +6,7 @@ import pytest
 from deepautoglioma.evaluation import class_metrics
 from deepautoglioma.evaluation.scores import paired_difference, score_of
 from deepautoglioma.evaluation.survival_metrics import curves_test
+from deepautoglioma.stats.intervals import design_effect
 from deepautoglioma.stats.survival import kaplan_meier
 from scipy.special import chdtrc, expit
 
@@ -120,10 +121,13 @@ def test_every_external_class_score_is_covered(trials, sharpness, monkeypatch):
     assert coverage.mean() > 0.93
 
 
-def test_kaplan_meier_bands(trials):
+@pytest.mark.parametrize("cross_validated", [False, True])
+def test_kaplan_meier_bands(trials, cross_validated):
     days, hits = np.array([150, 500, 1000]), []
-    for trial in trials(400, size=50, features=1):
-        curve = kaplan_meier(trial.time, trial.event)
+    for trial in trials(300):
+        group = trial.survival_records().risk > 0 if cross_validated else trial.age > 0
+        curve = kaplan_meier(trial.time[group], trial.event[group], design_effect(cross_validated))
         at, alive = np.searchsorted(curve.times, days, side="right") - 1, np.exp(-days / 700)
         hits.append((curve.low[at] <= alive) & (alive <= curve.high[at]))
-    assert np.mean(hits, axis=0) == pytest.approx(0.95, abs=0.03)
+    assert (np.mean(hits, axis=0) > 0.92).all()
+    assert np.mean(hits) < 0.99

@@ -53,7 +53,7 @@ def parts(run):
 
 
 def contents(folder):
-    return {file.name: file.read_bytes() for file in folder.iterdir()}
+    return {file.name: file.read_bytes() for file in folder.glob("[!.]*")}
 
 
 def test_merged_parts_give_the_very_files_of_one_job(run, parts):

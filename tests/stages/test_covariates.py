@@ -190,5 +190,12 @@ def test_samples_that_were_not_recognised_are_left_out(covariates, patients):
 
 def test_with_no_sample_recognised_it_says_so(covariates, patients):
     tables, headline, _ = covariates(patients.assign(subtype=None, risk=None, called="no"))
-    assert "recognised none of these samples" in headline
+    assert "recognised none of them" in headline
     assert all(table.empty for table in tables.values())
+
+
+def test_samples_that_the_scores_do_not_count_are_left_out(covariates, patients):
+    calls = patients[["sample", "subtype", "called", "risk"]].assign(counted=["yes", "no"] * (SIZE // 2))
+    tables, _, summary = covariates(patients, calls, time=None, event=None)
+    assert set(tables["covariates"].patients) == {150}
+    assert "not counted: 150 samples" in summary

@@ -73,15 +73,13 @@ def held_out(calls: pd.DataFrame, samples: pd.DataFrame, clinical: pd.DataFrame)
     Parameters
     ----------
     calls : pandas.DataFrame
-        From `read_calls`. Rows that it marks as not `counted`, such as near-identical samples, are left out.
+        From `read_calls`.
     samples : pandas.DataFrame
         A cohort's samples.
     clinical : pandas.DataFrame
         The covariates, by sample.
     """
     outcomes = samples.reindex(columns=["patient", "time", "event"]).astype({"time": float, "event": float})
-    if "counted" in calls:
-        calls = calls[calls["counted"] != "no"]
     rows = calls.drop(columns=outcomes.columns, errors="ignore").join(outcomes, on="sample", how="inner")
     rows = one_per_patient(rows.sort_values("sample", kind="stable")).reset_index(drop=True)
     return _from_folds(rows, clinical) if "fold" in rows else _from_predictions(rows, clinical)

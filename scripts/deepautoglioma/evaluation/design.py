@@ -88,7 +88,7 @@ class Design:
             raise InputError(
                 f"{name}: there is no {outcome} column. Give the cohort that the model was fitted on."
             )
-        typed_covariates(cohort.clinical, self.covariates, f"The clinical table in {name}")
+        typed_covariates(cohort.clinical, self.covariates, "The clinical table")
         strata = strata_of(cohort.samples, cohort.paired, model.task)
         _check_outcomes(cohort.samples["patient"].groupby(strata).nunique(), model.task, name)
         if any(len(split.test) == 0 for split in self.splits(model, cohort)):

@@ -11,7 +11,7 @@ from deepautoglioma.figures import scores as score_figures
 from deepautoglioma.figures import style
 from deepautoglioma.figures.survival import kaplan_meier
 from deepautoglioma.result import Picture, Table
-from deepautoglioma.stats.intervals import FOLD_DESIGN_EFFECT
+from deepautoglioma.stats.intervals import design_effect
 
 ALPHA = 0.05
 FEW_DEATHS = 30
@@ -134,14 +134,13 @@ def curves_picture(records: pd.DataFrame, classes: Sequence[str], caption: str) 
     """
     once, test = drawn(records), curves_test(records)
     figure, ax = style.new_figure(height=3.3 + 0.14 * max(len(classes), 2))
-    kaplan_meier(ax, once["time"], once["event"], once["group"], style.colours([*classes, *once["group"]]))
+    colours, effect = style.colours([*classes, *once["group"]]), design_effect(is_cross_validated(records))
+    kaplan_meier(ax, once["time"], once["event"], once["group"], colours, effect)
     caption += " Bands are 95% intervals; ticks mark censored patients."
     if test.df:
-        allowance = f", divided by {FOLD_DESIGN_EFFECT:g} since the folds share training patients"
-        caption += (
-            f" Log-rank p = {test.p:.2g} (chi-squared {test.statistic:.1f} on {test.df} df"
-            f"{allowance if is_cross_validated(records) else ''})."
-        )
+        caption += f" Log-rank p = {test.p:.2g} (chi-squared {test.statistic:.1f} on {test.df} df)."
+    if effect > 1:
+        caption += f" The folds share training patients, so the bands and p take {effect:g} times the variance."
     return style.picture(figure, caption)
 
 

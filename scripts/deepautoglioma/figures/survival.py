@@ -18,11 +18,19 @@ SOLID_LINES = 6
 
 
 def kaplan_meier(
-    ax: Axes, time: ArrayLike, event: ArrayLike, groups: ArrayLike, colours: Mapping[str, str] | None = None
+    ax: Axes, time: ArrayLike, event: ArrayLike, groups: ArrayLike, colours: Mapping[str, str] | None = None, design_effect: float = 1.0
 ) -> None:
     """A curve with its 95% band for each group, and the numbers at risk under the axes.
 
-    `time` is in days. Groups are drawn in the order of `colours`; those without patients are left out.
+    Parameters
+    ----------
+    ax : Axes
+    time, event, groups : arrays of shape (n,)
+        `time` is in days.
+    colours : mapping, optional
+        By group, in the order of drawing. Groups without patients are left out.
+    design_effect : float, default 1
+        What the bands' variance is multiplied by.
     """
     years, died = np.asarray(time, dtype=float) / DAYS_PER_UNIT["years"], np.asarray(event, dtype=bool)
     names = np.asarray(groups, dtype=str)
@@ -34,7 +42,7 @@ def kaplan_meier(
     lines = []
     for row, (name, colour) in enumerate(palette.items(), 1):
         own = names == name
-        curve = survival.kaplan_meier(years[own], died[own])
+        curve = survival.kaplan_meier(years[own], died[own], design_effect)
         times, censored = np.r_[0, curve.times], years[own & ~died]
         low, high = np.r_[1, curve.low], np.r_[1, curve.high]
         ax.fill_between(times, low, high, step="post", color=colour, alpha=0.15, linewidth=0)

@@ -14,7 +14,7 @@ from deepautoglioma.figures import covariates as draw
 from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.io.clinical import read_clinical
 from deepautoglioma.io.cohort_file import load_cohort
-from deepautoglioma.io.covariates import typed_covariates
+from deepautoglioma.io.covariates import check_covariates, typed_covariates
 from deepautoglioma.io.sample_ids import respelled
 from deepautoglioma.io.stage_tables import read_calls
 from deepautoglioma.names import counted, listed
@@ -41,7 +41,8 @@ def run(options: Namespace, out: Path) -> Result:
     if data is None and "fold" in calls:
         return _stop(result, "There are no held-out calls to compare with: evaluation was skipped.")
     if data is None:
-        reason = "Nothing could be compared with the covariates: the model recognised none of these samples."
+        why = "all were left out" if calls["subtype"].notna().any() else "the model recognised none of them"
+        reason = f"These samples could not be compared with the covariates: {why}."
         result.headline.append(reason)
         return _stop(result, reason)
 
@@ -99,6 +100,7 @@ def _join(calls: pd.DataFrame, options: Namespace, result: Result) -> HeldOut | 
             f"{listed(calls['sample'].unique(), 3)}, the second {listed(samples.index, 3)}. "
             "Give the clinical data of the patients who were called."
         )
+    result.summary += check_covariates(text, options.covariates, where)
     clinical = typed_covariates(text, options.covariates, where)
     if unknown := calls.loc[~known, "sample"].nunique():
         result.summary.append(f"Left out for want of a clinical row: {counted(unknown, 'sample')}.")
@@ -108,6 +110,10 @@ def _join(calls: pd.DataFrame, options: Namespace, result: Result) -> HeldOut | 
             f"Left out because the model did not recognise them: {counted(unrecognised, 'sample')}."
         )
     calls = calls[known & recognised]
+    if "counted" in calls and (uncounted := calls["counted"] == "no").any():
+        samples_left = counted(calls.loc[uncounted, "sample"].nunique(), "sample")
+        result.summary.append(f"Left out here as in the scores, where they are not counted: {samples_left}.")
+        calls = calls[~uncounted]
     if "called" in calls and (unsure := int((calls["called"] == "no").sum())):
         result.summary.append(
             f"Counted under the likeliest subtype although not called: {counted(unsure, 'sample')}."

@@ -55,13 +55,21 @@ def step_function(times: np.ndarray, values: np.ndarray, at: ArrayLike, first: f
     return np.r_[first, values][np.searchsorted(times, np.asarray(at), side="right")]
 
 
-def kaplan_meier(time: ArrayLike, event: ArrayLike) -> Curve:
+def kaplan_meier(time: ArrayLike, event: ArrayLike, design_effect: float = 1.0) -> Curve:
+    """The survival curve of one group.
+
+    Parameters
+    ----------
+    time, event : arrays of shape (n,)
+    design_effect : float, default 1
+        What Greenwood's variance is multiplied by, for the band.
+    """
     times, slot = np.unique(np.asarray(time, dtype=float), return_inverse=True)
     at_risk, deaths = _life_table(slot, np.asarray(event, dtype=bool), len(times))
     survival = np.cumprod(1 - deaths / at_risk)
     with np.errstate(divide="ignore", invalid="ignore"):
         greenwood = np.cumsum(deaths / (at_risk * (at_risk - deaths)))
-        power = np.exp(-Z_95 * np.sqrt(greenwood) / np.log(survival))
+        power = np.exp(-Z_95 * np.sqrt(design_effect * greenwood) / np.log(survival))
         return Curve(times, survival, survival**power, survival ** (1 / power))
 
 
