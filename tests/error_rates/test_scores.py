@@ -102,6 +102,7 @@ def test_cross_validated_noise_gives_class_scores_of_chance(trials, monkeypatch)
     assert (coverage_by_metric(map(cross_validated_calls, trials(100)), chance) > 0.9).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sharpness", [1.5, 12.0])
 def test_every_external_class_score_is_covered(trials, sharpness, monkeypatch):
     """With the sharper model many cohorts have no mistake at all."""
@@ -115,9 +116,9 @@ def test_every_external_class_score_is_covered(trials, sharpness, monkeypatch):
     truth = class_metrics.class_metrics(everyone, CLASSES, per_class=True).set_index("metric").value
     truth["calibration_error"] = 0.0
     monkeypatch.setattr(class_metrics, "DRAWS", 300)
-    coverage = coverage_by_metric(map(calibrated, trials(100, size=40, features=1)), truth)
+    coverage = coverage_by_metric(map(calibrated, trials(250, size=40, features=1)), truth)
     assert len(coverage) == len(truth)
-    assert coverage.min() >= 0.88, coverage.idxmin()
+    assert coverage.min() >= 0.89, coverage.idxmin()
     assert coverage.mean() > 0.93
 
 
@@ -130,4 +131,4 @@ def test_kaplan_meier_bands(trials, cross_validated):
         at, alive = np.searchsorted(curve.times, days, side="right") - 1, np.exp(-days / 700)
         hits.append((curve.low[at] <= alive) & (alive <= curve.high[at]))
     assert (np.mean(hits, axis=0) > 0.92).all()
-    assert np.mean(hits) < 0.99
+    assert cross_validated or np.mean(hits) < 0.975

@@ -140,7 +140,9 @@ def curves_picture(records: pd.DataFrame, classes: Sequence[str], caption: str) 
     if test.df:
         caption += f" Log-rank p = {test.p:.2g} (chi-squared {test.statistic:.1f} on {test.df} df)."
     if effect > 1:
-        caption += f" The folds share training patients, so the bands and p take {effect:g} times the variance."
+        caption += (
+            f" The folds share training patients, so the bands and p take {effect:g} times the variance."
+        )
     return style.picture(figure, caption)
 
 

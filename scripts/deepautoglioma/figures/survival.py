@@ -18,7 +18,12 @@ SOLID_LINES = 6
 
 
 def kaplan_meier(
-    ax: Axes, time: ArrayLike, event: ArrayLike, groups: ArrayLike, colours: Mapping[str, str] | None = None, design_effect: float = 1.0
+    ax: Axes,
+    time: ArrayLike,
+    event: ArrayLike,
+    groups: ArrayLike,
+    colours: Mapping[str, str] | None = None,
+    design_effect: float = 1.0,
 ) -> None:
     """A curve with its 95% band for each group, and the numbers at risk under the axes.
 
