@@ -43,6 +43,9 @@ def test_a_chain_is_scored_on_what_it_predicts(roles, scored, cohort):
     scores = scores_of(result.tables["metrics"].frame, "cv")["value"]
     assert set(scores.index) & {"c_index", "c_index_subtypes", "log_rank_p"} == scored
     assert scores.iloc[0] > 0.6
+    if compare:
+        shuffled = result.tables["comparisons"].frame.set_index("model").loc["shuffled"]
+        assert shuffled["difference"] == pytest.approx(scores.iloc[0] - shuffled["value"])
     assert ("subtypes" in result.headline[0]) == ("cluster" in roles)
     assert ("Only the risk score was scored" in " ".join(result.summary)) == (roles == "encode risk classify")
 

@@ -4,6 +4,8 @@ Every function takes one model's test records of one split: one row for each pat
 `patient`, `repeat`, `fold` and, if the model was drawn at random several times, `draw`.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -48,12 +50,19 @@ def paired_difference(own: pd.DataFrame, other: pd.DataFrame, metric: str) -> Es
     Parameters
     ----------
     own, other : pandas.DataFrame
-        Records from the same folds. Only the patients whom both scored are compared.
+        Records from the same folds. Only the patients whom `other` scored are compared. If it was scored
+        on other outcomes, as after shuffling, the two scores are taken as independent.
     metric : {"accuracy", "c_index", "c_index_subtypes"}
     """
     column, keys = READS[metric], ["repeat", "fold", "patient"]
-    ours = own[keys].assign(predicted=own.get(column))
-    return _mean(other.assign(baseline=other.get(column)).merge(ours, on=keys), metric).difference()
+    outcomes = list(own.filter(["truth", "time", "event"]).dropna(axis="columns"))
+    ours = own[keys + outcomes].assign(predicted=own.get(column))
+    both = other.assign(baseline=other.get(column)).merge(ours, on=keys + outcomes)
+    if len(both) == len(other):
+        return _mean(both, metric).difference()
+    first, second = score_of(own, metric), score_of(other, metric)
+    unpaired = replace(first, value=first.value - second.value, error=np.hypot(first.error, second.error))
+    return unpaired.difference()
 
 
 def _mean(records: pd.DataFrame, metric: str) -> Score:
