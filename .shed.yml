@@ -14,5 +14,6 @@ include:
   - source: [tools/*.xml, tools/*.py, tools/tool_data_table_conf.xml.*, tools/tool-data/*]
     strip_components: 1
   - scripts/deepautoglioma/**/*.py
+  - scripts/deepautoglioma/data/*
   - test-data/**
   - LICENSE

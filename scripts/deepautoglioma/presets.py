@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from deepautoglioma.steps.read_by import unread
+
 Settings = dict[str, dict[str, Any]]
 
 
@@ -65,6 +67,18 @@ PROTOCOLS = {"default": "cv", "paper-lgg": "holdout", "paper-gbm": "holdout", "p
 
 
 def settings_for(preset: str, role: str, method: str) -> dict[str, Any]:
-    """A step's settings under a preset; some depend on its method."""
-    settings = EVERY_PRESET | SETTINGS[preset]
-    return settings.get(role, {}) | settings.get(f"{role} {method}", {})
+    """A step's settings under a preset, without those that its method does not read.
+
+    Parameters
+    ----------
+    preset : str
+        One of `SETTINGS`.
+    role : str
+        The step's role.
+    method : str
+        The step's method; empty for its default.
+    """
+    by_role = EVERY_PRESET | SETTINGS[preset]
+    settings = by_role.get(role, {}) | by_role.get(f"{role} {method}", {})
+    ignored = unread(role, {"method": method} if method else {})
+    return {name: value for name, value in settings.items() if name not in ignored}

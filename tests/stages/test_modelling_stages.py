@@ -192,7 +192,7 @@ def test_a_marker_in_a_promoter_is_given_with_its_gene(labelled, test_data):
 
 def test_settings_that_could_not_be_obeyed_are_refused(prepare, labelled):
     encoded = labelled("encode", method="pca")
-    with pytest.raises(InputError, match="cannot be limited"):
+    with pytest.raises(InputError, match="does not read omics"):
         labelled("classify", encoded, omics="expression")
     with pytest.raises(InputError, match="Set k to 2 or more"):
         labelled("cluster", encoded, k=1)

@@ -9,7 +9,6 @@ from deepautoglioma.simulate import simulate
 from deepautoglioma.steps.pair import PROMOTER, promoter_links
 from deepautoglioma.steps.panel import Panel
 from deepautoglioma.steps.selection import choose, passed_everywhere
-from scipy.stats import median_abs_deviation
 
 
 def state_after(cohort, *steps):
@@ -96,12 +95,17 @@ def test_promoter_means_do_not_move_when_a_cpg_is_missing():
         )
 
 
-def test_robust_scaling_uses_medians_of_the_known_values():
+def test_robust_scaling_uses_the_middle_four_of_the_known_values():
     values = np.random.default_rng(0).random((11, 30))
     values[np.triu_indices(2, 5, 30)] = values[5, ::2] = np.nan
     cohort = tiny("methylation", dict(enumerate(values.T)))
     state = Model([Prepare(scaling="robust", max_missing=0.5)]).fit(cohort).apply(cohort)
     panel = Panel.fit(state, {"methylation": np.arange(30)}, rank=2)
-    np.testing.assert_allclose(panel.centre["methylation"], np.nanmedian(values, 0), rtol=1e-5)
-    mad = median_abs_deviation(values, nan_policy="omit", scale="normal")
-    np.testing.assert_allclose(panel.scale["methylation"], mad, rtol=1e-4)
+    for column, centre, scale in zip(
+        values.T, panel.centre["methylation"], panel.scale["methylation"], strict=True
+    ):
+        known = column[~np.isnan(column)]
+        first = round((len(known) - 4) / 2)
+        middle = slice(first, first + 4)
+        assert centre == pytest.approx(np.sort(known)[middle].mean(), rel=1e-5)
+        assert scale == pytest.approx(1.4826 * np.sort(np.abs(known - centre))[middle].mean(), rel=1e-4)

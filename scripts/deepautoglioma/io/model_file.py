@@ -14,6 +14,7 @@ from safetensors.numpy import load, save
 
 from deepautoglioma import __version__
 from deepautoglioma.io.archive import MALFORMED, not_readable, read_archive, write_archive
+from deepautoglioma.io.model_migration import from_format_1
 from deepautoglioma.model import STEPS, Model
 from deepautoglioma.presets import SETTINGS
 from deepautoglioma.source import Source
@@ -29,6 +30,8 @@ LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "keras", "numba")
 
 
 def save_model(model: Model, path: Path | str) -> None:
+    for step in model.steps:
+        step.check_shareable()
     arrays: dict[str, np.ndarray] = {}
     steps = [
         {
@@ -49,7 +52,7 @@ def load_model(file: Source | Path | str) -> Model:
     manifest, members = read_archive(file, "model", FORMAT_VERSION, REMEDY)
     try:
         arrays = load(members[ARRAYS])
-        steps = [_step(entry, arrays) for entry in manifest["steps"]]
+        steps = [_step(entry, arrays, manifest["format_version"]) for entry in manifest["steps"]]
         if manifest["preset"] not in SETTINGS or manifest["checksum"] != _checksum(
             manifest["steps"], members[ARRAYS]
         ):
@@ -70,9 +73,11 @@ def _checksum(steps: list[dict[str, Any]], arrays: bytes) -> int:
     return crc32(arrays, crc32(json.dumps(steps).encode()))
 
 
-def _step(entry: dict[str, Any], arrays: dict[str, np.ndarray]) -> Step:
-    step = STEPS[entry["role"]](**_unpack(entry["settings"], arrays))
-    learnt = _unpack(entry["learnt"], arrays)
+def _step(entry: dict[str, Any], arrays: dict[str, np.ndarray], format_version: int) -> Step:
+    settings, learnt = _unpack(entry["settings"], arrays), _unpack(entry["learnt"], arrays)
+    if format_version == 1:
+        from_format_1(entry["role"], settings, learnt)
+    step = STEPS[entry["role"]](**settings)
     for name in step.learnt():
         setattr(step, name, learnt[name])
     return step

@@ -36,12 +36,6 @@ HEAT_MAP_ROWS = 40
 
 def run(options: Namespace, out: Path) -> Result:
     extension = Extension(options, out)
-    on_latent = extension.model.step_from_preset("classify", method=options.method).on_latent
-    if on_latent and (options.limit_to or options.omics not in (None, "both")):
-        raise InputError(
-            "The CNN and the ANN read latent features, which cannot be limited to an omic or a list. "
-            "Choose the svm, ridge or forest method, or give prepare only the omic and features to use."
-        )
     names = [name for source in options.limit_to or () for name in read_features(source)]
     limit_to = pd.Index(names).unique() if options.limit_to else None
     if options.limit_to and not options.omics and _both_by_gene(extension):
@@ -105,8 +99,9 @@ def _methods(step: Classify, state: State) -> str:
     if step.method in ("cnn", "ann"):
         text += f" ({_network(step)})"
     traced = " Markers were traced by integrated gradients [@sundararajan2017]." if step.on_latent else ""
+    unseen = "out of each tree’s bag" if step.method == "forest" else "held out in inner splits"
     return (
-        f"{text}. Probabilities were calibrated on training patients held out in inner splits, and calls "
+        f"{text}. Probabilities were calibrated on training patients {unseen}, and calls "
         f"needed a probability of {step.threshold:g}.{traced}"
     )
 

@@ -27,7 +27,7 @@ def run(options: Namespace, out: Path) -> Result:
         step.stability(state, np.random.default_rng(extension.model.seed)), columns=classes
     )
     choice = pd.DataFrame(step.choice_).assign(chosen=lambda table: table["k"] == len(classes))
-    sizes = pd.Series(subtypes[state.paired]).value_counts().reindex(classes, fill_value=0)
+    sizes = pd.Series(subtypes[state.once(state.paired)]).value_counts().reindex(classes, fill_value=0)
 
     result = Result("cluster", "Survival subtypes", headline=_cautions(step, overlaps.mean()))
     result.summary = [
@@ -42,8 +42,9 @@ def run(options: Namespace, out: Path) -> Result:
     )
     result.tables["subtype-sizes"] = Table(
         pd.DataFrame({"samples": sizes, "stability": overlaps.mean()}).reset_index(names="subtype"),
-        f"The subtypes, among samples with every omic. Stability is the mean Jaccard overlap with the "
-        f"closest cluster in {len(overlaps)} bootstrap resamples; from {STABLE} a subtype counts as stable.",
+        f"The subtypes, among samples with every omic, one for each patient. Stability is the mean Jaccard "
+        f"overlap with the closest cluster in {len(overlaps)} bootstrap resamples; from {STABLE} a "
+        "subtype counts as stable.",
         shown=len(classes),
     )
     result.tables["choice-of-k"] = Table(choice, "Scores for each number of subtypes.")

@@ -4,6 +4,8 @@ import numpy as np
 from scipy.special import log_softmax, softmax
 
 LOG_SHARPNESS = (-8.0, 4.0)
+COHESION = 1.0
+"""The precision of a normal prior that holds the contrasts' log temperatures together."""
 
 
 def calibrate(logits: np.ndarray, handicaps: np.ndarray, prior: np.ndarray, slopes: np.ndarray) -> np.ndarray:
@@ -28,6 +30,48 @@ def fit_calibration(
 
     bounds = [LOG_SHARPNESS, *[(0, 8)] * handicaps.shape[1]]
     return minimize(loss, np.zeros(design.shape[1]), jac=True, method="L-BFGS-B", bounds=bounds).x
+
+
+def fit_contrasts(
+    evidence: np.ndarray, labels: np.ndarray, weights: np.ndarray, prior: np.ndarray
+) -> np.ndarray:
+    """A symmetric matrix that gives each contrast between the classes a temperature of its own.
+
+    With one for all, a class that is easy to tell would lend its certainty to two that are not. The
+    contrasts are the axes along which held-out evidence agrees with the labels, from best to worst.
+
+    Parameters
+    ----------
+    evidence : ndarray
+        Held-out logits less the prior, samples × classes.
+    labels, weights : ndarray
+        Each sample's class number and weight.
+    prior : ndarray
+        The classes' log shares.
+
+    Returns
+    -------
+    ndarray
+        Classes × classes, to multiply the evidence by. Its largest factor is 1.
+    """
+    from scipy.linalg import helmert
+    from scipy.optimize import minimize
+
+    classes = evidence.shape[1]
+    targets, basis = _targets(labels, classes, weights), helmert(classes).T
+    agreement = basis.T @ ((targets - np.average(targets, 0, weights)).T * weights) @ evidence @ basis
+    axes = basis @ np.linalg.eigh(agreement + agreement.T)[1]
+    along = evidence @ axes
+
+    def loss(log_factors: np.ndarray) -> tuple[float, np.ndarray]:
+        tempered, apart = along * np.exp(log_factors), log_factors - log_factors.mean()
+        log_p = log_softmax(prior + tempered @ axes.T, axis=1)
+        gradient = weights @ ((np.exp(log_p) - targets) @ axes * tempered)
+        return -(log_p * targets).sum(1) @ weights + COHESION * apart @ apart / 2, gradient + COHESION * apart
+
+    start = np.full(classes - 1, np.log(best_sharpness(evidence, labels, weights, prior)[0]))
+    found = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=[LOG_SHARPNESS] * len(start)).x
+    return (axes * np.exp(found - found.max()) @ axes.T).astype(np.float32)
 
 
 def best_sharpness(

@@ -5,8 +5,12 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from deepautoglioma.errors import InputError
+from deepautoglioma.stats.disclosure import MIN_GROUP
+from deepautoglioma.steps.digests import Digest
 from deepautoglioma.steps.recognition import Verdict
-from deepautoglioma.steps.state import State
+from deepautoglioma.steps.settings import check_read, check_values
+from deepautoglioma.steps.state import Inputs, State
 
 
 def fitted() -> Any:
@@ -21,6 +25,25 @@ class Step:
     role: ClassVar[str]
     before: ClassVar[tuple[str, ...]] = ()
     """Roles that would not see this step's work if it came after them."""
+
+    def __new__(cls, **given: Any) -> Self:
+        # A copy is given every setting, and may keep those of the method that it was edited from.
+        if given.keys() != cls._defaults().keys():
+            cls._check(cls._defaults(), given)
+        return super().__new__(cls)
+
+    def __post_init__(self) -> None:
+        check_values(self.role, self.get_params())
+
+    def check_changes(self, **changes: Any) -> None:
+        """Raise InputError if the step, once changed, could not take or would not read these settings.
+
+        Parameters
+        ----------
+        **changes
+            New values by name.
+        """
+        self._check(self.get_params(), changes)
 
     def reads(self) -> tuple[str, ...]:
         """The roles that must come earlier in the model."""
@@ -37,6 +60,20 @@ class Step:
         """A verdict on each transformed sample, for each omic that this step takes from the cohort."""
         return {}
 
+    def digests(self, state: State) -> list[tuple[Digest, Inputs]]:
+        """This step's digests of the training samples, each with the state's values to look up."""
+        return []
+
+    def check_shareable(self) -> None:
+        """Raise InputError if a model file would hold the profile of a class of very few patients."""
+        for name, patients in getattr(self, "_class_sizes", {}).items():
+            if patients < MIN_GROUP:
+                raise InputError(
+                    f"The model was not saved: subtype '{name}' has only {patients} of the training "
+                    f"patients, whose values could be read from it. Each needs {MIN_GROUP}: leave it out, "
+                    "ask for fewer subtypes, or add patients."
+                )
+
     def has_seen(self, state: State, samples: np.ndarray) -> bool:
         """Whether these of the state's samples are the training samples, give or take a few."""
         return False
@@ -45,4 +82,23 @@ class Step:
         return {item.name: getattr(self, item.name) for item in fields(self) if item.init}
 
     def learnt(self) -> dict[str, Any]:
+        """What a model file holds of the fit."""
         return {item.name: getattr(self, item.name) for item in fields(self) if not item.init}
+
+    def _count_classes(self, state: State, classes: list[str], labels: np.ndarray) -> None:
+        """For `check_shareable`. A fold's model is never saved, and may learn from a smaller class."""
+        sizes = np.bincount(labels[state.once(labels >= 0, labels)], minlength=len(classes))
+        self._class_sizes = dict(zip(classes, sizes, strict=True))
+
+    @classmethod
+    def _defaults(cls) -> dict[str, Any]:
+        return {item.name: item.default for item in fields(cls) if item.init}
+
+    @classmethod
+    def _check(cls, settings: dict[str, Any], changes: dict[str, Any]) -> None:
+        check_values(cls.role, changes)
+        defaults = cls._defaults()
+        if unknown := sorted(changes.keys() - defaults.keys()):
+            raise InputError(f"{cls.role} has no setting '{unknown[0]}'. Use one of: {', '.join(defaults)}.")
+        chosen = [name for name, value in changes.items() if not np.array_equal(value, defaults[name])]
+        check_read(cls.role, settings | changes, chosen)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from deepautoglioma.errors import InputError
 from deepautoglioma.stats.cox import baseline_hazard
+from deepautoglioma.stats.disclosure import MIN_GROUP, to_standard_error
 from deepautoglioma.stats.survival import step_function
 from deepautoglioma.steps.base import Step, fitted
 from deepautoglioma.steps.risk import known_survival
@@ -18,6 +19,7 @@ from deepautoglioma.steps.survival import Survival
 MIN_SUBTYPE_SHARE = 0.05
 FALLBACK_FEATURES = 2
 RESAMPLES = 30
+TRIMMINGS = 10
 
 
 @dataclass(kw_only=True, eq=False)
@@ -61,7 +63,7 @@ class Cluster(Step):
         self.screened_ = bool(passed.any())
         self.features_ = np.flatnonzero(passed) if self.screened_ else np.arange(FALLBACK_FEATURES)
         self.projection_ = adjustment[:, self.features_]
-        x = state.latent[state.paired] @ self.projection_
+        x = state.latent[state.once(state.paired)] @ self.projection_
         most = len(np.unique(x, axis=0)) // 3
         if max(self.k, 2) > most:
             raise InputError(
@@ -69,7 +71,7 @@ class Cluster(Step):
             )
         seed = int(rng.integers(2**31))
         fits = {
-            k: _k_means(x, k, seed) for k in ([self.k] if self.k else range(2, min(self.max_k, most) + 1))
+            k: _centroids(x, k, seed) for k in ([self.k] if self.k else range(2, min(self.max_k, most) + 1))
         }
         groups = [_nearest(x, centroids) for centroids in fits.values()]
         choice = pd.DataFrame(
@@ -77,7 +79,9 @@ class Cluster(Step):
                 "k": list(fits),
                 "silhouette": [silhouette_score(x, group) for group in groups],
                 "calinski_harabasz": [calinski_harabasz_score(x, group) for group in groups],
-                "smallest": [np.bincount(group).min() for group in groups],
+                "smallest": [
+                    np.bincount(group, minlength=k).min() for k, group in zip(fits, groups, strict=True)
+                ],
             }
         )
         self.choice_ = choice.to_dict("list")
@@ -88,6 +92,8 @@ class Cluster(Step):
             np.argsort(_relative_risk(group, len(centroids), time[used], event[used]))
         ]
         self.classes_ = [f"S{number:0{len(str(len(centroids)))}}" for number in range(1, len(centroids) + 1)]
+        counted = np.where(state.paired, _nearest(state.latent @ self.projection_, self.centroids_), -1)
+        self._count_classes(state, self.classes_, counted)
         return self
 
     def transform(self, state: State) -> State:
@@ -100,7 +106,7 @@ class Cluster(Step):
     def stability(self, state: State, rng: np.random.Generator) -> np.ndarray:
         """Resamples × subtypes: each subtype's Jaccard overlap with its best match after a bootstrap."""
         assert state.latent is not None
-        x = state.latent[state.paired] @ self.projection_
+        x = state.latent[state.once(state.paired)] @ self.projection_
         k = len(self.centroids_)
         original = np.eye(k)[_nearest(x, self.centroids_)]
         overlaps = []
@@ -118,7 +124,8 @@ class Cluster(Step):
         identity = np.eye(state.latent.shape[1], dtype=np.float32)
         if not self.adjust_for:
             return identity
-        clinical = state.cohort.clinical.iloc[state.rows[state.paired]]
+        used = state.once(state.paired)
+        clinical = state.cohort.clinical.iloc[state.rows[used]]
         table = typed_covariates(clinical, self.adjust_for, "The clinical table")
         complete = table.notna().all(axis=1).to_numpy()
         design = pd.get_dummies(table[complete], drop_first=True).to_numpy(float)
@@ -126,7 +133,15 @@ class Cluster(Step):
             raise InputError(
                 f"The columns {', '.join(table)} are empty or constant. Adjust for other columns."
             )
-        trace = state.latent[state.paired][complete].T @ (design - design.mean(0))
+        # The trace of a category that a few patients have, or lack, would be their own profile.
+        commonest = np.array([np.unique(column, return_counts=True)[1].max() for column in design.T])
+        design = design[:, len(design) - commonest >= MIN_GROUP]
+        if not design.size:
+            raise InputError(
+                f"The columns {', '.join(table)} set fewer than {MIN_GROUP} patients apart. "
+                "Adjust for other columns."
+            )
+        trace = state.latent[used][complete].T @ (design - design.mean(0))
         return (identity - trace @ np.linalg.pinv(trace)).astype(np.float32)
 
     def _passed(self, state: State, adjusted: np.ndarray) -> np.ndarray:
@@ -134,6 +149,23 @@ class Cluster(Step):
             state = replace(state, latent=adjusted)
             state = Survival().fit(state, np.random.default_rng(0)).transform(state)
         return state.screens["survival"]["latent"].passed
+
+
+def _centroids(x: np.ndarray, k: int, seed: int) -> np.ndarray:
+    """K-means without the outliers that would take a centroid for themselves.
+
+    Rounded, since the exact centroids add up to a mean that would show a patient who has one omic.
+    """
+    used, centroids = x, _k_means(x, k, seed)
+    for _ in range(TRIMMINGS):
+        group = _nearest(used, centroids)
+        sizeable = np.bincount(group)[group] >= MIN_GROUP
+        if sizeable.all() or len(np.unique(used[sizeable], axis=0)) < k * MIN_GROUP:
+            break
+        used = used[sizeable]
+        centroids = _k_means(used, k, seed)
+    rounded = to_standard_error(centroids, x)
+    return rounded if len(np.unique(_nearest(x, rounded))) == k else centroids
 
 
 def _k_means(x: np.ndarray, k: int, seed: int) -> np.ndarray:
@@ -149,7 +181,7 @@ def _nearest(x: np.ndarray, centroids: np.ndarray) -> np.ndarray:
 def _best_k(choice: pd.DataFrame, patients: int) -> int:
     """The best mean rank of the two scores, silhouette breaking ties. Tiny subtypes are a last resort."""
     ranked = choice.assign(
-        sound=choice["smallest"] >= max(3, MIN_SUBTYPE_SHARE * patients),
+        sound=choice["smallest"] >= max(MIN_GROUP, MIN_SUBTYPE_SHARE * patients),
         both=choice["silhouette"].rank() + choice["calinski_harabasz"].rank(),
     )
     return int(ranked.sort_values(["sound", "both", "silhouette"])["k"].iloc[-1])

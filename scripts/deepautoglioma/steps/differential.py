@@ -29,13 +29,24 @@ class Differential(Step):
     omics_: dict[str, dict[str, Any]] = fitted()
     """By omic, for each feature: f, p, fdr, z-per-feature and z-across-features (the subtype's z that is
     largest in size), subtype (the one furthest from the rest), effect (its mean less theirs) and passed;
-    and rankings. Empty if the cohort has no labels."""
+    and rankings. Empty if the cohort has no labels. A model file keeps only passed and rankings."""
 
     def fit(self, state: State, rng: np.random.Generator) -> Self:
         self.classes_, labels = state.labels()
         inputs = state.inputs if len(self.classes_) > 1 else {}
-        self.omics_ = {name: self.score(omic, labels) for name, omic in inputs.items()}
+        self.omics_ = {
+            name: self.score(omic, labels_once(state, name, labels)) for name, omic in inputs.items()
+        }
+        self._count_classes(state, self.classes_, labels)
         return self
+
+    def learnt(self) -> dict[str, Any]:
+        """Without the scores: class means, less the overall mean, would show a patient who has no label."""
+        used = {
+            name: {part: found[part] for part in ("passed", "rankings")}
+            for name, found in (self.omics_ or {}).items()
+        }
+        return super().learnt() | {"omics_": used}
 
     def transform(self, state: State) -> State:
         screens = {name: Screen(found["passed"], found["rankings"]) for name, found in self.omics_.items()}
@@ -44,17 +55,45 @@ class Differential(Step):
     def score(self, inputs: Inputs, labels: np.ndarray) -> dict[str, Any]:
         found, f, p = _anova(inputs, labels)
         scores = {"f": f.astype(np.float32), "p": p, "fdr": fdr(p)} | _describe(found, inputs.kept)
-        significant = scores["fdr"] < self.fdr
-        passed = significant if self.test == "anova" else np.abs(scores[self.test]) > self.z
-        rankings = [best_first(score, significant) for score in (f, *_specificity(found))]
+        passed = scores["fdr"] < self.fdr if self.test == "anova" else np.abs(scores[self.test]) > self.z
+        distinct, f, significant = _on_distinct_classes(found, inputs.kept, f, scores["fdr"], self.fdr)
+        rankings = [best_first(score, significant) for score in (f, *_specificity(distinct))]
         return scores | {"passed": passed & inputs.kept, "rankings": rankings}
+
+
+def labels_once(state: State, omic: str, labels: np.ndarray) -> np.ndarray:
+    """The labels, with -1 for all but one of a patient's samples of a class.
+
+    Parameters
+    ----------
+    state : State
+        The training samples.
+    omic : str
+        The omic that a sample needs.
+    labels : ndarray
+        Each sample's class number.
+    """
+    return np.where(state.once(state.inputs[omic].present, labels), labels, -1)
 
 
 def anova_screen(inputs: Inputs, labels: np.ndarray) -> Screen:
     """The default test's verdict and its ranking by F, without the cost of describing every feature."""
-    _, f, p = _anova(inputs, labels)
-    significant = fdr(p) < Differential.fdr
+    found, f, p = _anova(inputs, labels)
+    _, f, significant = _on_distinct_classes(found, inputs.kept, f, fdr(p), Differential.fdr)
     return Screen(significant, [best_first(f, significant)])
+
+
+def _on_distinct_classes(
+    found: "Moments", kept: np.ndarray, f: np.ndarray, q: np.ndarray, level: float
+) -> tuple["Moments", np.ndarray, np.ndarray]:
+    """The moments, F and significance, once the classes that do not differ are taken as one."""
+    from deepautoglioma.stats.class_contrasts import merge_alike
+
+    distinct = merge_alike(found, kept)
+    if distinct is not found:
+        f, p = (np.where(kept, values, np.nan) for values in distinct.anova())
+        q = fdr(p)
+    return distinct, f, q < level
 
 
 def _anova(inputs: Inputs, labels: np.ndarray) -> tuple["Moments", np.ndarray, np.ndarray]:

@@ -9,6 +9,7 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.networks.autoencoder import Autoencoder, encoder_only
 from deepautoglioma.networks.layers import Weights
 from deepautoglioma.stats.axes import icluster_map, principal_axes
+from deepautoglioma.stats.disclosure import damping
 from deepautoglioma.steps.base import Step, fitted
 from deepautoglioma.steps.panel import (
     MIN_COVERAGE,
@@ -72,8 +73,8 @@ class Encode(Step):
         joint = side_by_side(inputs)
         self.loss_ = np.empty(0, np.float32)
         if self.method == "icluster":
-            joint = joint[state.paired]
-            self.weights_ = {"shortcut": icluster_map(joint, self.latent)}
+            joint = joint[state.once(state.paired)]
+            self.weights_ = {"shortcut": icluster_map(joint * damping(joint)[:, None], self.latent)}
         elif self._on_axes:
             self.weights_ = {"shortcut": principal_axes(joint, max(2, min(self.latent, joint.shape[1])))}
         else:

@@ -9,6 +9,7 @@ import numpy as np
 from deepautoglioma.networks.classifier import Classifier
 from deepautoglioma.networks.layers import Weights
 from deepautoglioma.stats.calibration import best_sharpness
+from deepautoglioma.stats.disclosure import past_one_patient, to_standard_error
 from deepautoglioma.stats.discriminant import averaged_discriminant
 from deepautoglioma.stats.ridge import tuned_logistic_regression
 
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 TREES = 150
 NETWORK_SHARES = (0.25, 0.5, 1.0)
 SVM_COST = 1.0
+FOREST_GRID = 0.125
+"""In standard deviations. Without it, a split is the mean of two patients' exact values."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,8 @@ def fit_head(step: "Classify", lesson: Lesson, rng: np.random.Generator) -> tupl
     else:
         method = tuned_logistic_regression if step.method == "ridge" else averaged_discriminant
         linear = _fit_linear(method, lesson)
+    if not step.on_latent:  # latent features hold nothing finer than a pool of patients
+        linear["linear"] = past_one_patient(linear["linear"], lesson.weights.sum())
     return _first(linear), lesson.held_out_scores(_linear_scores(linear, lesson.copies))
 
 
@@ -136,7 +141,8 @@ def _fit_svm(lesson: Lesson, top_features: int) -> Weights:
         size = (chosen**2).sum(1).mean() + 1e-9
         kernel = chosen @ chosen.T / size
         for label in np.unique(labels) if np.ptp(labels) else ():
-            svm = SVC(C=SVM_COST, kernel="precomputed", random_state=0).fit(kernel, labels == label)
+            svm = SVC(C=SVM_COST, kernel="precomputed", random_state=0)
+            svm.fit(kernel, labels == label, sample_weight=lesson.weights[rows])
             coef[fit, top, label] = svm.dual_coef_[0] @ chosen[svm.support_] / size
             intercept[fit, label] = svm.intercept_[0]
     return {"linear": coef, "linear_bias": intercept}
@@ -146,12 +152,13 @@ def _fit_forest(lesson: Lesson, rng: np.random.Generator) -> tuple[Weights, np.n
     """A random forest, calibrated on each tree's out-of-bag samples."""
     from sklearn.ensemble import RandomForestClassifier
 
-    x = lesson.copies[0]
+    x = np.round(lesson.copies[0] / FOREST_GRID) * FOREST_GRID
     forest = RandomForestClassifier(TREES, random_state=int(rng.integers(2**31))).fit(x, lesson.labels)
     trees: list[Any] = [estimator.tree_ for estimator in forest.estimators_]
     roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])
     children = [np.column_stack([tree.children_left, tree.children_right]) for tree in trees]
     means = np.array([x[lesson.labels == label].mean(0) for label in range(lesson.classes)])
+    means = to_standard_error(means - means.mean(0), x)  # exact, they would show a patient without a label
     weights = {
         "roots": roots,
         "children": np.concatenate(

@@ -18,18 +18,28 @@ def inner_folds(state: State, strata: np.ndarray, rng: np.random.Generator) -> n
     return fold[patient] == np.arange(INNER_FOLDS)[:, None]
 
 
-def balancing_weights(state: State, labels: np.ndarray) -> np.ndarray:
+def balancing_weights(state: State, labels: np.ndarray, counted: np.ndarray) -> np.ndarray:
     """Weights under which the omics that a sample has say nothing of its class.
 
     Patients with one omic are often a different mix (on TCGA, mostly glioblastoma). Each such group is
     weighted down to the mix of the paired patients; one that lacks a class is left out.
+
+    Parameters
+    ----------
+    state : State
+        The training samples.
+    labels : ndarray
+        Each sample's class number; -1 if unknown.
+    counted : ndarray
+        The share of a patient that each sample stands for.
     """
     weights = np.zeros(len(labels))
     known = labels >= 0
-    shares = np.bincount(labels[known & state.paired], minlength=labels.max() + 1) + 1e-9
+    paired = known & state.paired
+    shares = np.bincount(labels[paired], counted[paired], labels.max() + 1) + 1e-9
     for pattern in np.unique(state.pattern):
         group = known & (state.pattern == pattern)
-        counts = np.bincount(labels[group], minlength=len(shares))
+        counts = np.bincount(labels[group], counted[group], len(shares))
         weights[group] = (shares * (counts / shares).min())[labels[group]] / counts[labels[group]]
-    weights[known & state.paired] = 1
-    return weights
+    weights[paired] = 1
+    return weights * counted

@@ -12,7 +12,9 @@ from deepautoglioma.cohort import Cohort
 from deepautoglioma.names import match_features
 from deepautoglioma.runtime import in_threads
 from deepautoglioma.steps.base import Step, fitted
-from deepautoglioma.steps.recognition import Likeness, Verdict, some_of
+from deepautoglioma.steps.digests import Digest, fit_digest
+from deepautoglioma.steps.pools import first_samples
+from deepautoglioma.steps.recognition import Likeness, Verdict
 from deepautoglioma.steps.state import Inputs, Screen, State
 
 PROMOTER = ("TSS1500", "TSS200", "5'UTR", "1stExon")
@@ -22,11 +24,11 @@ SAMPLES_AT_ONCE = 32
 def promoter_links(
     annotation: pd.DataFrame, cohort: Cohort, regions: Sequence[str] = PROMOTER
 ) -> dict[str, Any]:
-    """The `links` of a Pair step: the annotation's rows that lie in these regions, or that name none.
+    """The `links` of a Pair step: the annotation's rows that lie in these regions.
 
     Only feature names are read from the cohort, so the links hold in every fold.
     """
-    rows = annotation[annotation["region"].isin([*regions, ""])]
+    rows = annotation[annotation["region"].isin(regions)]
     probes = cohort.omics["methylation"].features if "methylation" in cohort.omics else pd.Index([])
     cpg = probes.get_indexer(rows["probe"])
     gene, genes = pd.factorize(rows["gene"][cpg >= 0], sort=True)
@@ -49,8 +51,8 @@ class Pair(Step):
     pairs_: np.ndarray | None = fitted()
     """Rows of (expression column, methylation column); None if there was nothing to pair by."""
     averaged_: dict[str, Any] | None = fitted()
-    """If CpGs were averaged, the mean and spread of each gene's promoter methylation; and their likeness,
-    without which the model reads no new samples that are measured by gene."""
+    """If CpGs were averaged, the mean and spread of each gene's promoter methylation, their digest and
+    their likeness, without which the model reads no new samples that are measured by gene."""
 
     def fit(self, state: State, rng: np.random.Generator) -> Self:
         self.pairs_ = self.averaged_ = None
@@ -59,7 +61,7 @@ class Pair(Step):
         methylation = state.inputs["methylation"]
         links = self.links if self.links and len(self.links["cpg"]) else None
         if links and self.average:
-            methylation, links = self._fit_averages(methylation, rng), None
+            methylation, links = self._fit_averages(state, rng), None
         if "expression" in state.inputs:
             expression = state.inputs["expression"]
             if links:
@@ -85,6 +87,11 @@ class Pair(Step):
     def recognise(self, state: State) -> dict[str, list[Verdict]]:
         likeness = self._given_by_gene(state)
         return {"methylation": likeness.judge(state.inputs["methylation"])} if likeness else {}
+
+    def digests(self, state: State) -> list[tuple[Digest, Inputs]]:
+        if self.averaged_ and "digest" in self.averaged_ and self._given_by_gene(state):
+            return [(self.averaged_["digest"], state.inputs["methylation"])]
+        return []
 
     def has_seen(self, state: State, samples: np.ndarray) -> bool:
         if not (likeness := self._given_by_gene(state)):
@@ -115,13 +122,15 @@ class Pair(Step):
         ones = np.ones(len(self.links["cpg"]), np.float32)
         return csr_array((ones, (self.links["gene"], self.links["cpg"])), (len(self.links["genes"]), width))
 
-    def _fit_averages(self, cpgs: Inputs, rng: np.random.Generator) -> Inputs:
-        means = pd.DataFrame(self.promoter_means(cpgs))
-        self.averaged_ = {"mean": means.mean().to_numpy(), "spread": means.std().to_numpy()}
-        genes = self._per_gene(cpgs, means.to_numpy())
+    def _fit_averages(self, state: State, rng: np.random.Generator) -> Inputs:
+        cpgs = state.inputs["methylation"]
+        means = self.promoter_means(cpgs)
+        once = pd.DataFrame(means[first_samples(cpgs, state.patients)])
+        self.averaged_ = {"mean": once.mean().to_numpy(), "spread": once.std().to_numpy()}
+        genes = self._per_gene(cpgs, means)
         if genes.kept.any():
-            some = some_of(genes.rows[genes.present], rng)
-            self.averaged_["likeness"] = Likeness.fit(replace(genes, rows=some))
+            self.averaged_["likeness"] = Likeness.fit(genes, state.patients, rng)
+            self.averaged_["digest"] = fit_digest(genes, state.patients, absolute=True)
         return genes
 
     def _averaged(self, state: State) -> Inputs:

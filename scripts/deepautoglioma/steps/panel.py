@@ -7,7 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from deepautoglioma.stats.axes import principal_axes
+from deepautoglioma.stats.disclosure import MIN_GROUP, shared_quantile, to_standard_error
+from deepautoglioma.steps.pools import first_samples, pools_of
 from deepautoglioma.steps.state import State
 
 Blocks = dict[str, np.ndarray]
@@ -42,27 +43,34 @@ class Panel:
 
     @classmethod
     def fit(cls, state: State, columns: dict[str, np.ndarray], rank: int) -> Self:
-        from deepautoglioma.stats.ridge import ridge_regression
+        """Learn the features' scales and axes.
 
-        panel = cls(columns, {}, {}, {}, {}, {}, {})
+        Parameters
+        ----------
+        state : State
+            The training samples.
+        columns : dict
+            By omic, the features to read.
+        rank : int
+            The most axes for an omic.
+        """
+        panel, patients = cls(columns, {}, {}, {}, {}, {}, {}), state.patients
         for name, chosen in columns.items():
-            values = state.inputs[name].take(chosen)[state.inputs[name].present]
-            centre, scale = panel.centre[name], panel.scale[name] = _scaling(state.scaling, name, values)
-            scaled = _scaled(values, centre, scale)
-            panel.level[name] = np.nanmean(scaled, 0)
-            # Half the samples at most, so that the axes cannot span, and give away, single patients.
-            count = min(rank, len(chosen), max(2, len(values) // 16 * 8))
-            centred = _zero_filled(scaled - panel.level[name])
-            panel.axes[name] = principal_axes(centred, count)
+            inputs = state.inputs[name]
+            values = inputs.take(chosen)[inputs.present]
+            once = first_samples(inputs, patients)[inputs.present]
+            centre, scale = panel.centre[name], panel.scale[name] = _scaling(
+                state.scaling, name, values[once]
+            )
+            # Before clipping, or the mean would differ from the others by just the clipped patients.
+            panel.level[name] = (np.nanmean(values[once], 0) - centre) / scale
+            centred = _zero_filled(_scaled(values, centre, scale) - panel.level[name])
+            # In eights, so that the folds' networks have one shape and are compiled once.
+            count = min(rank, len(chosen), max(2, once.sum() // 24 * 8, min(8, once.sum() // MIN_GROUP)))
+            panel.axes[name] = pools_of(inputs, patients).axes(centred, count)
             panel.reach[name] = REACH * (centred @ panel.axes[name]).std(0)
         if len(columns) == 2:
-            own = {
-                name: panel._project(name, block[state.paired]) for name, block in panel.read(state).items()
-            }
-            for name, other in zip(own, reversed(own), strict=True):
-                slopes = ridge_regression(own[other] - own[other].mean(0), own[name] - own[name].mean(0))
-                intercept = own[name].mean(0) - own[other].mean(0) @ slopes
-                panel.bridge[name] = np.vstack([slopes, intercept]).astype(np.float32)
+            panel._fit_bridges(state)
         return panel
 
     def read(self, state: State) -> Blocks:
@@ -108,6 +116,17 @@ class Panel:
                 total = total + (shares[other] < MIN_COVERAGE) * (gradient[other] @ self.bridge[other][:-1].T)
             result[name] = total @ self.axes[name].T / np.maximum(shares[name], MIN_COVERAGE)
         return result
+
+    def _fit_bridges(self, state: State) -> None:
+        from deepautoglioma.stats.ridge import ridge_regression
+
+        used = state.once(state.paired)
+        own = {name: self._project(name, block[used]) for name, block in self.read(state).items()}
+        # Rounded: these are the negated sums of the patients with one omic, and there may be just one.
+        mean = {name: to_standard_error(place.mean(0), place) for name, place in own.items()}
+        for name, other in zip(own, reversed(own), strict=True):
+            slopes = ridge_regression(own[other] - mean[other], own[name] - mean[name])
+            self.bridge[name] = np.vstack([slopes, mean[name] - mean[other] @ slopes]).astype(np.float32)
 
     def _project(self, name: str, block: np.ndarray) -> np.ndarray:
         place = _zero_filled(block) @ self.axes[name] / np.maximum(_share_known(block), MIN_COVERAGE)[:, None]
@@ -159,12 +178,6 @@ def _scaled(values: np.ndarray, centre: np.ndarray, scale: np.ndarray) -> np.nda
     return np.clip((values - centre) / scale, -CLIP, CLIP)
 
 
-def _medians(values: np.ndarray) -> np.ndarray:
-    """As np.nanmedian(values, 0), which is several times slower. Sorting puts NaN last."""
-    known, in_order = (~np.isnan(values)).sum(0), np.sort(values, 0)
-    return np.take_along_axis(in_order, np.array([(known - 1) // 2, known // 2]), 0).mean(0)
-
-
 def _scaling(method: str, omic: str, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", RuntimeWarning)  # a new cohort may lack a feature altogether
@@ -173,12 +186,12 @@ def _scaling(method: str, omic: str, values: np.ndarray) -> tuple[np.ndarray, np
             # Features that barely vary are mostly noise, above all on another platform: damp them.
             scale = np.hypot(scale, np.nanmedian(scale))
         elif method == "robust":
-            centre = _medians(values)
-            deviation = 1.4826 * _medians(np.abs(values - centre))
+            centre = shared_quantile(values, 0.5)
+            deviation = 1.4826 * shared_quantile(np.abs(values - centre), 0.5)
             scale = np.where(deviation > 0, deviation, scale)
         elif method == "minmax" and omic == "expression":
-            centre = np.nanmin(values, 0)
-            scale = np.nanmax(values, 0) - centre
+            centre = shared_quantile(values, 0)
+            scale = np.maximum(shared_quantile(values, 1) - centre, scale)
         elif method == "minmax":
             centre, scale = np.zeros_like(centre), np.ones_like(scale)
     return centre, np.maximum(scale, 1e-3)

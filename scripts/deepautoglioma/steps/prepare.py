@@ -10,9 +10,12 @@ from deepautoglioma.cohort import Cohort, Omic
 from deepautoglioma.errors import InputError
 from deepautoglioma.names import match_features
 from deepautoglioma.runtime import in_threads
+from deepautoglioma.stats.disclosure import MIN_GROUP
 from deepautoglioma.stats.quantiles import onto_reference, reference_profile
 from deepautoglioma.steps.base import Step, fitted
-from deepautoglioma.steps.recognition import Likeness, Verdict, some_of
+from deepautoglioma.steps.digests import Digest, fit_digest
+from deepautoglioma.steps.gene_length import fit_lengths, in_training_unit
+from deepautoglioma.steps.recognition import Likeness, Verdict
 from deepautoglioma.steps.state import Inputs, State
 
 DROP_REASONS = ("", "missing in too many samples", "not expressed", "constant")
@@ -25,6 +28,7 @@ VALUES_PER_TASK = 200_000
 class Prepare(Step):
     """Drop unusable features, and normalise expression sample by sample onto reference quantiles.
 
+    Each sample's trend in gene length, which sets counts apart from TPM, is first taken out.
     Betas are left as they are: their scale is absolute, and their overall level is biology.
     """
 
@@ -40,7 +44,8 @@ class Prepare(Step):
     paired_only: bool = False
 
     omics_: dict[str, dict[str, Any]] = fitted()
-    """By omic: features, dropped (numbers of DROP_REASONS), mean, spread, likeness, and any reference."""
+    """By omic: features, dropped (numbers of DROP_REASONS), mean and spread (0 where dropped), likeness,
+    digest, and for expression any reference and gene lengths."""
 
     def reads(self) -> tuple[str, ...]:
         return ()
@@ -66,22 +71,33 @@ class Prepare(Step):
 
     def fit(self, state: State, rng: np.random.Generator) -> Self:
         chosen = self._chosen(state.cohort)
-        paired = np.all([omic.present[state.rows] for omic in chosen.values()], axis=0).sum()
+        has_all = np.all([omic.present[state.rows] for omic in chosen.values()], axis=0)
+        paired = len(np.unique(state.patients[has_all]))
         if paired < MIN_SAMPLES:
             raise InputError(
-                f"Only {paired} training samples have {' and '.join(chosen)}; a model needs at least "
+                f"Only {paired} training patients have {' and '.join(chosen)}; a model needs at least "
                 f"{MIN_SAMPLES}. Add patients, or leave out the omic that few of them have."
             )
-        self.omics_ = {
-            name: self._fit_omic(name, omic, omic.rows[state.rows]) for name, omic in chosen.items()
-        }
-        for learnt, omic in zip(self.omics_.values(), chosen.values(), strict=True):
-            some = some_of(state.rows[omic.present[state.rows]], rng)
-            learnt["likeness"] = Likeness.fit(_align(learnt, omic, some))
+        self.omics_, patients = {}, state.patients
+        for name, omic in chosen.items():
+            rows = omic.rows[state.rows]
+            once = pd.Series(rows[rows >= 0]).groupby(patients[rows >= 0]).first().to_numpy()
+            learnt = self.omics_[name] = self._fit_omic(name, omic, np.sort(once))
+            learnt["likeness"] = Likeness.fit(_align(learnt, omic, state.rows), patients, rng)
+            learnt["digest"] = fit_digest(
+                _as_measured(learnt, omic, state.rows), patients, name == "methylation"
+            )
         return self
 
     def recognise(self, state: State) -> dict[str, list[Verdict]]:
         return {name: self.omics_[name]["likeness"].judge(inputs) for name, inputs in state.inputs.items()}
+
+    def digests(self, state: State) -> list[tuple[Digest, Inputs]]:
+        return [
+            (learnt["digest"], _as_measured(learnt, state.cohort.omics.get(name), state.rows))
+            for name, learnt in self.omics_.items()
+            if "digest" in learnt
+        ]
 
     def has_seen(self, state: State, samples: np.ndarray) -> bool:
         return any(
@@ -112,14 +128,14 @@ class Prepare(Step):
     def _fit_omic(self, name: str, omic: Omic, rows: np.ndarray) -> dict[str, Any]:
         from deepautoglioma.stats.moments import moments
 
-        rows = rows[rows >= 0]
         found = moments(omic.values, rows)
         mean, spread, count = found.overall_mean, found.overall_sd, found.count[0]
         off = np.zeros(len(mean), bool)
         # In centred data a low value means "below average", not "off".
         if name == "expression" and (mean.min() >= 0 or np.median(np.abs(mean)) > np.median(spread) / 2):
             off = sum(omic.values[row] < self.min_expression for row in rows) >= self.max_off * count
-        dropped = np.select([count < (1 - self.max_missing) * len(rows), off, spread < 1e-5], [1, 2, 3])
+        rare = count < max(MIN_GROUP, (1 - self.max_missing) * len(rows))
+        dropped = np.select([rare, off, spread < 1e-5], [1, 2, 3])
         if (dropped > 0).all():
             raise InputError(
                 f"No {name} feature is left after filtering: most are "
@@ -128,11 +144,14 @@ class Prepare(Step):
         learnt = {
             "features": omic.features,
             "dropped": dropped.astype(np.uint8),
-            "mean": mean.astype(np.float32),
-            "spread": spread.astype(np.float32),
+            # The mean of a feature that one patient has, or expresses, is that patient's value.
+            "mean": np.where(dropped == 0, mean, 0).astype(np.float32),
+            "spread": np.where(dropped == 0, spread, 0).astype(np.float32),
         }
         if name == "expression" and (dropped == 0).sum() >= MIN_FEATURES_TO_RANK:
             learnt["reference"] = reference_profile(mean[dropped == 0], spread[dropped == 0])
+            if lengths := fit_lengths(omic.features[dropped == 0], mean[dropped == 0]):
+                learnt["lengths"] = lengths
         return learnt
 
 
@@ -152,11 +171,14 @@ def _align(learnt: dict[str, Any], omic: Omic | None, rows: np.ndarray) -> Input
     if omic is None or "reference" not in learnt:
         return inputs
     columns, in_order = np.flatnonzero(inputs.kept), np.argsort(learnt["reference"])
+    mean = inputs.mean[columns]
     values = np.full((len(rows), len(inputs.features)), np.nan, np.float32)
 
     def fill(samples: np.ndarray) -> None:
         some = replace(inputs, rows=inputs.rows[samples]).take(columns)
         for sample, measured in zip(samples, some, strict=True):
+            if "lengths" in learnt:
+                measured = in_training_unit(measured, mean, learnt["lengths"])
             values[sample, columns] = onto_reference(measured, learnt["reference"], in_order)
 
     list(in_threads(fill, np.array_split(np.arange(len(rows)), values.size // VALUES_PER_TASK + 1)))

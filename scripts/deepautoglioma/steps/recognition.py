@@ -5,18 +5,17 @@ on another platform still varies along the programmes that the training tumours 
 tissue does not.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from deepautoglioma.stats.axes import principal_axes
+from deepautoglioma.steps.pools import first_samples, landmarks, pools_of
 from deepautoglioma.steps.state import Inputs
 
-SAMPLES = 400
-LANDMARKS = 2000
+SAMPLES_ASIDE = 100
 PROGRAMMES = 20
 MIN_LANDMARKS = 30
 LEAST_STRUCTURE = 3.0
@@ -29,11 +28,6 @@ MEANINGFUL_SIMILARITY = 0.5
 TOO_CLOSE_FOR_CHANCE = 0.1
 """A squared error of the mean, in standard errors. Other patients give 1 or more, on average."""
 MIN_SAMPLES_FOR_MEAN = 6
-
-
-def some_of(rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """The samples to fit a `Likeness` on."""
-    return rng.permutation(rows)[:SAMPLES]
 
 
 class Verdict(Enum):
@@ -56,21 +50,39 @@ class Likeness:
     least_structure: float = 0.0
 
     @classmethod
-    def fit(cls, inputs: Inputs) -> Self:
-        """From samples in random order. A quarter is set aside, to see how unseen samples score."""
-        columns = np.flatnonzero(inputs.kept)
-        columns = columns[:: -(-len(columns) // LANDMARKS)]
-        values = inputs.take(columns)
-        values = np.where(np.isnan(values), inputs.mean[columns], values)
-        aside, seen = np.split(values, [len(values) // 4])
-        mean, spread = seen.mean(0), seen.std(0)
+    def fit(cls, inputs: Inputs, patients: np.ndarray, rng: np.random.Generator) -> Self:
+        """Learn the omic's likeness. A quarter of the pools is set aside, to see how unseen samples score.
+
+        Parameters
+        ----------
+        inputs : Inputs
+            One omic of the training samples.
+        patients : ndarray
+            Each sample's patient.
+        rng : Generator
+            Chooses the pools to set aside.
+        """
+        columns, pools = landmarks(inputs), pools_of(inputs, patients)
+        # Of everyone, like every other mean and spread: two that differed by a few patients would show them.
+        values = inputs.take(columns)[inputs.present]
+        once = values[first_samples(inputs, patients)[inputs.present]]
+        mean, spread = np.nanmean(once, 0), np.nanstd(once, 0)
         spread = np.hypot(spread, np.median(spread) + 1e-6)
-        count = max(1, min(PROGRAMMES, len(seen) // 4, len(columns) // 15))
-        likeness = cls(columns, mean, spread, principal_axes((seen - mean) / spread, count))
+        values = np.where(np.isnan(values), mean, values)
+        aside, seen = np.split(rng.permutation(pools.members.shape[0]), [-(-pools.members.shape[0] // 4)])
+        count = max(1, min(PROGRAMMES, len(seen), len(columns) // 15))
+        without = replace(
+            pools, shared=pools.shared[:, :0], members=pools.members[seen if len(seen) else aside]
+        )
+        likeness = cls(columns, mean, spread, without.axes((values - mean) / spread, count))
         if len(columns) >= MIN_LANDMARKS:
-            similarity, structure = np.transpose([likeness.scores(sample) for sample in aside])
+            unseen = values[(pools.members[aside] @ pools.averaging).indices[:SAMPLES_ASIDE]]
+            similarity, structure = np.transpose([likeness.scores(sample) for sample in unseen])
             likeness.usual_similarity = float(1 - 1.5 * (1 - np.quantile(similarity, 0.02)))
-            likeness.least_structure = float(min(LEAST_STRUCTURE, np.quantile(structure, 0.05) / 3))
+            likeness.least_structure = float(
+                min(LEAST_STRUCTURE, np.quantile(structure, 0.05) / 3) * bool(len(seen))
+            )
+        likeness.programmes = pools.axes((values - mean) / spread, count)
         return likeness
 
     def scores(self, sample: np.ndarray) -> tuple[float, float]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from deepautoglioma.cohort import DAYS_PER_UNIT
 from deepautoglioma.errors import InputError
 from deepautoglioma.stats.axes import principal_axes
 from deepautoglioma.stats.cox import baseline_hazard, fit_cox, log_likelihood
+from deepautoglioma.stats.disclosure import MIN_GROUP, past_one_patient
 from deepautoglioma.stats.survival import step_function
 from deepautoglioma.steps.base import Step, fitted
 from deepautoglioma.steps.inner_splits import inner_folds
@@ -26,9 +28,17 @@ MIN_AT_RISK = 10
 
 
 def known_survival(state: State) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Time, event, and a mask of one sample for each patient whose survival is known.
+
+    Parameters
+    ----------
+    state : State
+        The training samples.
+    """
     time, event, known = state.survival()
     if not known.any():
         raise InputError("Survival subtypes need survival data. Give prepare the time and event columns.")
+    known = state.once(known)
     if (deaths := int(event[known & state.paired].sum())) < MIN_DEATHS:
         raise InputError(
             f"The training patients have only {deaths} deaths, and a survival model needs at least "
@@ -53,9 +63,14 @@ class Risk(Step):
     centre_: np.ndarray = fitted()
     coef_: np.ndarray = fitted()
     days_: np.ndarray = fitted()
-    """An even grid, for as long as MIN_AT_RISK training patients were still followed."""
+    """An even grid, over the whole months for which MIN_AT_RISK training patients were still followed."""
     hazard_: np.ndarray = fitted()
     """The cumulative baseline hazard on that grid."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not all(isinstance(years, Real) and 0 < float(years) < np.inf for years in self.times):
+            raise InputError(f"risk's times cannot be {self.times!r}. Give years above 0, such as (1, 3, 5).")
 
     def reads(self) -> tuple[str, ...]:
         return ("encode",) if self.source == "latent" else ("prepare",)
@@ -67,14 +82,14 @@ class Risk(Step):
             self.panel_ = Panel.fit(state, choose(state, "ranked", self.budget, rng), AXES_FOR_FILLING)
             known = known & state.paired
         inputs, paired = self._inputs(state)[0][known], state.paired[known]
-        self.centre_ = inputs[paired].mean(0)
-        axes = principal_axes(inputs - self.centre_, min(MAX_RANK, *inputs.shape))
+        centre = inputs[paired].mean(0)
+        axes = principal_axes(inputs - centre, min(MAX_RANK, *inputs.shape))
         if not self.panel_:
             # Halfway to whitening: plain ridge hardly shrinks the largest axis and all but erases the small
             # ones, yet how much tumours vary along an axis says little of what it means for survival.
-            spread = ((inputs - self.centre_) @ axes).std(0)
+            spread = ((inputs - centre) @ axes).std(0)
             axes = axes / np.sqrt(spread + 0.01 * spread.max())
-        x = (inputs - self.centre_) @ axes
+        x = (inputs - centre) @ axes
         held_out = inner_folds(state, np.nan_to_num(event), rng)[:, known]
         # Each combination of omics has its own baseline hazard, so lacking one cannot predict death.
         outcome = (time[known], event[known], state.pattern[known])
@@ -85,9 +100,11 @@ class Risk(Step):
             np.nan_to_num(fit_cox(unseen_risk[paired, None], time, event, penalty=1e-3).coef[0]), 0.1, 2
         )
         self.coef_ = (axes @ coef * slope).astype(np.float32)
-        times, hazard = baseline_hazard(unseen_risk[paired] * slope, time, event)
-        self.days_ = np.linspace(0, np.sort(time)[-min(MIN_AT_RISK, len(time) // 2)], CURVE_POINTS)
-        self.hazard_ = step_function(times, hazard, self.days_, first=0)
+        if self.panel_:
+            self.coef_ = past_one_patient(self.coef_[:, None], len(x))[:, 0]
+        # Only the part of the mean that moves the risk. All of it would show a patient without survival.
+        self.centre_ = self.coef_ * (centre @ self.coef_) / (self.coef_ @ self.coef_ + np.float32(1e-30))
+        self.days_, self.hazard_ = _hazard_curve(unseen_risk[paired] * slope, time, event)
         return self
 
     def transform(self, state: State) -> State:
@@ -108,6 +125,23 @@ class Risk(Step):
             return side_by_side(self.panel_.filled(blocks)), coverage(blocks)
         assert state.latent is not None
         return state.latent, state.coverage
+
+
+def _hazard_curve(risk: np.ndarray, time: np.ndarray, event: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Days and the cumulative hazard, in straight lines through runs of deaths: steps would date each one."""
+    times, hazard = baseline_hazard(risk, time, event)
+    month = DAYS_PER_UNIT["months"]
+    end = max(1, np.sort(time)[-min(MIN_AT_RISK, len(time) // 2)] // month) * month
+    deaths = np.sort(time[event == 1])
+    before, after = (step_function(times, hazard, at, first=0) for at in (deaths - 1e-6, deaths))
+    runs = np.array_split(np.column_stack([deaths, (before + after) / 2]), max(1, len(deaths) // MIN_GROUP))
+    knots = np.array([(0, 0), *(run.mean(0) for run in runs)])
+    if knots[-1, 0] < end:
+        knots = np.vstack(
+            [knots, (end, max(knots[-1, 1], *step_function(times, hazard, np.array([end]), first=0)))]
+        )
+    days = np.linspace(0, end, CURVE_POINTS)
+    return days, np.interp(days, *knots.T)
 
 
 def _tuned_ridge_cox(

@@ -89,6 +89,29 @@ class State:
     def paired(self) -> np.ndarray:
         return np.all([inputs.present for inputs in self.inputs.values()], axis=0)
 
+    @property
+    def patients(self) -> np.ndarray:
+        """A number for each sample's patient."""
+        return pd.factorize(self.samples["patient"])[0]
+
+    def once(self, among: np.ndarray, labels: np.ndarray | None = None) -> np.ndarray:
+        """One sample for each patient, since a patient's samples are not independent evidence.
+
+        It is their first sample with every omic or, failing that, their first.
+
+        Parameters
+        ----------
+        among : ndarray
+            A mask of the samples to choose from.
+        labels : ndarray, optional
+            If given, a patient counts once in each class that they have a sample of.
+        """
+        order = np.flatnonzero(among)[np.argsort(~self.paired[among], kind="stable")]
+        keys = pd.DataFrame({"patient": self.patients, "label": 0 if labels is None else labels})
+        chosen = np.zeros(len(among), bool)
+        chosen[keys.iloc[order].drop_duplicates().index] = True
+        return chosen
+
     def labels(self) -> tuple[list[str], np.ndarray]:
         """The known classes, and each sample's number among them (-1 if unknown)."""
         codes, classes = pd.factorize(self._outcome("label").astype(object), sort=True)

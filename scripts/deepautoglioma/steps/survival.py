@@ -23,8 +23,9 @@ class Survival(Step):
     alpha: float = 0.05
 
     omics_: dict[str, dict[str, Any]] = fitted()
-    """By omic or "latent", for each feature: coef, se, p, fdr, passed and status (a number among
-    `statuses`). Empty if the cohort has no survival data, or fewer than MIN_EVENTS deaths."""
+    """By omic or "latent", for each feature: coef, se, p, fdr, passed, ranking and status (a number among
+    `statuses`). Empty if the cohort has no survival data, or fewer than MIN_EVENTS deaths.
+    A model file keeps only passed and ranking."""
 
     def fit(self, state: State, rng: np.random.Generator) -> Self:
         from deepautoglioma.stats.cox_screen import cox_screen
@@ -37,26 +38,33 @@ class Survival(Step):
             sources = {"latent": (state.latent, rows, np.ones(state.latent.shape[1], bool))}
         self.omics_ = {}
         for name, (values, rows, kept) in sources.items():
-            used = known & (rows >= 0)
+            used = state.once(known & (rows >= 0))
             if event[used].sum() < MIN_EVENTS:
                 continue
             table = cox_screen(values, time[used], event[used], rows=rows[used])
             status, statuses = table["status"].factorize()
             p = np.where(kept, table["p"], np.nan)
+            q = fdr(p)
             self.omics_[name] = {
                 "coef": table["coef"].to_numpy(),
                 "se": table["se"].to_numpy(),
                 "p": p,
-                "fdr": fdr(p),
+                "fdr": q,
+                "ranking": best_first(-p, q < self.alpha),
                 "passed": p < self.alpha,
                 "status": status.astype(np.uint8),
                 "statuses": list(statuses),
             }
         return self
 
-    def transform(self, state: State) -> State:
-        screens = {
-            name: Screen(found["passed"], [best_first(-found["p"], found["fdr"] < self.alpha)])
-            for name, found in self.omics_.items()
+    def learnt(self) -> dict[str, Any]:
+        """Without the scores: with few deaths, the coefficients are the profile of those who died."""
+        used = {
+            name: {part: found[part] for part in ("passed", "ranking")}
+            for name, found in (self.omics_ or {}).items()
         }
+        return super().learnt() | {"omics_": used}
+
+    def transform(self, state: State) -> State:
+        screens = {name: Screen(found["passed"], [found["ranking"]]) for name, found in self.omics_.items()}
         return replace(state, screens=state.screens | {self.role: state.screens.get(self.role, {}) | screens})

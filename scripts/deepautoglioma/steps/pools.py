@@ -1,0 +1,52 @@
+"""The pools of similar patients that stand in for single ones wherever a step learns axes."""
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.stats.disclosure import Pools
+from deepautoglioma.steps.state import Inputs
+
+LANDMARKS = 2000
+
+
+def landmarks(inputs: Inputs) -> np.ndarray:
+    """Up to LANDMARKS columns, evenly spaced among the usable features.
+
+    Parameters
+    ----------
+    inputs : Inputs
+        One omic.
+    """
+    columns = np.flatnonzero(inputs.kept)
+    return columns[:: -(-len(columns) // LANDMARKS)]
+
+
+def first_samples(inputs: Inputs, patients: np.ndarray) -> np.ndarray:
+    """A mask of each patient's first sample with this omic: the samples of every stored mean and spread.
+
+    Parameters
+    ----------
+    inputs : Inputs
+        One omic of the training samples.
+    patients : ndarray
+        Each sample's patient, including those without the omic.
+    """
+    return inputs.present & ~pd.Series(np.where(inputs.present, patients, -1)).duplicated().to_numpy()
+
+
+def pools_of(inputs: Inputs, patients: np.ndarray) -> Pools:
+    """The pools of the samples that have this omic.
+
+    They depend on the omic alone, so that all steps share them: different pools would add up to patients.
+
+    Parameters
+    ----------
+    inputs : Inputs
+        One omic of the training samples.
+    patients : ndarray
+        Each sample's patient, including those without the omic.
+    """
+    values = inputs.take(landmarks(inputs))[inputs.present]
+    spread = np.nanstd(values, 0)
+    scaled = (values - np.nanmean(values, 0)) / np.hypot(spread, np.median(spread) + 1e-6)
+    return Pools.of(np.nan_to_num(scaled), patients[inputs.present])
