@@ -12,7 +12,7 @@ from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.result import Picture, Result, Table
 from deepautoglioma.stages.extension import Extension, features_in, settings
 from deepautoglioma.stages.gene_list import gene_list
-from deepautoglioma.steps.differential import Differential
+from deepautoglioma.steps.differential import Differential, labels_once
 from deepautoglioma.steps.state import State
 
 Z_RULES = ("z-per-feature", "z-across-features")
@@ -94,17 +94,20 @@ def _box_plots(table: pd.DataFrame, state: State, classes: list[str]) -> tuple[P
     turn = table.groupby(["omic", "subtype"]).cumcount().to_numpy()
     best = table.iloc[np.argsort(turn, kind="stable")].groupby("omic").head(screens.BOXES_PER_OMIC)
     best, labels = best.sort_values("omic", kind="stable"), state.samples["label"].to_numpy()
+    codes = state.labels()[1]
+    counted = {omic: labels_once(state, omic, codes) >= 0 for omic in state.inputs}
     values, rows = [], []
     for column, feature, omic, subtype in best[COLUMNS[:3]].itertuples():
         measured = state.inputs[omic].take(np.array([column]))[:, 0].astype(float)  # p underflows in float32
-        known = pd.notna(labels) & ~np.isnan(measured)
+        measured[~counted[omic]] = np.nan
+        known = ~np.isnan(measured)
         test = mannwhitneyu(measured[known & (labels == subtype)], measured[known & (labels != subtype)])
         values.append(measured)
         rows.append((feature, omic, subtype, float(test.statistic), float(test.pvalue)))
     tests = pd.DataFrame(rows, columns=[*COLUMNS[:3], "u", "p"])
     caption = (
         "The most distinct features, by subtype. Mann-Whitney U tests compare the shaded subtype with the "
-        "rest; they are descriptive only, since the same samples chose these features."
+        "rest; they are descriptive only, since the same patients chose these features."
     )
     if tests.empty:
         return message_picture("No feature could be tested."), Table(tests, caption)

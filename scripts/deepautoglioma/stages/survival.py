@@ -8,6 +8,7 @@ import pandas as pd
 
 from deepautoglioma.figures.screens import volcano
 from deepautoglioma.figures.style import message_picture, picture
+from deepautoglioma.names import counted
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.extension import Extension, features_in, latent_names, settings
 from deepautoglioma.stages.gene_list import gene_list
@@ -25,6 +26,7 @@ def run(options: Namespace, out: Path) -> Result:
     measured = {omic: mask for omic, mask in passed.items() if omic != "latent"}
     result.tables["genes"] = gene_list(extension.model, state, measured)
     _, event, known = state.survival()
+    known = state.once(known & state.paired if "latent" in passed else known)
     if not passed:
         lack = f"fewer than {MIN_EVENTS} deaths" if known.any() else "no survival data"
         result.summary.append(f"The cohort has {lack}, so the model is passed on without this screen.")
@@ -39,8 +41,8 @@ def run(options: Namespace, out: Path) -> Result:
         f"Of {tested} tested, {passing} are "
         f"associated with survival at p < {step.alpha:g}, where chance alone would give about "
         f"{step.alpha * fitted.sum():,.0f} in all; {(table['fdr'] < step.alpha).sum():,} remain at a false "
-        f"discovery rate of {step.alpha:g}. Survival is known for {known.sum():,} samples, "
-        f"with {event[known].sum():,.0f} deaths."
+        f"discovery rate of {step.alpha:g}. Survival is known for {counted(int(known.sum()), 'patient')}, "
+        f"with {counted(int(event[known].sum()), 'death')}."
     )
     if "latent" in passed:
         result.summary.append(
@@ -82,7 +84,7 @@ def _scores(step: Survival, state: State) -> pd.DataFrame:
                 getattr(state.inputs[omic], part) for part in ("features", "spread", "kept")
             )
         else:
-            latent = np.asarray(state.latent)[state.paired]
+            latent = np.asarray(state.latent)[state.once(state.paired)]
             names, spread, kept = latent_names(latent), latent.std(0), np.full(latent.shape[1], True)
         table = pd.DataFrame({name: found[name] for name in COLUMNS[3:8]}).assign(
             feature=names,
