@@ -65,6 +65,7 @@ def test_a_chain_that_predicts_nothing_is_refused(cohort):
         ({"repeats": 0}, "from 1"),
         ({"fold": 3}, "no setting 'fold'"),
         ({"folds": 0, "grid": "encode.size=1"}, "no such setting"),
+        ({"grid": "classify.dropout=0,0.2"}, "reads no such setting"),
     ],
 )
 def test_a_bad_setting_is_refused(settings, message, models, cohort):

@@ -5,10 +5,8 @@ from deepautoglioma.evaluation import grid
 
 
 def test_values_are_typed_and_combined(models):
-    found = grid.candidates(
-        " encode.latent = 4, 8,4;\nclassify.learning-rate=0.1; ", models["classification"]
-    )
-    assert found == [{"encode.latent": latent, "classify.learning_rate": 0.1} for latent in (4, 8)]
+    found = grid.candidates(" encode.latent = 4, 8,4;\nprepare.max-missing=0.1; ", models["classification"])
+    assert found == [{"encode.latent": latent, "prepare.max_missing": 0.1} for latent in (4, 8)]
     assert grid.candidates("", models["classification"]) == []
 
 
@@ -20,7 +18,9 @@ def test_values_are_typed_and_combined(models):
         ("cluster.k=2,3", "no such setting.*encode.latent"),
         ("encode.latent=many", "encode.latent.*whole number"),
         (
-            "; ".join(f"encode.{name}=2,3,4,5,6" for name in ("latent", "hidden", "epochs")),
+            "; ".join(
+                f"{name}=20,30,40,50,60" for name in ("encode.latent", "encode.budget", "classify.budget")
+            ),
             "125 combinations",
         ),
     ],

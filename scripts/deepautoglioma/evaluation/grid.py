@@ -16,6 +16,7 @@ from deepautoglioma.evaluation.scores import score_of
 from deepautoglioma.evaluation.splits import make_splits, strata_of
 from deepautoglioma.evaluation.variants import without_recognition
 from deepautoglioma.model import Model
+from deepautoglioma.steps.read_by import unread
 
 INNER_FOLDS = 3
 MOST_CANDIDATES = 64
@@ -94,12 +95,13 @@ def _value(model: Model, name: str, text: str) -> Any:
         if step.role in STAGES
         for option in STAGES[step.role].options
         if option.name in step.get_params()
+        and option.name not in unread(step.role, step.get_params())
         and option.kind not in ("file", "files", "list")
         and option.name != "method"
     }
     if name not in searchable:
         raise InputError(
-            f"Grid, '{name}': the model has no such setting to search. Choose from: {', '.join(searchable)}."
+            f"Grid, '{name}': the model reads no such setting. Choose from: {', '.join(searchable)}."
         )
     try:
         return convert(searchable[name], text)
