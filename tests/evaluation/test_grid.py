@@ -18,9 +18,7 @@ def test_values_are_typed_and_combined(models):
         ("cluster.k=2,3", "no such setting.*encode.latent"),
         ("encode.latent=many", "encode.latent.*whole number"),
         (
-            "; ".join(
-                f"{name}=20,30,40,50,60" for name in ("encode.latent", "encode.budget", "classify.budget")
-            ),
+            "encode.latent=2,3,4,5,6; encode.budget=20,30,40,50,60; prepare.max_missing=.1,.2,.3,.4,.5",
             "125 combinations",
         ),
     ],
