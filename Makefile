@@ -8,7 +8,7 @@ PRODUCT := .venv/.installed
 GALAXY := .venv-galaxy/.installed
 FIXTURES := test-data/fitted/.made
 
-.PHONY: help demo serve test quick lint lint-galaxy test-python test-galaxy fixtures planemo-root workflows
+.PHONY: help demo serve test quick lint lint-galaxy test-python test-galaxy fixtures planemo-root workflows reference
 .NOTPARALLEL:
 
 help: ## list these targets
@@ -49,6 +49,9 @@ planemo-root: $(GALAXY) $(FIXTURES) ## .galaxy/root, for planemo's --galaxy_root
 
 workflows: $(GALAXY) ## write workflows/*/*.ga from dev/workflows and the wrappers
 	.venv-galaxy/bin/python -m dev.workflows
+
+reference: $(PRODUCT) ## fit the built-in glioma reference on public data (DATA=folder; see docs/accuracy.md)
+	.venv/bin/python -m dev.reference $(DATA)
 
 $(FIXTURES): $(PRODUCT) dev/fixtures.py $(wildcard test-data/*.tsv) $(shell find scripts -name '*.py')
 	.venv/bin/python -m dev.fixtures

@@ -25,7 +25,8 @@ def test_simple_classifiers_learn_the_subtypes(cohort, simulation, method):
 def test_noise_with_many_features_gives_no_confident_calls(method):
     noise = simulate(120, 4000, 4000, signal=0, seed=2)
     encode = [Encode(budget=200)] if method == "cnn" else []
-    model = Model([Prepare(), Differential(), *encode, Classify(method=method, budget=200)]).fit(noise.cohort)
+    classify = Classify() if method == "cnn" else Classify(method=method, budget=200)
+    model = Model([Prepare(), Differential(), *encode, classify]).fit(noise.cohort)
     assert model.predict(noise.new_patients(100).cohort).table["probability"].mean() < 0.55
 
 
@@ -71,8 +72,8 @@ def test_variants_fit_their_shared_steps_once(cohort):
     first = model.recipe().fit(cohort, cache=cache)
     second = model.edit("classify", method="ridge").fit(cohort, cache=cache)
     other_rows = model.recipe().fit(cohort, np.arange(100), cache=cache)
-    assert first.steps[1] is second.steps[1]
-    assert first.steps[2] is not second.steps[2]
+    assert first.get("differential") is second.get("differential")
+    assert first.get("classify") is not second.get("classify")
     assert first.steps[0] is not other_rows.steps[0]
 
 
@@ -94,7 +95,9 @@ def test_presets_fill_in_what_is_not_given():
 @pytest.mark.parametrize("preset", ["paper-lgg", "paper-prognosis"])
 def test_the_papers_architectures_learn(preset, cohort):
     model = Model.start(preset)
-    short = {"encode": {"epochs": 10, "latent": 20}, "classify": {"epochs": 100, "convolutions": 3}}
+    short = {"encode": {"epochs": 10, "latent": 20}}
+    if preset == "paper-lgg":
+        short["classify"] = {"epochs": 100, "convolutions": 3}
     roles = (
         "prepare differential encode classify"
         if preset == "paper-lgg"

@@ -57,7 +57,9 @@ def report(runs, tmp_path):
     return text
 
 
-@pytest.mark.parametrize("stage", ["survival", "pair", "encode", "cluster", "classify", "drivers"])
+@pytest.mark.parametrize(
+    "stage", ["survival", "pair", "encode", "cluster", "classify", "evaluate", "drivers"]
+)
 @pytest.mark.parametrize(("model", "why"), [("prepare", "outcomes differ"), ("classify", "Type A.*G2")])
 def test_a_cohort_of_grade_is_refused_with_a_model_of_subtype(runs, stage, model, why, tmp_path):
     files = {"cohort": runs / "prepare-grade/cohort.h5mu", "model": runs / model / "model.zip"}

@@ -40,6 +40,7 @@
         <required_files>
             <!-- At any depth. Pulsar follows no links, so it needs the Tool Shed package or `cp -rL tools`. -->
             <include type="glob" path="*.py"/>
+            <include type="glob" path="*scripts/deepautoglioma/data/*"/>
         </required_files>
         <stdio>
             <exit_code range="2" level="fatal" description="The input needs correcting: see the message"/>

@@ -11,6 +11,7 @@
         <expand macro="features"/>
         <section name="outcomes" title="Known outcomes, to validate the model">
             <expand macro="clinical"/>
+            <param argument="--recalibrate" type="boolean" checked="false" label="Recalibrate survival for this platform" help="For a survival model. Needs 20 patients, with 10 deaths. Returns a model that gives chances of survival for other patients of this platform."/>
         </section>
         <expand macro="settings">
             <param argument="--threshold" type="float" min="0" max="1" optional="true" label="Least probability for a call"/>
@@ -24,6 +25,9 @@
         <expand macro="figure_and_result" stage="predict" label="Calls and their probabilities"/>
         <expand macro="table" file="predictions" label="Predictions"/>
         <data name="report" format="pdf" from_work_dir="out/report.pdf" label="Prediction report"/>
+        <data name="recalibrated" format="zip" from_work_dir="out/model.zip" label="Recalibrated model">
+            <filter>outcomes['recalibrate']</filter>
+        </data>
     </outputs>
     <tests>
         <test expect_num_outputs="7">
@@ -47,8 +51,12 @@
 **What it does**
 
 Calls each sample on its own, whatever else is in the file: from another lab or platform, with one omic, or
-with features missing. It declines, and says why, when it is unsure or the sample is unlike the tumours that
-the model has learnt from. Given the true outcomes, it also scores the calls.
+with features missing. It declines, and says why, when it is unsure, or when the sample resembles normal tissue or
+another tumour, holds too little tumour, is unlike the tumours that the model has learnt from, or has omics that
+do not match. Given the true outcomes, it also scores the calls.
+
+On another platform a survival model ranks the patients, but gives no chance of survival until it has been
+recalibrated on outcomes from that platform.
 
 **What it needs**
 
@@ -56,8 +64,8 @@ A model, and expression, methylation or both for one sample or many.
 
 **What it returns**
 
-- For each sample: the likeliest subtype, its probability, whether it is called and, for a survival model, the risk.
-- A PDF with a page for each patient, and a table of the genes and CpGs behind each call.
+- For each sample that it recognises: the likeliest subtype, its probability, whether it is called, the tumour fraction and, for a survival model, the risk.
+- A PDF that opens with what the model learnt from and how it scored, with a page for each patient, and a table of the genes and CpGs behind each call.
 - Scores, if outcomes were given, and a table that says why any sample was left out.
 
 @PIPELINE@

@@ -26,8 +26,6 @@ CITATIONS = {
     "Proceedings of Machine Learning Research 70:3319–3328.",
     "kaplan1958": "Kaplan EL, Meier P (1958). Nonparametric estimation from incomplete observations. "
     "J Am Stat Assoc 53:457–481. doi:10.1080/01621459.1958.10501452",
-    "nadeau2003": "Nadeau C, Bengio Y (2003). Inference for the generalization error. "
-    "Machine Learning 52:239–281. doi:10.1023/A:1024068626366",
     "pedregosa2011": "Pedregosa F et al. (2011). Scikit-learn: machine learning in Python. "
     "J Mach Learn Res 12:2825–2830.",
     "rousseeuw1987": "Rousseeuw PJ (1987). Silhouettes: a graphical aid to the interpretation and validation "

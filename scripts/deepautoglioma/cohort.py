@@ -2,9 +2,13 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
+
+from deepautoglioma.names import feature_key
 
 OMICS = ("expression", "methylation")
 DAYS_PER_UNIT = {"days": 1.0, "months": 365.25 / 12, "years": 365.25}
@@ -25,6 +29,24 @@ class Omic:
     def present(self) -> np.ndarray:
         return self.rows >= 0
 
+    def columns_of(self, wanted: pd.Index) -> np.ndarray:
+        """Each wanted feature's column, however it is spelt; -1 if it is absent.
+
+        Parameters
+        ----------
+        wanted : Index
+            Feature names.
+        """
+        columns = self.features.get_indexer(wanted)
+        if (columns < 0).any():
+            columns[columns < 0] = self._by_key.reindex(feature_key(wanted[columns < 0]), fill_value=-1)
+        return columns
+
+    @cached_property
+    def _by_key(self) -> pd.Series:
+        places = pd.Series(np.arange(len(self.features)), feature_key(self.features))
+        return places[~places.index.duplicated(keep=False)]
+
 
 @dataclass(frozen=True)
 class Cohort:
@@ -42,6 +64,8 @@ class Cohort:
     Their omics have features of their own, to be matched by name."""
     run: str = ""
     """Identifies what `prepare` read, so that files of two runs are not mixed. Empty if unknown."""
+    selection: dict[str, Any] = field(default_factory=dict)
+    """For a model's card: the columns of the `label` and the `end_point`, and the `filters` on patients."""
 
     def __len__(self) -> int:
         return len(self.samples)

@@ -7,25 +7,31 @@ from zlib import crc32
 
 import numpy as np
 
+from deepautoglioma.card import new_card
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.errors import InputError
-from deepautoglioma.prediction import Prediction, decide
+from deepautoglioma.prediction import Prediction
 from deepautoglioma.presets import settings_for
 from deepautoglioma.steps.base import Step
 from deepautoglioma.steps.classify import Classify
 from deepautoglioma.steps.cluster import Cluster
+from deepautoglioma.steps.controls import Controls
 from deepautoglioma.steps.differential import Differential
 from deepautoglioma.steps.encode import Encode
+from deepautoglioma.steps.likeness import Verdict
 from deepautoglioma.steps.pair import Pair
 from deepautoglioma.steps.prepare import Prepare
-from deepautoglioma.steps.recognition import Verdict
+from deepautoglioma.steps.recognise import Recognise
+from deepautoglioma.steps.review import review_samples
 from deepautoglioma.steps.risk import Risk
 from deepautoglioma.steps.state import State
 from deepautoglioma.steps.survival import Survival
 
 STEPS: dict[str, type[Step]] = {
-    step.role: step for step in (Prepare, Differential, Survival, Pair, Encode, Cluster, Risk, Classify)
+    step.role: step
+    for step in (Prepare, Controls, Differential, Survival, Pair, Encode, Cluster, Risk, Classify, Recognise)
 }
+GIVE_RESULTS = ("cluster", "risk", "classify")
 
 
 @dataclass(eq=False)
@@ -69,6 +75,7 @@ class Model:
     def edit(self, role: str, **settings: Any) -> Self:
         """An unfitted copy with other settings for one role. A new method brings its preset settings."""
         old = self.get(role)
+        old.check_changes(**settings)
         if "method" in settings:
             before, after = (self.step_from_preset(role, method=m) for m in (old.method, settings["method"]))
             changed = after.get_params().items()
@@ -95,8 +102,18 @@ class Model:
         rows: np.ndarray | None = None,
         key: Sequence[int] = (),
         cache: dict | None = None,
+        recognise: bool = True,
     ) -> State:
-        """As `fit`, but gives what the steps made of the training samples."""
+        """As `fit`, but gives what the steps made of the training samples.
+
+        Parameters
+        ----------
+        cohort, rows, key, cache
+            As in `fit`.
+        recognise : bool, default True
+            False saves the time of the last check, for a model that is only scored and never calls.
+        """
+        self.steps = _with_checks(self.steps, recognise)
         for position, step in enumerate(self.steps):
             _check_order(self.steps[:position], step)
         state, self.run = self.training_state(cohort, rows), cohort.run
@@ -108,26 +125,43 @@ class Model:
                 step = replace(step).fit(state, self._rng(step, key))
                 cache[path] = (step, step.transform(state))
             self.steps[position], state = cache[path]
+        self.card = new_card(self.steps, state)
         return state
 
     def extend(self, step: Step, cohort: Cohort, state: State | None = None) -> State:
         """Fit one more step on all usable samples. The last call's `state` saves replaying the model."""
-        _check_order(self.steps, step)
+        earlier = [other for other in self.steps if other.role != Recognise.role]
+        _check_order(earlier, step)
         if state is None:
-            if self.steps:
+            if earlier:
                 self.get("prepare").check_trained_on(cohort)
             else:
                 self.run = cohort.run
-            state = _replay(self.steps, replace(self, steps=[*self.steps, step]).training_state(cohort))
-        self.steps.append(step.fit(state, self._rng(step, ())))
-        return step.transform(state)
+            state = _replay(earlier, replace(self, steps=[*earlier, step]).training_state(cohort))
+        added = [step, Controls()] if step.role == Prepare.role else [step]
+        if any(other.role in GIVE_RESULTS for other in (*earlier, step)):
+            added.append(Recognise())
+        for new in added:
+            state = new.fit(state, self._rng(new, ())).transform(state)
+        self.steps = [*earlier, *added]
+        self.card = new_card(self.steps, state)
+        return state
 
     def training_state(self, cohort: Cohort, rows: np.ndarray | None = None) -> State:
         """The empty state of those samples that may train this model."""
-        return State(cohort, self.get("prepare").usable(cohort, _all_if_none(cohort, rows)))
+        return State(cohort, self.get("prepare").usable(cohort, _all_if_none(cohort, rows)), training=True)
 
-    def apply(self, cohort: Cohort, rows: np.ndarray | None = None) -> State:
-        return _replay(self.steps, State(cohort, _all_if_none(cohort, rows)))
+    def apply(self, cohort: Cohort, rows: np.ndarray | None = None, as_trained: bool = False) -> State:
+        """What the fitted steps make of some samples, with no checks.
+
+        Parameters
+        ----------
+        cohort : Cohort
+        rows : int array, default every sample
+        as_trained : bool, default False
+            Whether these are the training samples, from which no normal tissue is taken out.
+        """
+        return _replay(self.steps, State(cohort, _all_if_none(cohort, rows), training=as_trained))
 
     def predict(
         self,
@@ -146,13 +180,16 @@ class Model:
         verdicts: dict[str, list[Verdict]] = {}
         cache = {} if cache is None else cache
         path: tuple = (id(cohort), state.rows.tobytes())
+        states = []
         for step in self.steps:
             path += (step,)
             if path not in cache:
                 state = step.transform(state)
                 cache[path] = state, verdicts | step.recognise(state)
             state, verdicts = cache[path]
-        return decide(state, verdicts, self.classes, threshold, self.get("risk"))
+            states.append(state)
+        review = review_samples(self.steps, states, verdicts)
+        return Prediction(state, review, self.classes, threshold, self.get("risk"))
 
     def _usual_classifier(self) -> str:
         if not (cluster := self.get("cluster")):
@@ -162,6 +199,16 @@ class Model:
 
     def _rng(self, step: Step, key: Sequence[int]) -> np.random.Generator:
         return np.random.default_rng([self.seed, crc32(step.role.encode()), len(key), *key])
+
+
+def _with_checks(steps: list[Step], recognise: bool) -> list[Step]:
+    """Any chain learns its controls straight after Prepare, and what is typical last."""
+    checked = [step for step in steps if step.role != Recognise.role]
+    if checked and not any(step.role == Controls.role for step in checked):
+        checked.insert(1, Controls())
+    if recognise and any(step.role in GIVE_RESULTS for step in checked):
+        checked.append(Recognise())
+    return checked
 
 
 def _replay(steps: list[Step], state: State) -> State:

@@ -34,7 +34,7 @@ def test_labels_match_in_any_case_and_unknown_ones_are_named(models, new_cohort)
     result, table = scored(models["classification"], new_cohort, new_cohort.samples.assign(label=labels))
     assert table.loc["accuracy", "value"] > 0.9
     assert (
-        f"{(labels == '$x^$').sum()} of {len(labels)} labelled samples are not scored" in result.headline[1]
+        f"{(labels == '$x^$').sum()} of {len(labels)} labelled patients are not scored" in result.headline[1]
     )
     assert "$x^$" in result.headline[1]
 
@@ -45,7 +45,7 @@ def test_without_usable_outcomes_the_table_is_only_a_header(task, columns, model
     result, table = scored(models[task], new_cohort, new_cohort.samples[["patient"]].assign(**columns))
     assert table.empty
     assert list(table) == ["model", "split", "value", "low", "high"]
-    assert result.summary
+    assert any("scored" in line for line in result.summary + result.headline)
 
 
 def test_survival_scores_match_lifelines(models, new_cohort):
@@ -71,4 +71,4 @@ def test_a_cohort_without_deaths_says_so(models, new_cohort):
 def test_the_training_patients_are_recognised_under_other_ids_and_not_scored(task, models, cohort):
     result, table = scored(models[task], cohort, cohort.samples.rename(index="again-{}".format))
     assert table.empty
-    assert "trained the model, so they were not scored" in result.headline[0]
+    assert f"Nothing could be scored. Left out: {len(cohort)} that trained" in result.headline[0]

@@ -88,7 +88,7 @@ def test_a_missing_or_repeated_part_is_refused(run, parts):
 
 def test_a_foreign_part_is_refused(run, parts, tmp_path):
     save_cohort(simulate(seed=1).cohort, tmp_path / "other.h5mu")
-    with pytest.raises(InputError, match="another cohort"):
+    with pytest.raises(InputError, match="different runs"):
         run("classification", merge=parts, cohort=tmp_path / "other.h5mu")
     with pytest.raises(InputError, match="another model"):
         run("prognosis", merge=parts)

@@ -32,7 +32,7 @@ def test_the_default_classifier_learns_adjusted_subtypes(large, unseen):
     cohort = replace(large.cohort, clinical=large.cohort.samples[["label"]])
     model = subtypes_model(Cluster(k=2, adjust_for=["label"])).fit(cohort)
     model.extend(model.step_from_preset("classify"), cohort)
-    prediction = model.predict(unseen)
+    prediction = model.predict(unseen).for_scoring()
     assert (prediction.table["subtype"] == prediction.state.subtypes).mean() > 0.85
 
 
@@ -53,4 +53,4 @@ def test_zero_tied_and_missing_times_give_finite_risks(cohort):
     samples.loc[samples.index[:10], ["time", "event"]] = np.nan
     prediction = subtypes_model(Cluster()).fit(replace(cohort, samples=samples)).predict(cohort)
     assert (samples["time"] == 0).any()
-    assert np.isfinite(prediction.survival(np.array([0, 400]))).all()
+    assert np.isfinite(prediction.for_scoring().survival(np.array([0, 400]))).all()

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from deepautoglioma import Classify, Model, Pair, Prepare, promoter_links
 from deepautoglioma.cohort import Omic
-from deepautoglioma.evaluation.external import SEEN, score_predictions
+from deepautoglioma.evaluation.external import score_predictions
 
 
 @pytest.fixture(scope="module")
@@ -37,5 +37,6 @@ def test_noise_gets_no_call(model, new_cohort):
 
 def test_the_training_patients_are_not_scored(model, cohort, new_cohort):
     seen, unseen = (by_gene(model, patients) for patients in (cohort, new_cohort))
-    assert score_predictions(model, model.predict(seen), seen).headline == [SEEN]
+    assert "that trained the model" in score_predictions(model, model.predict(seen), seen).headline[0]
+    assert score_predictions(model, model.predict(seen), seen).tables["metrics"].frame.empty
     assert len(score_predictions(model, model.predict(unseen), unseen).tables["metrics"].frame)

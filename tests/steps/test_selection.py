@@ -98,7 +98,7 @@ def test_promoter_means_do_not_move_when_a_cpg_is_missing():
 def test_robust_scaling_uses_the_middle_four_of_the_known_values():
     values = np.random.default_rng(0).random((11, 30))
     values[np.triu_indices(2, 5, 30)] = values[5, ::2] = np.nan
-    cohort = tiny("methylation", dict(enumerate(values.T)))
+    cohort = tiny("methylation", {f"cg{number}": column for number, column in enumerate(values.T)})
     state = Model([Prepare(scaling="robust", max_missing=0.5)]).fit(cohort).apply(cohort)
     panel = Panel.fit(state, {"methylation": np.arange(30)}, rank=2)
     for column, centre, scale in zip(

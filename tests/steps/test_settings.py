@@ -68,7 +68,7 @@ def test_every_preset_goes_with_every_method(preset, role):
 
 def test_every_plain_setting_has_a_declared_range():
     for role, step in STEPS.items():
-        assert step().get_params().keys() - options_of(role).keys() <= {"links"}
+        assert step().get_params().keys() - options_of(role).keys() <= {"links", "reference"}
 
 
 def test_an_old_model_with_unchecked_settings_opens_as_what_it_was():

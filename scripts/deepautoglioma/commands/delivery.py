@@ -13,6 +13,11 @@ PREDICT = Command(
         *CLINICAL_FILES,
         Option("threshold", "least probability for a call (default: the model's)", "float", low=0, high=1),
         TIMES,
+        Option(
+            "recalibrate",
+            "learn the level of survival on these samples’ platform, and write model.zip",
+            "yes-no",
+        ),
     ),
 )
 REPORT = Command(

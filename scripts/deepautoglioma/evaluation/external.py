@@ -6,46 +6,124 @@ import pandas as pd
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.evaluation import findings
 from deepautoglioma.evaluation.metrics import METRIC_COLUMNS, metrics_table, scores_of
-from deepautoglioma.evaluation.records import PIPELINE, records_of
+from deepautoglioma.evaluation.records import PIPELINE, one_per_patient, records_of
+from deepautoglioma.evaluation.survival_calibration import add_calibration
 from deepautoglioma.model import Model
 from deepautoglioma.names import counted, listed
 from deepautoglioma.prediction import Prediction
+from deepautoglioma.recognition.survival_level import SURVIVAL_PREFIX
 from deepautoglioma.result import Result, Table
+from deepautoglioma.steps.digests import seen
 
 SPLIT = "external"
 NAMES_LISTED = 6
-SEEN = (
-    "These are the patients who trained the model, so they were not scored: any score would flatter it. "
-    "Use evaluate's scores, or give other patients."
+CANNOT_TELL = (
+    "This model was saved by an earlier version, and cannot tell if some of these patients trained it. "
+    "The scores hold only if none did."
 )
-IF_UNSEEN = "The scores hold only if none of these patients trained the model, which keeps no ids to check."
+TIME_FACTORS = {True: 15.0, False: 4.0}
+"""How many times shorter or longer than expected survival may be, on another platform and on the same one."""
+FEWEST_DEATHS_FOR_UNIT = 5
 
 
 def score_predictions(model: Model, prediction: Prediction, cohort: Cohort) -> Result:
-    """Evaluate's metrics and figures for the samples whose outcome is known, called or not.
+    """Evaluate's metrics and figures for the new patients whose outcome is known, called or merely in doubt.
 
-    The table `metrics` is always there, and empty when nothing can be scored.
+    Samples that were not recognised, or that trained the model, are left out and counted.
+
+    Parameters
+    ----------
+    model : Model
+    prediction : Prediction
+        The model's, of every sample of the cohort.
+    cohort : Cohort
+
+    Returns
+    -------
+    Result
+        Its table `metrics` is always there, and empty when nothing can be scored.
     """
     result = Result("predict", "Scores on these patients")
     result.tables["metrics"] = Table(pd.DataFrame(columns=METRIC_COLUMNS), "")
     records = records_of(prediction, cohort).assign(model=PIPELINE, draw=0, split=SPLIT, repeat=1, fold=1)
-    classes = list(prediction.probabilities.columns)
-    outcome, needed, score = (
-        ("time", "time and event columns", _score_survival)
-        if model.task == "prognosis"
-        else ("truth", "label column", _score_classes)
-    )
+    prognosis = model.task == "prognosis"
+    outcome, needed = ("time", "time and event columns") if prognosis else ("truth", "label column")
     if outcome not in records:
         result.summary.append(f"The predictions were not scored, since no {needed} came with the samples.")
         return result
-    known = np.flatnonzero(records[outcome].notna())
-    if any(step.has_seen(prediction.state, known) for step in model.steps):
-        result.headline.append(SEEN)
+    known, trained = records[outcome].notna().to_numpy(), trained_the_model(model, prediction)
+    scored = known & prediction.recognised & ~trained
+    left_out = _left_out(prediction, known, trained)
+    if not scored.any():
+        why = f"Left out: {left_out}." if left_out else "No sample has a known outcome."
+        result.headline.append(f"Nothing could be scored. {why}")
+        return result
+    records = one_per_patient(records[scored])
+    if prognosis:
+        _score_survival(result, records, prediction)
     else:
-        score(result, records.dropna(subset=outcome), classes)
-        if len(result.tables["metrics"].frame):
-            result.summary.append(IF_UNSEEN)
+        _score_classes(result, records, prediction.classes)
+    if left_out:
+        result.headline.append(f"Left out of every score, of {counted(known.sum(), 'sample')}: {left_out}.")
+    if not model.get("prepare").digests(prediction.state):
+        result.headline.append(CANNOT_TELL)
     return result
+
+
+def trained_the_model(model: Model, prediction: Prediction) -> np.ndarray:
+    """Whether each sample, or another of its patient's, was seen by any fitted part of the model.
+
+    Parameters
+    ----------
+    model : Model
+    prediction : Prediction
+    """
+    state = prediction.state
+    found = seen(model.steps, state)
+    if found is None:
+        return np.zeros(len(state.rows), bool)
+    return np.isin(state.patients, state.patients[found])
+
+
+def time_scale_doubt(records: pd.DataFrame, prediction: Prediction) -> str:
+    """A sentence if these survival times seem not to be in the unit that they were read in; else empty.
+
+    Parameters
+    ----------
+    records : DataFrame
+        The patients to score, indexed by their number in the prediction.
+    prediction : Prediction
+    """
+    assert prediction.risk_step
+    deaths, level = records["event"].sum(), prediction.risk_step.level
+    if deaths < FEWEST_DEATHS_FOR_UNIT:
+        return ""
+    factor = TIME_FACTORS[bool(prediction.review.on_other_platform[records.index].mean() > 0.5)]
+    ratios, time = level.hazard_ratio(records["risk"].to_numpy()), records["time"].to_numpy()
+
+    def expected_deaths(stretch: float) -> float:
+        days = time * stretch
+        return ratios @ (np.interp(days, level.days, level.hazard) * np.maximum(days / level.days[-1], 1))
+
+    if expected_deaths(1 / factor) <= deaths <= expected_deaths(factor):
+        return ""
+    how = "shorter" if deaths > expected_deaths(factor) else "longer"
+    return (
+        f"These survival times are over {factor:g} times {how} than the model expects, as if they were in "
+        "another unit (such as weeks or months read as days). Check the unit of the time column. Only the "
+        "scores that need no unit are given."
+    )
+
+
+def _left_out(prediction: Prediction, known: np.ndarray, trained: np.ndarray) -> str:
+    parts = []
+    if count := int((known & trained).sum()):
+        parts.append(f"{count:,} that trained the model, and would flatter it (evaluate scores those)")
+    if len(declined := np.flatnonzero(known & ~trained & ~prediction.recognised)):
+        reasons = pd.Series([prediction.review.reason(sample) for sample in declined]).value_counts()
+        why = ", ".join(f"{reason}: {count:,}" for reason, count in reasons.items())
+        parts.append(f"{len(declined):,} that the model did not recognise ({why})")
+    return "; ".join(parts)
 
 
 def _score_classes(result: Result, records: pd.DataFrame, classes: list[str]) -> None:
@@ -55,7 +133,7 @@ def _score_classes(result: Result, records: pd.DataFrame, classes: list[str]) ->
     if not known.all():
         names = listed(sorted(set(records.loc[~known, "truth"])), NAMES_LISTED)
         result.headline.append(
-            f"{(~known).sum()} of {len(records)} labelled samples are not scored: the model does not know "
+            f"{(~known).sum()} of {len(records)} labelled patients are not scored: the model does not know "
             f"their labels ({names}); it knows {listed(classes, len(classes))}. "
             f"It called {records.loc[~known, 'called'].sum()} of them all the same."
         )
@@ -63,7 +141,7 @@ def _score_classes(result: Result, records: pd.DataFrame, classes: list[str]) ->
         result.summary.append("No sample has one of the model's labels to score.")
         return
     metrics = metrics_table(records[known], "classification", classes)
-    patients = counted(known.sum(), "labelled sample")
+    patients = counted(known.sum(), "labelled patient")
     result.headline[:0] = findings.accuracy_sentences(scores_of(metrics, SPLIT), patients)
     if records.loc[known, "truth"].nunique() == 1:
         result.summary.append("All are of one subtype, so AUC, specificity and the like are not defined.")
@@ -76,17 +154,36 @@ def _score_classes(result: Result, records: pd.DataFrame, classes: list[str]) ->
     result.methods = "The scores' intervals are from a Bayesian bootstrap of patients [@rubin1981]."
 
 
-def _score_survival(result: Result, records: pd.DataFrame, classes: list[str]) -> None:
+def _score_survival(result: Result, records: pd.DataFrame, prediction: Prediction) -> None:
     if len(records) < 2:
-        result.summary.append("Survival was not scored: that needs two or more samples with a survival time.")
+        result.summary.append(
+            "Survival was not scored: that needs two or more patients with a survival time."
+        )
         return
-    metrics, deaths = metrics_table(records, "prognosis", classes), int(records["event"].sum())
+    chances = records.filter(regex=f"^{SURVIVAL_PREFIX}").columns
+    doubt = time_scale_doubt(records, prediction)
+    unlevelled = [sample for sample in records.index if not prediction.levels[sample]]
+    scorable = records.drop(columns=chances) if doubt or unlevelled else records
+    metrics = metrics_table(scorable, "prognosis", prediction.classes)
     result.headline += findings.survival_sentences(
-        scores_of(metrics, SPLIT), f"these {len(records)} patients", deaths, one_test_set=True
+        scores_of(metrics, SPLIT),
+        f"these {len(records)} patients",
+        int(records["event"].sum()),
+        one_test_set=True,
     )
     result.tables["metrics"] = findings.metrics_as_table(metrics)
-    result.figures["scores"] = findings.curves_picture(records, classes, "Survival by likeliest subtype.")
+    result.figures["scores"] = findings.curves_picture(
+        records, prediction.classes, "Survival by likeliest subtype."
+    )
     result.methods = (
         "Survival was drawn by Kaplan-Meier [@kaplan1958]. Intervals for the C-index [@harrell1982] and the "
-        "Brier scores [@graf1999] are from a bootstrap of patients."
+        "Brier scores [@graf1999] are from the infinitesimal jackknife over patients."
     )
+    if doubt:
+        result.headline.insert(0, doubt)
+    elif unlevelled:
+        withheld = prediction.for_scoring().survival_table().loc[records.index]
+        subject = "At the level of its training platform, the model would have predicted"
+        add_calibration(result, records.fillna(withheld), subject)
+    else:
+        add_calibration(result, records)

@@ -59,7 +59,7 @@ def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> Out
     fitted, settings, trained = fit_split(model, cohort, design, split, cache)
     scorable = strata_of(cohort.samples, cohort.paired, model.task).notna().to_numpy()
     seen = split.train[scorable[split.train]]
-    prediction = fitted.predict(cohort, split.test, cache=cache)
+    prediction = fitted.predict(cohort, split.test, cache=cache).for_scoring()
     on_seen = training_records(trained, fitted.classes)[scorable[trained.rows]]
     frames = [
         records_of(prediction, cohort, split.test).assign(model=PIPELINE),
@@ -74,11 +74,11 @@ def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> Out
         key = (split.repeat, split.fold, variant.draw) if variant.draw else (split.repeat, split.fold)
         rival = variant.recipe
         try:
-            state = rival.fit_transform(given, split.train, key, shared)
+            state = rival.fit_transform(given, split.train, key, shared, recognise=variant.name == POOLED)
         except InputError as error:
             failures[variant.name] = f"It could not be fitted {_where(split)}. {error}"
             continue
-        records = records_of(rival.predict(given, split.test, cache=shared), given, split.test)
+        records = records_of(rival.predict(given, split.test, cache=shared).for_scoring(), given, split.test)
         frames.append(records.assign(model=variant.name, draw=variant.draw))
         if variant.name == POOLED:
             explained = rival, state

@@ -72,7 +72,7 @@ def search(
             except InputError as error:
                 failures[place] = error
                 continue
-            prediction = fitted.predict(cohort, test, cache=cache)
+            prediction = fitted.predict(cohort, test, cache=cache).for_scoring()
             records = one_per_patient(records_of(prediction, cohort, test)).assign(draw=0, repeat=1, fold=1)
             scores[place, inner] = pd.Series(
                 [score_of(records, metric).value for metric in FOLD_SCORES[model.task]]

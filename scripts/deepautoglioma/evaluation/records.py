@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from deepautoglioma.cohort import DAYS_PER_UNIT, Cohort
+from deepautoglioma.cohort import Cohort
 from deepautoglioma.prediction import Prediction
 from deepautoglioma.steps.state import State
 
@@ -13,7 +13,6 @@ PIPELINE = "pipeline"
 POOLED = "pooled"
 """The pipeline with as many subtypes as the final model has. It is drawn and listed, but never scored."""
 PROBABILITY_PREFIX = "probability_"
-SURVIVAL_PREFIX = "survival_"
 CALL_COLUMNS = ["subtype", "probability", "called", "reason", "risk"]
 SET_COLUMNS = ["model", "draw", "split", "repeat", "fold", "role"]
 
@@ -36,10 +35,8 @@ def records_of(prediction: Prediction, cohort: Cohort, rows: np.ndarray | None =
     parts = [truth_of(cohort, rows), calls, probabilities.add_prefix(PROBABILITY_PREFIX)]
     records = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
     records["called"] = records["called"] == "yes"
-    if step := prediction.risk_step:
-        for years in step.times:
-            alive = prediction.survival(np.array([years * DAYS_PER_UNIT["years"]]))[:, 0]
-            records[f"{SURVIVAL_PREFIX}{years:g}y"] = alive if years <= step.horizon_years else np.nan
+    if prediction.risk_step:
+        records = records.join(prediction.survival_table())
     if prediction.state.subtypes is not None:
         records["rank"] = rank_of(records["subtype"])
         if len(probabilities.columns):

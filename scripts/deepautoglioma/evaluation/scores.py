@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.cohort import DAYS_PER_UNIT
-from deepautoglioma.evaluation.records import SURVIVAL_PREFIX, is_cross_validated
+from deepautoglioma.evaluation.records import is_cross_validated
+from deepautoglioma.recognition.survival_level import SURVIVAL_PREFIX
 from deepautoglioma.stats import survival
 from deepautoglioma.stats.intervals import Estimate, Score, Tally, mean_score
 

@@ -23,6 +23,7 @@ from deepautoglioma.evaluation.records import (
 )
 from deepautoglioma.evaluation.scores import fold_scores
 from deepautoglioma.evaluation.stability import stability_table
+from deepautoglioma.evaluation.survival_calibration import add_calibration
 from deepautoglioma.evaluation.variants import TITLES
 from deepautoglioma.figures import style
 from deepautoglioma.figures.comparison import comparison
@@ -134,6 +135,8 @@ def _score(result: Result, fits: list[Outcome], design: Design, model: Model) ->
             result.figures[name] = findings.curves_picture(
                 scored, model.classes, wording.curves_caption(model, patients)
             )
+            if split == design.main_split and model.get("risk"):
+                add_calibration(result, first_tests(scored))
     _compare(result, tested[tested["split"] == design.main_split], metrics, design, model)
     result.summary += wording.caveats(design, model, _failures(fits), set(tested["model"]))
     result.tables["predictions"] = Table(_predictions(calls, model), "Predictions for held-out patients.")

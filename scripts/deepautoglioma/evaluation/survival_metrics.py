@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from deepautoglioma.evaluation.records import PIPELINE, SURVIVAL_PREFIX, first_tests, is_cross_validated
+from deepautoglioma.evaluation.records import PIPELINE, first_tests, is_cross_validated
 from deepautoglioma.evaluation.scores import score_of
+from deepautoglioma.recognition.survival_level import SURVIVAL_PREFIX
 from deepautoglioma.stats import survival
 from deepautoglioma.stats.intervals import Estimate, design_effect
 

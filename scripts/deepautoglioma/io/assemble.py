@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from dataclasses import dataclass, replace
+from typing import Any
 
 import pandas as pd
 
@@ -30,6 +31,7 @@ from deepautoglioma.io.training_checks import check_outcomes, require_outcome
 from deepautoglioma.names import feature_key, listed
 
 _CLINICAL_CHOICES = ("label", "classes", "time", "event", "keep", "patient")
+MOST_VALUES_NAMED = 4
 
 
 @dataclass
@@ -74,7 +76,7 @@ def read_cohort(options: Namespace, training: bool) -> Reading:
     if training and reader.files:
         check_outcomes(cohort, options, reader.files.where)
     if training:
-        cohort = replace(cohort, run=content_digest(cohort))
+        cohort = replace(cohort, run=content_digest(cohort), selection=_selection(options))
     account = account_of(reasons, columns, clinical)
     account = with_patients(account, cohort, near_identical)
     if controls:
@@ -238,3 +240,18 @@ def _match_ids(
     for first, ours, second, theirs in pairs:
         if ours.isdisjoint(theirs):
             raise nothing_in_common(first, ours, second, theirs)
+
+
+def _selection(options: Namespace) -> dict[str, Any]:
+    filters = [] if options.tissue == "primary" else [f"{options.tissue} tumours"]
+    if options.classes:
+        filters.append(f"{options.label}={','.join(options.classes)}")
+    if options.keep:
+        column, _, values = options.keep.partition("=")
+        # A longer list may be of patients' ids, which a model must not hold.
+        filters.append(
+            options.keep if values.count(",") < MOST_VALUES_NAMED else f"a list of values of {column}"
+        )
+    end_point = options.time and f"{options.time} and {options.event}"
+    described = {"label": options.label, "end_point": end_point, "filters": filters}
+    return {name: value for name, value in described.items() if value}

@@ -37,6 +37,7 @@ def save_cohort(cohort: Cohort, path: Path) -> None:
     """
     clinical = cohort.clinical.astype(object).where(cohort.clinical.notna(), None)
     details = {
+        "selection": cohort.selection,
         "format": FORMAT_VERSION,
         "samples": cohort.samples.index.tolist(),
         "clinical": clinical.to_dict("list"),
@@ -121,7 +122,12 @@ def _read_cohort(file: h5py.File, source: Source) -> Cohort:
         controls = Cohort(described, _read_omics(stored, described.index, source.path), described[[]])
     omics = _read_omics(file["mod"], samples.index, source.path)
     cohort = Cohort(
-        samples, omics, clinical.where(clinical.notna(), np.nan), controls, details.get("run", "")
+        samples,
+        omics,
+        clinical.where(clinical.notna(), np.nan),
+        controls,
+        details.get("run", ""),
+        details.get("selection", {}),
     )
     # An edited cohort is no longer that of its run.
     return replace(cohort, run=content_digest(cohort)) if rewritten and cohort.run else cohort

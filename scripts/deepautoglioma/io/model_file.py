@@ -17,14 +17,30 @@ from deepautoglioma.io.archive import MALFORMED, not_readable, read_archive, wri
 from deepautoglioma.io.model_migration import from_format_1
 from deepautoglioma.model import STEPS, Model
 from deepautoglioma.presets import SETTINGS
+from deepautoglioma.recognition.agreement import Agreement
+from deepautoglioma.recognition.control_check import ControlCheck
+from deepautoglioma.recognition.dilution import Dilution
+from deepautoglioma.recognition.survival_level import SurvivalLevel
+from deepautoglioma.recognition.typicality import Subtypes, Typicality
 from deepautoglioma.source import Source
 from deepautoglioma.steps.base import Step
+from deepautoglioma.steps.likeness import Likeness
 from deepautoglioma.steps.panel import Panel
-from deepautoglioma.steps.recognition import Likeness
+from deepautoglioma.steps.purity import Purity
 
 FORMAT_VERSION = 2
 ARRAYS = "arrays.safetensors"
-RECORDS = {"panel": Panel, "likeness": Likeness}
+RECORDS = {
+    "panel": Panel,
+    "likeness": Likeness,
+    "control check": ControlCheck,
+    "purity": Purity,
+    "dilution": Dilution,
+    "typicality": Typicality,
+    "subtypes": Subtypes,
+    "agreement": Agreement,
+    "survival level": SurvivalLevel,
+}
 REMEDY = "Give the model (model.zip) that the stage before wrote, or that the workflow produced."
 LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "keras", "numba")
 

@@ -43,5 +43,7 @@ def from_format_1(role: str, settings: dict[str, Any], learnt: dict[str, Any]) -
     if role == "survival":
         for found in learnt["omics_"].values():
             found["ranking"] = best_first(-found["p"], found["fdr"] < settings["alpha"])
+    if role == "risk":
+        learnt["recalibrations_"] = []
     if role == "classify":
         learnt["contrasts_"] = np.eye(len(learnt["classes_"]), dtype=np.float32)

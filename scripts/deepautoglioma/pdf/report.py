@@ -22,12 +22,35 @@ LATER = ("cluster", "classify", "evaluate", "predict", "covariates", "drivers", 
 
 
 def write_report(
-    path: Path, title: str, results: Sequence[Result], software: Iterable[str], pages: Sequence[Flowable] = ()
+    path: Path,
+    title: str,
+    results: Sequence[Result],
+    software: Iterable[str],
+    pages: Sequence[Flowable] = (),
+    card: Result | None = None,
 ) -> None:
-    """The results' tables are printed whole: give excerpts. Any further `pages` come before the methods."""
+    """Write the PDF.
+
+    Parameters
+    ----------
+    path : Path
+    title : str
+    results : sequence of Result
+        Their tables are printed whole: give excerpts.
+    software : iterable of str
+        Names with versions.
+    pages : sequence of Flowable
+        Further pages, which come before the methods.
+    card : Result, optional
+        The words that describe the model, to open the report with.
+    """
     results = in_pipeline_order(results)
     sections = _Sections()
-    story = [paragraph(title, "title"), paragraph(RESEARCH_ONLY, "caption"), *sections.findings(results)]
+    story = [paragraph(title, "title"), paragraph(RESEARCH_ONLY, "caption")]
+    if card:
+        story += [*_heading(card.title), *(paragraph(line, "lead") for line in card.headline)]
+        story += map(paragraph, card.summary)
+    story += sections.findings(results)
     for result in results:
         story += sections.stage(result)
     write_pdf(path, title, [*story, *pages, *_methods(results, software)])

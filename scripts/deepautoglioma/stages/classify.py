@@ -14,6 +14,7 @@ from deepautoglioma.io.feature_list import read_features
 from deepautoglioma.result import Picture, Result, Table
 from deepautoglioma.stages.extension import Extension, features_in, settings, training
 from deepautoglioma.stages.gene_list import gene_list
+from deepautoglioma.stages.model_card import checks_sentence, checks_table
 from deepautoglioma.steps.classify import Classify
 from deepautoglioma.steps.state import State
 
@@ -71,6 +72,8 @@ def run(options: Namespace, out: Path) -> Result:
     result.tables["genes"] = gene_list(model, state, chosen)
     drawn = markers[turn < max(1, HEAT_MAP_ROWS // (len(step.classes_) * len(panel)))]
     result.figures["classify"] = _heat_map(drawn, state, step.classes_)
+    result.tables["checks"] = checks_table(model)
+    result.summary.append(checks_sentence(result.tables["checks"].frame))
     return result
 
 

@@ -10,7 +10,7 @@ from deepautoglioma.figures.latent import clustering
 from deepautoglioma.figures.style import picture
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.extension import Extension, settings
-from deepautoglioma.stages.horizons import survival_columns, years_in
+from deepautoglioma.stages.horizons import years_in
 from deepautoglioma.steps.cluster import Cluster
 
 STABLE = 0.75
@@ -38,7 +38,7 @@ def run(options: Namespace, out: Path) -> Result:
     ]
     patients = pd.DataFrame({"sample": state.samples.index, "subtype": subtypes, "risk": scores})
     result.tables["subtypes"] = Table(
-        patients.join(survival_columns(risk, scores, risk.times)), "Each training sample, as fitted."
+        patients.join(risk.level.table(scores, risk.times)), "Each training sample, as fitted."
     )
     result.tables["subtype-sizes"] = Table(
         pd.DataFrame({"samples": sizes, "stability": overlaps.mean()}).reset_index(names="subtype"),

@@ -39,7 +39,7 @@ ROWS = 12
 
 def run(options: Namespace, out: Path) -> Result:
     cohort, model = load_cohort_and_model(options)
-    state = model.apply(cohort)
+    state = model.apply(cohort, as_trained=True)
     discovered = state.subtypes is not None
     if not discovered and "label" not in cohort.samples:
         raise InputError(

@@ -3,7 +3,6 @@
 from argparse import Namespace
 from dataclasses import fields
 from pathlib import Path
-from shutil import copyfile
 from typing import Any
 
 from deepautoglioma.cohort import Cohort
@@ -13,17 +12,19 @@ from deepautoglioma.evaluation import grid, part_file, parts
 from deepautoglioma.evaluation.design import Design
 from deepautoglioma.evaluation.folds import final_settings
 from deepautoglioma.evaluation.summary import summarise
-from deepautoglioma.io.cohort_file import load_cohort
-from deepautoglioma.io.model_file import load_model, save_model
+from deepautoglioma.evaluation.wording import protocol
+from deepautoglioma.io.model_file import save_model
 from deepautoglioma.model import Model
 from deepautoglioma.result import Result
+from deepautoglioma.stages.model_card import with_scores
+from deepautoglioma.stages.same_run import load_cohort_and_model
 
 
 def run(options: Namespace, out: Path) -> Result | None:
     modes = [flag(mode) for mode in ("plan", "part", "merge") if getattr(options, mode)]
     if len(modes) > 1:
         raise InputError(f"{' and '.join(modes)} are separate jobs. Give one of them.")
-    cohort, model = load_cohort(options.cohort), load_model(options.model)
+    cohort, model = load_cohort_and_model(options)
     inputs = part_file.fingerprint(options.cohort, options.model) if modes else {}
     if options.part:
         plan = part_file.read_plan(options.part, inputs)
@@ -43,17 +44,20 @@ def run(options: Namespace, out: Path) -> Result | None:
             return None
         outcomes = parts.evaluate(design, model, cohort)
     result = summarise(outcomes, design, model)
+    final = model
     if settings := final_settings(outcomes):
-        refitted = grid.with_settings(model, settings).fit(cohort)
-        save_model(refitted, out / "model.zip")
-        if refitted.classes != model.classes:
+        final = grid.with_settings(model, settings).fit(cohort)
+        if final.classes != model.classes:
             result.headline.append(
-                f"The model that the grid search chose has {len(refitted.classes)} subtypes. The curves and "
+                f"The model that the grid search chose has {len(final.classes)} subtypes. The curves and "
                 f"held-out subtypes here are for the {len(model.classes)} of the model before the search. "
                 "To draw the new ones, evaluate the new model without a grid, and keep this run's scores."
             )
-    else:
-        copyfile(options.model.path, out / "model.zip")
+    if design.folds:
+        final.card = with_scores(
+            final.card, result.tables["metrics"].frame, design.main_split, protocol(design)
+        )
+    save_model(final, out / "model.zip")
     return result
 
 
@@ -64,11 +68,10 @@ def _given(options: Namespace) -> dict[str, Any]:
 
 
 def _design(options: Namespace, model: Model, cohort: Cohort) -> Design:
-    if model.get("classify") is None:
+    if model.task == "classification" and not model.get("classify"):
         raise InputError(
             f"{options.model}: this model has no classifier yet. Give the model that classify wrote."
         )
-    model.get("prepare").check_trained_on(cohort)
     design = Design.of(model, **_given(options))
     design.check(model, cohort, str(options.cohort))
     return design

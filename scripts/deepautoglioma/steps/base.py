@@ -6,9 +6,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from deepautoglioma.errors import InputError
+from deepautoglioma.recognition.review import Review
 from deepautoglioma.stats.disclosure import MIN_GROUP
 from deepautoglioma.steps.digests import Digest
-from deepautoglioma.steps.recognition import Verdict
+from deepautoglioma.steps.likeness import Verdict
 from deepautoglioma.steps.settings import check_read, check_values
 from deepautoglioma.steps.state import Inputs, State
 
@@ -60,6 +61,17 @@ class Step:
         """A verdict on each transformed sample, for each omic that this step takes from the cohort."""
         return {}
 
+    def review(self, state: State, review: Review) -> None:
+        """Add this step's objections to calling any sample.
+
+        Parameters
+        ----------
+        state : State
+            The samples after every step of the model.
+        review : Review
+            Changed in place.
+        """
+
     def digests(self, state: State) -> list[tuple[Digest, Inputs]]:
         """This step's digests of the training samples, each with the state's values to look up."""
         return []
@@ -73,10 +85,6 @@ class Step:
                     f"patients, whose values could be read from it. Each needs {MIN_GROUP}: leave it out, "
                     "ask for fewer subtypes, or add patients."
                 )
-
-    def has_seen(self, state: State, samples: np.ndarray) -> bool:
-        """Whether these of the state's samples are the training samples, give or take a few."""
-        return False
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {item.name: getattr(self, item.name) for item in fields(self) if item.init}

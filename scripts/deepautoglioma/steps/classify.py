@@ -105,6 +105,7 @@ class Classify(Step):
         scores = self._tempered(head_scores(self, self.weights_, x))
         return replace(
             state,
+            classes=self.classes_,
             probabilities=calibrate(scores, _handicaps(blocks), self.prior_, self.calibration_),
             place=x @ self.map_["axes"],
             coverage=coverage(blocks),

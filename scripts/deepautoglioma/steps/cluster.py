@@ -100,6 +100,7 @@ class Cluster(Step):
         assert state.latent is not None
         return replace(
             state,
+            classes=self.classes_,
             subtypes=np.array(self.classes_)[_nearest(state.latent @ self.projection_, self.centroids_)],
         )
 

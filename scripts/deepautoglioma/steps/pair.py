@@ -13,8 +13,8 @@ from deepautoglioma.names import match_features
 from deepautoglioma.runtime import in_threads
 from deepautoglioma.steps.base import Step, fitted
 from deepautoglioma.steps.digests import Digest, fit_digest
+from deepautoglioma.steps.likeness import Likeness, Verdict
 from deepautoglioma.steps.pools import first_samples
-from deepautoglioma.steps.recognition import Likeness, Verdict
 from deepautoglioma.steps.state import Inputs, Screen, State
 
 PROMOTER = ("TSS1500", "TSS200", "5'UTR", "1stExon")
@@ -92,12 +92,6 @@ class Pair(Step):
         if self.averaged_ and "digest" in self.averaged_ and self._given_by_gene(state):
             return [(self.averaged_["digest"], state.inputs["methylation"])]
         return []
-
-    def has_seen(self, state: State, samples: np.ndarray) -> bool:
-        if not (likeness := self._given_by_gene(state)):
-            return False
-        genes = state.inputs["methylation"]
-        return likeness.is_training_set(replace(genes, rows=genes.rows[samples]))
 
     def promoter_means(self, methylation: Inputs) -> np.ndarray:
         """Samples × `links["genes"]`. A missing CpG does not move the mean towards the others' levels."""

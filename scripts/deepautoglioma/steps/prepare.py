@@ -15,7 +15,7 @@ from deepautoglioma.stats.quantiles import onto_reference, reference_profile
 from deepautoglioma.steps.base import Step, fitted
 from deepautoglioma.steps.digests import Digest, fit_digest
 from deepautoglioma.steps.gene_length import fit_lengths, in_training_unit
-from deepautoglioma.steps.recognition import Likeness, Verdict
+from deepautoglioma.steps.likeness import Likeness, Verdict
 from deepautoglioma.steps.state import Inputs, State
 
 DROP_REASONS = ("", "missing in too many samples", "not expressed", "constant")
@@ -94,18 +94,20 @@ class Prepare(Step):
 
     def digests(self, state: State) -> list[tuple[Digest, Inputs]]:
         return [
-            (learnt["digest"], _as_measured(learnt, state.cohort.omics.get(name), state.rows))
+            (learnt["digest"], self.as_measured(state, name))
             for name, learnt in self.omics_.items()
             if "digest" in learnt
         ]
 
-    def has_seen(self, state: State, samples: np.ndarray) -> bool:
-        return any(
-            learnt["likeness"].is_training_set(
-                _as_measured(learnt, state.cohort.omics.get(name), state.rows[samples])
-            )
-            for name, learnt in self.omics_.items()
-        )
+    def as_measured(self, state: State, omic: str) -> Inputs:
+        """One omic on the model's features, before any normalisation.
+
+        Parameters
+        ----------
+        state : State
+        omic : str
+        """
+        return _as_measured(self.omics_[omic], state.cohort.omics.get(omic), state.rows)
 
     def transform(self, state: State) -> State:
         if not set(self.omics_) & set(state.cohort.omics):
@@ -117,7 +119,9 @@ class Prepare(Step):
             name: _align(learnt, state.cohort.omics.get(name), state.rows)
             for name, learnt in self.omics_.items()
         }
-        return replace(state, inputs=inputs, scaling=self.scaling, scale_by_cohort=self.scale_by_cohort)
+        return replace(
+            state, preparer=self, inputs=inputs, scaling=self.scaling, scale_by_cohort=self.scale_by_cohort
+        )
 
     def _chosen(self, cohort: Cohort) -> dict[str, Omic]:
         chosen = {name: omic for name, omic in sorted(cohort.omics.items()) if self.omics in ("both", name)}

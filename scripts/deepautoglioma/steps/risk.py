@@ -1,30 +1,31 @@
 """A continuous risk score and survival probabilities, by ridge Cox regression."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Self
 
 import numpy as np
 
-from deepautoglioma.cohort import DAYS_PER_UNIT
 from deepautoglioma.errors import InputError
+from deepautoglioma.recognition.review import Review
+from deepautoglioma.recognition.survival_level import SurvivalLevel, hazard_curve
 from deepautoglioma.stats.axes import principal_axes
-from deepautoglioma.stats.cox import baseline_hazard, fit_cox, log_likelihood
-from deepautoglioma.stats.disclosure import MIN_GROUP, past_one_patient
-from deepautoglioma.stats.survival import step_function
+from deepautoglioma.stats.cox import fit_cox, log_likelihood
+from deepautoglioma.stats.disclosure import past_one_patient
 from deepautoglioma.steps.base import Step, fitted
+from deepautoglioma.steps.digests import Digest
 from deepautoglioma.steps.inner_splits import inner_folds
 from deepautoglioma.steps.panel import AXES_FOR_FILLING, Panel, coverage, side_by_side
+from deepautoglioma.steps.recalibration import is_on_platform
 from deepautoglioma.steps.selection import choose
-from deepautoglioma.steps.state import State
+from deepautoglioma.steps.state import Inputs, State
 
 MIN_DEATHS = 5
 PENALTIES = 10.0 ** np.arange(1.5, -1.6, -0.5)
 """As multiples of a sample's mean squared length; strongest first."""
 MAX_RANK = 256
-CURVE_POINTS = 500
-MIN_AT_RISK = 10
 
 
 def known_survival(state: State) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -63,9 +64,11 @@ class Risk(Step):
     centre_: np.ndarray = fitted()
     coef_: np.ndarray = fitted()
     days_: np.ndarray = fitted()
-    """An even grid, over the whole months for which MIN_AT_RISK training patients were still followed."""
+    """An even grid, over the whole months for which ten training patients were still followed."""
     hazard_: np.ndarray = fitted()
     """The cumulative baseline hazard on that grid."""
+    recalibrations_: list[SurvivalLevel] = fitted()
+    """Levels that were learnt later, from outcomes on other platforms; oldest first."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -77,7 +80,7 @@ class Risk(Step):
 
     def fit(self, state: State, rng: np.random.Generator) -> Self:
         time, event, known = known_survival(state)
-        self.panel_ = None
+        self.panel_, self.recalibrations_ = None, []
         if self.source == "features":
             self.panel_ = Panel.fit(state, choose(state, "ranked", self.budget, rng), AXES_FOR_FILLING)
             known = known & state.paired
@@ -104,20 +107,51 @@ class Risk(Step):
             self.coef_ = past_one_patient(self.coef_[:, None], len(x))[:, 0]
         # Only the part of the mean that moves the risk. All of it would show a patient without survival.
         self.centre_ = self.coef_ * (centre @ self.coef_) / (self.coef_ @ self.coef_ + np.float32(1e-30))
-        self.days_, self.hazard_ = _hazard_curve(unseen_risk[paired] * slope, time, event)
+        self.days_, self.hazard_ = hazard_curve(unseen_risk[paired] * slope, time, event)
         return self
 
     def transform(self, state: State) -> State:
         inputs, shares = self._inputs(state)
         return replace(state, risk=(inputs - self.centre_) @ self.coef_, coverage=shares)
 
-    def survival(self, risk: np.ndarray, days: np.ndarray) -> np.ndarray:
-        """Samples × days. Past the end of `days_` the curves stay level."""
-        return np.exp(-np.outer(np.exp(risk), np.interp(days, self.days_, self.hazard_)))
-
     @property
-    def horizon_years(self) -> float:
-        return float(self.days_[-1] / DAYS_PER_UNIT["years"])
+    def level(self) -> SurvivalLevel:
+        """Survival on the training platform."""
+        return SurvivalLevel(self.days_, self.hazard_)
+
+    def levels(self, state: State, review: Review) -> list[SurvivalLevel | None]:
+        """The level that holds for each sample's platform; None if there is none.
+
+        Parameters
+        ----------
+        state : State
+            The samples after every step of the model.
+        review : Review
+            Of the same samples.
+        """
+        found = np.full(len(state.rows), None, object)
+        for level in (self.level, *self.recalibrations_):
+            found[is_on_platform(level, state, review)] = level
+        return found.tolist()
+
+    def with_recalibration(self, level: SurvivalLevel) -> Self:
+        """A fitted copy that also has this level.
+
+        Parameters
+        ----------
+        level : SurvivalLevel
+        """
+        step = copy(self)
+        step.recalibrations_ = [*self.recalibrations_, level]
+        return step
+
+    def digests(self, state: State) -> list[tuple[Digest, Inputs]]:
+        assert state.preparer
+        return [
+            (digest, state.preparer.as_measured(state, omic))
+            for level in self.recalibrations_
+            for omic, digest in level.digests.items()
+        ]
 
     def _inputs(self, state: State) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         if self.panel_:
@@ -125,23 +159,6 @@ class Risk(Step):
             return side_by_side(self.panel_.filled(blocks)), coverage(blocks)
         assert state.latent is not None
         return state.latent, state.coverage
-
-
-def _hazard_curve(risk: np.ndarray, time: np.ndarray, event: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Days and the cumulative hazard, in straight lines through runs of deaths: steps would date each one."""
-    times, hazard = baseline_hazard(risk, time, event)
-    month = DAYS_PER_UNIT["months"]
-    end = max(1, np.sort(time)[-min(MIN_AT_RISK, len(time) // 2)] // month) * month
-    deaths = np.sort(time[event == 1])
-    before, after = (step_function(times, hazard, at, first=0) for at in (deaths - 1e-6, deaths))
-    runs = np.array_split(np.column_stack([deaths, (before + after) / 2]), max(1, len(deaths) // MIN_GROUP))
-    knots = np.array([(0, 0), *(run.mean(0) for run in runs)])
-    if knots[-1, 0] < end:
-        knots = np.vstack(
-            [knots, (end, max(knots[-1, 1], *step_function(times, hazard, np.array([end]), first=0)))]
-        )
-    days = np.linspace(0, end, CURVE_POINTS)
-    return days, np.interp(days, *knots.T)
 
 
 def _tuned_ridge_cox(

@@ -1,5 +1,6 @@
 """What the steps of a model have made of some samples so far."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from deepautoglioma.cohort import Cohort
 
 if TYPE_CHECKING:
     from deepautoglioma.steps.encode import Encode
+    from deepautoglioma.steps.prepare import Prepare
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Inputs:
     """Mean and standard deviation in the training samples."""
     columns: np.ndarray | None = None
     """Each feature's column in `values` (-1 if absent), where they are not laid out as in training."""
+    correct: Callable[[np.ndarray, np.ndarray, np.ndarray], None] | None = None
+    """Changes what `take` gives, in place. It gets the values, their `rows` and the columns asked for."""
 
     @property
     def present(self) -> np.ndarray:
@@ -34,12 +38,14 @@ class Inputs:
 
     def take(self, columns: np.ndarray) -> np.ndarray:
         """A copy of some features for every sample, with NaN for whatever is missing."""
-        columns = columns if self.columns is None else self.columns[columns]
+        asked, columns = columns, columns if self.columns is None else self.columns[columns]
         taken = np.full((len(self.rows), len(columns)), np.nan, np.float32)
         if self.values.shape[1]:
             for sample in np.flatnonzero(self.present):
                 self.values[self.rows[sample]].take(columns, out=taken[sample], mode="clip")
         taken[:, columns < 0] = np.nan
+        if self.correct:
+            self.correct(taken, self.rows, asked)
         return taken
 
 
@@ -58,15 +64,22 @@ class State:
     cohort: Cohort
     rows: np.ndarray
     """The cohort's samples that this state is about. Every array below follows their order."""
+    training: bool = False
+    """Whether these are the samples that the model is being fitted on."""
+    preparer: "Prepare | None" = None
     inputs: dict[str, Inputs] = field(default_factory=dict)
     scaling: str = "standard"
     scale_by_cohort: bool = False
+    tumour_fraction: dict[str, np.ndarray] = field(default_factory=dict)
+    share_kept: dict[str, np.ndarray] = field(default_factory=dict)
+    """By omic, how much of each sample is left once its excess of normal tissue is taken out."""
     screens: dict[str, dict[str, Screen]] = field(default_factory=dict)
     """By role, then by omic or "latent"."""
     pairs: np.ndarray | None = None
     """Rows of (expression column, methylation column)."""
     encoder: "Encode | None" = None
     latent: np.ndarray | None = None
+    classes: list[str] = field(default_factory=list)
     subtypes: np.ndarray | None = None
     """The nearest discovered subtype, by name."""
     risk: np.ndarray | None = None

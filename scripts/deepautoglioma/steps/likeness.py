@@ -10,7 +10,6 @@ from enum import Enum, auto
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from deepautoglioma.steps.pools import first_samples, landmarks, pools_of
 from deepautoglioma.steps.state import Inputs
@@ -19,15 +18,13 @@ SAMPLES_ASIDE = 100
 PROGRAMMES = 20
 MIN_LANDMARKS = 30
 LEAST_STRUCTURE = 3.0
-"""Chance reaches this F ratio on 20 programmes in fewer than one sample in a thousand."""
+"""Chance reaches this F ratio on 20 programmes in fewer than one sample in a thousand. The bar is
+lowered for cohorts with faint programmes."""
 LEAST_FOREIGN_STRUCTURE = 2.0
-"""The bar is lowered for cohorts with faint programmes, but for another platform never under this."""
+"""The bar for another platform, whose noise weakens the programmes."""
 LEAST_SIMILARITY = 0.15
 MEANINGFUL_SIMILARITY = 0.5
 """If training samples fall under this, they share no profile: the data is centred, or a panel of markers."""
-TOO_CLOSE_FOR_CHANCE = 0.1
-"""A squared error of the mean, in standard errors. Other patients give 1 or more, on average."""
-MIN_SAMPLES_FOR_MEAN = 6
 
 
 class Verdict(Enum):
@@ -101,13 +98,6 @@ class Likeness:
     def judge(self, inputs: Inputs) -> list[Verdict]:
         return [self._verdict(sample) for sample in inputs.take(self.columns)]
 
-    def is_training_set(self, inputs: Inputs) -> bool:
-        """A model keeps no ids, but the means of any other samples differ from its own by sampling error."""
-        columns = self.columns
-        z = pd.DataFrame((inputs.take(columns) - inputs.mean[columns]) / inputs.spread[columns])
-        errors = (z.mean() ** 2 * z.count())[z.count() >= MIN_SAMPLES_FOR_MEAN]
-        return len(errors) >= MIN_LANDMARKS and errors.mean() < TOO_CLOSE_FOR_CHANCE
-
     def _verdict(self, sample: np.ndarray) -> Verdict:
         if (~np.isnan(sample)).sum() < MIN_LANDMARKS:
             return Verdict.FAMILIAR  # too little to tell by; coverage decides
@@ -116,6 +106,6 @@ class Likeness:
         if similarity < LEAST_SIMILARITY and (has_profile or structure < 2 * self.least_structure):
             return Verdict.UNRECOGNISABLE
         foreign = has_profile and similarity < self.usual_similarity
-        if structure < max(self.least_structure, LEAST_FOREIGN_STRUCTURE * foreign):
+        if structure < (LEAST_FOREIGN_STRUCTURE if foreign else self.least_structure):
             return Verdict.OTHER_TISSUE
         return Verdict.OTHER_PLATFORM if foreign else Verdict.FAMILIAR

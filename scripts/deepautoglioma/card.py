@@ -1,0 +1,99 @@
+"""What a model says of itself: whom it learnt from, when, what it checks, and how it scored."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.recognition.dilution import LEAST_FRACTION
+from deepautoglioma.steps.base import Step
+from deepautoglioma.steps.controls import Controls
+from deepautoglioma.steps.recognise import Recognise
+from deepautoglioma.steps.state import State
+
+Card = dict[str, Any]
+"""Plain JSON. docs/formats.md lists its entries."""
+
+CHECK_COLUMNS = ["check", "omic", "present", "detail"]
+
+
+def new_card(steps: Sequence[Step], state: State) -> Card:
+    """The card of a model that has just been fitted, and so has no scores.
+
+    Parameters
+    ----------
+    steps : sequence of Step
+        The fitted steps.
+    state : State
+        The training samples, after those steps.
+    """
+    patients = state.samples[state.once(np.ones(len(state.rows), bool))]
+    population: dict[str, Any] = {
+        "patients": len(patients),
+        "omics": {name: len(set(state.patients[inputs.present])) for name, inputs in state.inputs.items()},
+    }
+    if "label" in patients:
+        population["classes"] = patients["label"].astype(object).value_counts().sort_index().to_dict()
+    if "event" in patients:
+        population |= {
+            "with_survival": int(patients["event"].count()),
+            "deaths": int(patients["event"].sum()),
+        }
+    return {
+        "date": date.today().isoformat(),
+        "population": population | state.cohort.selection,
+        "checks": checks_of(steps, list(state.inputs)).to_dict("records"),
+    }
+
+
+def checks_of(steps: Sequence[Step], omics: Sequence[str]) -> pd.DataFrame:
+    """A row for each check of new samples, and whether the model has it.
+
+    Parameters
+    ----------
+    steps : sequence of Step
+        The fitted steps.
+    omics : sequence of str
+        Those that the model was trained on.
+    """
+    controls = next((step for step in steps if isinstance(step, Controls)), None)
+    recognise = next((step for step in steps if isinstance(step, Recognise)), None)
+    rows = []
+    for omic in omics:
+        rows += [*_control_checks(controls, omic), _purity_check(controls, omic)]
+        typical = bool(recognise and omic in recognise.omics_)
+        detail = "neither too far from its subtype nor too featureless"
+        rows.append(
+            ("typical of its subtype", omic, typical, detail if typical else "too few patients or features")
+        )
+    if len(omics) > 1:
+        same_patient = bool(recognise and recognise.agreements_)
+        detail = "the same subtype, and the same patient" if same_patient else "the same subtype"
+        rows.append(("the omics agree", "all", bool(recognise), f"they must point to {detail}"))
+    return pd.DataFrame(rows, columns=CHECK_COLUMNS).sort_values("check", kind="stable", ignore_index=True)
+
+
+def _control_checks(controls: Controls | None, omic: str) -> Iterator[tuple[str, str, bool, str]]:
+    entries = [entry for entry in (controls.checks_ if controls else ()) if entry["omic"] == omic]
+    for entry in entries:
+        kinds, told = np.array(entry["check"].kinds), ~np.isnan(entry["check"].limits)
+        if told.any():
+            yield "controls", omic, True, f"from {entry['source']}: {', '.join(kinds[told])}"
+        if not told.all():
+            yield "controls", omic, False, f"too like the training tumours to tell: {', '.join(kinds[~told])}"
+    if not entries:
+        yield "controls", omic, False, "no controls, so normal tissue or a look-alike tumour may get a call"
+
+
+def _purity_check(controls: Controls | None, omic: str) -> tuple[str, str, bool, str]:
+    if controls and omic in controls.purity_:
+        return (
+            "tumour fraction",
+            omic,
+            True,
+            f"normal tissue is taken out; no call under {LEAST_FRACTION:.0%}",
+        )
+    lack = "no usable normal tissue of this platform, so an impure tumour may get a wrong call"
+    return "tumour fraction", omic, False, lack

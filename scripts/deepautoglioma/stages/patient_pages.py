@@ -1,0 +1,93 @@
+"""What each sample's page of a prediction report says."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.cohort import DAYS_PER_UNIT
+from deepautoglioma.pdf.patient_page import Patient, SurvivalCurve, percent
+from deepautoglioma.prediction import Prediction
+from deepautoglioma.recognition.survival_level import SURVIVAL_PREFIX, SurvivalLevel
+
+CURVE_POINTS = 60
+
+
+def verdict(row: pd.Series) -> str:
+    """A call with its probability, or the reason for none.
+
+    Parameters
+    ----------
+    row : Series
+        Of predictions.tsv.
+    """
+    if row["called"] == "yes":
+        return f"{row['subtype']} (probability {percent(row['probability'])})."
+    return f"No call. {row['reason'][0].upper()}{row['reason'][1:]}."
+
+
+def patients(prediction: Prediction, table: pd.DataFrame, explanations: pd.DataFrame) -> Iterator[Patient]:
+    """A page for each sample. One that was not recognised shows only the reason and what was measured.
+
+    Parameters
+    ----------
+    prediction : Prediction
+    table, explanations : DataFrame
+        As in predictions.tsv and explanations.tsv.
+    """
+    state = prediction.state
+    features: dict[str, list] = {}
+    for feature in explanations.itertuples():
+        features.setdefault(feature.sample, []).append(feature)
+    for number, row in table.iterrows():
+        shown = prediction.recognised[number]
+        remarks = [f"Note: {row['note']}."] if row["note"] else []
+        if shown and row["called"] == "no":
+            remarks.append(f"The likeliest subtype is {row['subtype']} ({percent(row['probability'])}).")
+        if shown and not np.isnan(row["tumour_fraction"]):
+            remarks.append(
+                f"Estimated tumour fraction: {row['tumour_fraction']:.0%} of a typical training tumour’s."
+            )
+        level = prediction.levels[number] if prediction.risk_step else None
+        if prediction.risk_step and shown:
+            if state.subtypes is not None:
+                first, *_, last = prediction.classes
+                remarks.append(f"The subtypes run from {first} (lowest risk) to {last} (highest).")
+            remarks.append(_prognosis(row, level) if level else _rank(row, table["risk_rank"].count()))
+        yield Patient(
+            row["sample"],
+            verdict(row),
+            remarks,
+            coverage={omic: share[number] for omic, share in state.coverage.items()},
+            probabilities=prediction.probabilities.iloc[number].to_dict() if shown else {},
+            place=np.asarray(state.place)[number] if shown else None,
+            features=features.get(row["sample"], []),
+            curve=_curve(row["risk"], level) if level else None,
+        )
+
+
+def _curve(risk: float, level: SurvivalLevel) -> SurvivalCurve:
+    days = np.linspace(0, level.days[-1], CURVE_POINTS)
+    return SurvivalCurve(days / DAYS_PER_UNIT["years"], *level.survival(np.array([risk, level.centre]), days))
+
+
+def _prognosis(row: pd.Series, level: SurvivalLevel) -> str:
+    chances = [
+        f"{percent(chance)} at year {str(name).removeprefix(SURVIVAL_PREFIX).removesuffix('y')}"
+        for name, chance in row.filter(regex=f"^{SURVIVAL_PREFIX}").dropna().items()
+    ]
+    average = "patient that the model was recalibrated on" if level.digests else "training patient"
+    hazard = (
+        f"Risk score {row['risk']:.2f}: {level.hazard_ratio(row['risk']):.2f} times the hazard of the "
+        f"average {average}."
+    )
+    return f"{hazard} Chance of being alive: {', '.join(chances)}." if chances else hazard
+
+
+def _rank(row: pd.Series, ranked: int) -> str:
+    text = f"Risk score {row['risk']:.2f}, which can be compared only with other samples of this platform."
+    return (
+        text
+        if ranked < 2
+        else f"{text} It ranks {row['risk_rank']:.0f} of {ranked:,} here, where 1 is the highest."
+    )

@@ -1,0 +1,79 @@
+"""Learn the level of survival on the new samples' platform, and save a model that has it."""
+
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+
+from deepautoglioma.errors import InputError
+from deepautoglioma.evaluation.external import time_scale_doubt, trained_the_model
+from deepautoglioma.evaluation.records import records_of
+from deepautoglioma.io.model_file import save_model
+from deepautoglioma.model import Model
+from deepautoglioma.names import counted
+from deepautoglioma.prediction import Prediction
+from deepautoglioma.steps.recalibration import is_on_platform, recalibrated
+
+FEWEST_PATIENTS, FEWEST_DEATHS = 20, 10
+LEAST_SHARE_ON_PLATFORM = 0.8
+
+
+def check_can_recalibrate(model: Model, has_survival: bool, name: object) -> None:
+    """Refuse a model, called `name`, that gives no survival, or samples that have none.
+
+    Parameters
+    ----------
+    model : Model
+    has_survival : bool
+    name : object
+    """
+    if not model.get("risk"):
+        raise InputError(
+            f"{name} gives no chances of survival, so there is nothing to recalibrate. Turn that off."
+        )
+    if not has_survival:
+        raise InputError(
+            "Recalibration needs outcomes. Give a clinical table with its time and event columns."
+        )
+
+
+def recalibrate(model: Model, prediction: Prediction, path: Path) -> str:
+    """Save the recalibrated model, and say what was done. The model that is given is not changed.
+
+    Parameters
+    ----------
+    model : Model
+    prediction : Prediction
+        The model's, of samples from one platform with known survival.
+    path : Path
+        Where to save it.
+    """
+    state, review = prediction.state, prediction.review
+    _, event, known = state.survival()
+    used = state.once(known & prediction.recognised & ~trained_the_model(model, prediction))
+    patients, deaths = int(used.sum()), int(event[used].sum())
+    if patients < FEWEST_PATIENTS or deaths < FEWEST_DEATHS:
+        raise InputError(
+            f"Recalibration needs {FEWEST_PATIENTS} new patients whom the model recognises, with "
+            f"{FEWEST_DEATHS} deaths. There are {patients}, with {deaths}. Add patients, or turn it off."
+        )
+    if doubt := time_scale_doubt(records_of(prediction, state.cohort)[used], prediction):
+        raise InputError(f"The model was not recalibrated. {doubt.partition(' Only the')[0]}")
+    level = recalibrated(state, review, used)
+    if is_on_platform(level, state, review)[used].mean() < LEAST_SHARE_ON_PLATFORM:
+        raise InputError(
+            "These samples seem to be of several platforms. Recalibrate on one platform at a time."
+        )
+    risk = model.get("risk")
+    changed = risk.with_recalibration(level)
+    entry = {"date": date.today().isoformat(), "patients": patients, "deaths": deaths}
+    card = model.card | {"recalibrations": [*model.card.get("recalibrations", ()), entry]}
+    save_model(
+        replace(model, steps=[changed if step is risk else step for step in model.steps], card=card), path
+    )
+    return (
+        f"A recalibrated model was saved, from {patients:,} patients with {counted(deaths, 'death')}. It "
+        "gives chances of survival for other patients of this platform; a unit of risk multiplies the "
+        f"hazard by {np.exp(level.slope):.2f} there. This report is of the model as it was before."
+    )

@@ -1,0 +1,139 @@
+"""Decline a sample that is not typical of the subtype it would be given, or whose omics do not match."""
+
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.recognition.agreement import Agreement
+from deepautoglioma.recognition.projection import MIN_FEATURES
+from deepautoglioma.recognition.review import Reason, Review
+from deepautoglioma.recognition.typicality import Typicality
+from deepautoglioma.steps.base import Step, fitted
+from deepautoglioma.steps.inner_splits import inner_folds
+from deepautoglioma.steps.pools import first_samples, pools_of
+from deepautoglioma.steps.selection import best_first
+from deepautoglioma.steps.state import State
+
+FEATURES = 2000
+FEWEST_PATIENTS = 20
+MOST_NOISE = 1.5
+"""A residual up to this many times its limit is put down to another platform or pipeline."""
+BATCH_ALLOWANCE = 1.25
+CLEARLY_IMPURE = 0.6
+
+
+@dataclass(kw_only=True, eq=False)
+class Recognise(Step):
+    """Learn what each subtype's tumours look like, on the most variable features of each omic.
+
+    A model adds this step by itself, last, once it can give a subtype or a risk.
+    """
+
+    role = "recognise"
+
+    classes_: list[str] = fitted()
+    """Empty for a model that gives only a risk."""
+    omics_: dict[str, dict[str, Any]] = fitted()
+    """By omic, the columns read and their typicality. An omic with too few features or patients is absent."""
+    agreements_: list[dict[str, Any]] = fitted()
+    """For each two omics that say enough of each other, their names and their agreement."""
+
+    def fit(self, state: State, rng: np.random.Generator) -> Self:
+        self.classes_, labels = _training_subtypes(state)
+        held_out = inner_folds(state, labels, rng)
+        self.omics_, coordinates = {}, {}
+        for name, inputs in state.inputs.items():
+            once = first_samples(inputs, state.patients)
+            columns = np.sort(best_first(inputs.spread, inputs.kept)[:FEATURES])
+            if len(columns) < MIN_FEATURES or (once & (labels >= 0)).sum() < FEWEST_PATIENTS:
+                continue
+            values, has = inputs.take(columns), inputs.present
+            typicality = Typicality.fit(
+                values[has],
+                once[has],
+                labels[has],
+                pools_of(inputs, state.patients),
+                max(1, len(self.classes_)),
+                held_out[:, has],
+            )
+            self.omics_[name] = {"columns": columns, "typicality": typicality}
+            coordinates[name] = np.where(once[:, None], typicality.subtypes.coordinates(values), np.nan)
+        self.agreements_ = []
+        for (first, x), (second, y) in combinations(coordinates.items(), 2):
+            both = ~np.isnan(x[:, 0] + y[:, 0])
+            if agreement := Agreement.fit(x[both], y[both], held_out[:, both]):
+                self.agreements_.append({"omics": [first, second], "agreement": agreement})
+        return self
+
+    def transform(self, state: State) -> State:
+        return state
+
+    def review(self, state: State, review: Review) -> None:
+        labels = np.zeros(len(state.rows), int)
+        if state.probabilities is not None:
+            labels = state.probabilities.argmax(1)
+        elif state.subtypes is not None:
+            labels = pd.Index(self.classes_).get_indexer(state.subtypes)
+        coordinates = {}
+        for name, learnt in self.omics_.items():
+            if name in review.usable:
+                values = state.inputs[name].take(learnt["columns"])
+                values[~review.usable[name]] = np.nan
+                coordinates[name] = learnt["typicality"].subtypes.coordinates(values)
+                # A platform's bias is its own in each omic, and would pass for another patient.
+                coordinates[name][review.other_platform[name]] = np.nan
+                _review_typicality(name, learnt["typicality"], values, labels, state, review)
+        for entry in self.agreements_:
+            first, second = entry["omics"]
+            if first in coordinates and second in coordinates:
+                evidence = entry["agreement"].evidence(coordinates[first], coordinates[second])
+                review.decline(
+                    evidence * _share_kept(state, first) * _share_kept(state, second)
+                    > entry["agreement"].limit,
+                    Reason.DISCORDANT,
+                    f"its {first} and its {second} seem to come from different patients",
+                )
+
+
+def _training_subtypes(state: State) -> tuple[list[str], np.ndarray]:
+    """The model's classes, and each training sample's number among them (-1 if it has none of them)."""
+    if not state.classes:
+        return [], np.zeros(len(state.rows), int)
+    known = state.samples["label"].astype(str) if state.subtypes is None else state.subtypes
+    return state.classes, pd.Index(state.classes).get_indexer(known)
+
+
+def _share_kept(state: State, omic: str) -> np.ndarray | float:
+    """Taking normal tissue out magnifies a sample's noise by the inverse of this."""
+    return state.share_kept.get(omic, 1.0)
+
+
+def _review_typicality(
+    omic: str, typicality: Typicality, values: np.ndarray, labels: np.ndarray, state: State, review: Review
+) -> None:
+    along, residual = typicality.subtypes.distances(values, labels)
+    share, foreign = _share_kept(state, omic), review.other_platform[omic]
+    noise = residual * np.sqrt(share) / typicality.most_residual[labels]
+    most_noise = np.where(foreign, np.inf, MOST_NOISE)
+    if omic == "expression":
+        # With no absolute scale, another lab's bias is large, and lies along the tumours' axes too.
+        along = along / BATCH_ALLOWANCE / np.where(foreign, noise.clip(1), 1)
+    else:
+        # Betas unmix exactly, so a sample that stays noisy after that was no diluted tumour of this kind.
+        most_noise = np.where(share < CLEARLY_IMPURE, 1, most_noise)
+    too_far = (along > typicality.most_along[labels]) | (noise > most_noise)
+    review.mark_other_platform(noise > 1, omic)
+    review.decline(
+        too_far,
+        Reason.ATYPICAL,
+        f"its {omic} is further from the nearest subtype than training tumours are, as that of a tumour "
+        "which the model has not learnt would be",
+    )
+    review.decline(
+        (residual < typicality.least_residual[labels]) & (share == 1) & ~foreign,
+        Reason.ATYPICAL,
+        f"its {omic} lacks the changes of its own that every training tumour has, as normal tissue would",
+    )

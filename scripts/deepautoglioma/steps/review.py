@@ -1,0 +1,106 @@
+"""Every check of a model on some samples, gathered."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from deepautoglioma.recognition.review import Reason, Review
+from deepautoglioma.steps.base import Step
+from deepautoglioma.steps.likeness import Verdict
+from deepautoglioma.steps.panel import MIN_COHORT_TO_SCALE, MIN_COVERAGE
+from deepautoglioma.steps.state import State
+
+SURE_ALONE = 0.8
+"""Two omics point to different subtypes if each, alone, gives its own this probability."""
+
+
+def review_samples(
+    steps: Sequence[Step], states: Sequence[State], verdicts: dict[str, list[Verdict]]
+) -> Review:
+    """Why any sample cannot be called whatever its probability, and what else to know of it.
+
+    Parameters
+    ----------
+    steps : sequence of Step
+        A fitted model's steps.
+    states : sequence of State
+        The samples after each of those steps.
+    verdicts : dict
+        By omic, how each sample's profile compares with the training samples'.
+    """
+    state = states[-1]
+    review = Review({omic: share >= MIN_COVERAGE for omic, share in state.coverage.items()})
+    _review_coverage(state, review)
+    _review_profiles(verdicts, review)
+    for step in steps:
+        step.review(state, review)
+    if steps[-1].role == "recognise" and state.probabilities is not None and len(review.usable) > 1:
+        _review_omics_alone(steps, states, review)
+    return review
+
+
+def _review_coverage(state: State, review: Review) -> None:
+    def shortfall(sample: int) -> str:
+        has = (
+            f"{share[sample]:.0%} of the model's {omic} features" for omic, share in state.coverage.items()
+        )
+        return f"it has {' and '.join(has)}, and {MIN_COVERAGE:.0%} of one omic are needed"
+
+    omics = np.sum(list(review.usable.values()), axis=0)
+    review.decline(omics == 0, Reason.TOO_FEW_FEATURES, shortfall)
+    for omic, usable in review.usable.items():
+        review.note(usable & (omics < len(review.usable)), f"{omic} alone was used")
+    if state.scale_by_cohort and len(state.rows) >= MIN_COHORT_TO_SCALE:
+        review.note(
+            omics > 0, "scaled with the other samples, as the preset asks, so the result depends on them"
+        )
+
+
+def _review_profiles(verdicts: dict[str, list[Verdict]], review: Review) -> None:
+    for omic, usable in review.usable.items():
+        found = np.array(verdicts[omic], object)
+        review.decline(
+            usable & (found == Verdict.UNRECOGNISABLE),
+            Reason.UNRECOGNISABLE,
+            f"its {omic} profile is unrelated to the training samples'; check the feature names, and that "
+            "the values are not per-gene z-scores or ratios",
+        )
+        review.decline(
+            usable & (found == Verdict.OTHER_TISSUE),
+            Reason.OTHER_TISSUE,
+            f"its {omic} lacks the patterns of the training tumours, as another tissue, noise or wrongly "
+            "named features would",
+        )
+        review.mark_other_platform(usable & (found == Verdict.OTHER_PLATFORM), omic)
+
+
+def _review_omics_alone(steps: Sequence[Step], states: Sequence[State], review: Review) -> None:
+    """Run the model on each omic by itself, from the step on which reads chosen features."""
+    if not (np.sum(list(review.usable.values()), axis=0) > 1).any():
+        return
+    first = next(place for place, step in enumerate(steps) if step.role in ("encode", "risk", "classify"))
+    start, calls = states[first - 1], {}
+    for omic, usable in review.usable.items():
+        absent = np.full(len(start.rows), -1)
+        inputs = {
+            name: own if name == omic else replace(own, rows=absent) for name, own in start.inputs.items()
+        }
+        state = replace(start, inputs=inputs)
+        for step in steps[first:]:
+            state = step.transform(state)
+        assert state.probabilities is not None
+        calls[omic] = np.where(
+            usable & (state.probabilities.max(1) >= SURE_ALONE), state.probabilities.argmax(1), -1
+        )
+
+    def disagreement(sample: int) -> str:
+        points = (
+            f"its {omic} to {state.classes[call[sample]]}"
+            for omic, call in calls.items()
+            if call[sample] >= 0
+        )
+        return " and ".join(points).replace(" to ", " points to ", 1) + "; check for a swap of samples"
+
+    named = np.ma.masked_less(list(calls.values()), 0)
+    review.decline((named.max(0) != named.min(0)).filled(False), Reason.DISCORDANT, disagreement)
