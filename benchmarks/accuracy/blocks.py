@@ -11,11 +11,13 @@ from deepautoglioma.evaluation.design import Design
 from deepautoglioma.evaluation.records import records_of
 from deepautoglioma.evaluation.splits import Split
 from deepautoglioma.io.cohort_file import load_cohort
-from deepautoglioma.io.model_file import load_model
+from deepautoglioma.io.model_file import load_model, save_model
 from deepautoglioma.io.tsv import write_tsv
 from deepautoglioma.runtime import in_threads
 
 from benchmarks.accuracy.bench import PRESETS, SURVIVAL, TASKS, Bench, RefusedError, suite
+from benchmarks.accuracy.denoising import denoising
+from benchmarks.accuracy.foreign import foreign, sources_in, without_cohort
 
 EXTERNAL = {"molecular_class": ("gleize", "ducray"), SURVIVAL: ("freije", "nutt", "ducray")}
 REFUSAL = "refused.txt"
@@ -46,10 +48,14 @@ def presets(bench: Bench, task: str, out: Path) -> None:
 
 def external(bench: Bench, task: str, out: Path) -> None:
     folder = bench.data / "external"
+    fit = bench.default_fit(task)
+    cohort, model = load_cohort(fit / "cohort.h5mu"), load_model(fit / "model.zip")
+    out.mkdir(parents=True)
     for name in EXTERNAL[task]:
+        save_model(without_cohort(model, cohort, sources_in(bench.data), name), out / f"{name}.zip")
         outcome = {"clinical": folder / f"{name}-clinical.tsv", "time": "survival", "event": "status"}
         suite(
-            "predict", out=out / name, model=bench.default_fit(task) / "model.zip",
+            "predict", out=out / name, model=out / f"{name}.zip",
             expression=folder / f"{name}-expression.tsv.gz",
             **outcome | {"time_unit": "months"} if task == SURVIVAL else {},
         )  # fmt: skip
@@ -64,7 +70,7 @@ def robustness(bench: Bench, task: str, out: Path) -> None:
     def run(split: Split) -> pd.DataFrame:
         fitted = model.recipe().fit(cohort, split.train, key=(split.repeat, split.fold))
         return pd.concat(
-            records_of(fitted.predict(given, split.test), given, split.test).assign(given=name)
+            records_of(fitted.predict(given, split.test).for_scoring(), given, split.test).assign(given=name)
             for name, given in spoilt.items()
         )
 
@@ -97,5 +103,7 @@ BLOCKS = {
     "defaults": (defaults, TASKS),
     "external": (external, tuple(EXTERNAL)),
     "robustness": (robustness, ("molecular_class",)),
+    "foreign": (foreign, ("molecular_class", SURVIVAL)),
+    "denoising": (denoising, ("molecular_class",)),
     "presets": (presets, tuple(PRESETS)),
 }

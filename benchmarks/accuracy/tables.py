@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 
 import pandas as pd
-from deepautoglioma.evaluation.design import Design
-from deepautoglioma.evaluation.metrics import FOLD_SCORES, fold_scores, paired_difference, scores_of
+from deepautoglioma.evaluation.metrics import scores_of
+from deepautoglioma.evaluation.scores import fold_scores, paired_difference
 from deepautoglioma.evaluation.variants import TITLES
 
-from benchmarks.accuracy import peer
-from benchmarks.accuracy.bench import ALL_GENES, PANEL_TASKS, PRESETS, SURVIVAL, TASKS, Bench, kind_of, read
+from benchmarks.accuracy import foreign_tables, peer
+from benchmarks.accuracy.bench import ALL_GENES, PANEL_TASKS, PRESETS, SURVIVAL, TASKS, Bench, read
 from benchmarks.accuracy.blocks import EXTERNAL, REFUSAL
 
 NOT_RUN = "not run"
@@ -27,6 +27,9 @@ def markdown(bench: Bench) -> str:
         "Calibration and calls": _calibration,
         "Missing and spoilt input (`molecular_class`)": _robustness,
         "External cohorts (microarrays, expression only)": _external,
+        "Samples that the model has not learnt": foreign_tables.foreign,
+        "Tumour fraction": foreign_tables.tumour_fraction,
+        "Undoing dilution, missing features and noise (accuracy)": foreign_tables.denoising,
     }
     lines = [f"Seed {bench.seed}; {bench.folds}-fold cross-validation × {bench.repeats}."]
     for title, section in sections.items():
@@ -100,11 +103,11 @@ def _against_default(bench: Bench, task: str, theirs: pd.DataFrame) -> list[str]
     )
     if ours["fold"].to_dict() != theirs["fold"].to_dict():
         raise SystemExit(f"{task}: the cached runs were not made on the same folds. Empty the cache.")
-    call, scoring = "risk" if task == SURVIVAL else "subtype", (kind_of(task), _metric(task))
-    ours = ours.assign(draw=0)
+    call = "risk" if task == SURVIVAL else "subtype"
+    ours = ours.assign(draw=0, patient=ours.index)
     theirs = ours.assign(**{call: theirs[call]})
-    own, other = (fold_scores(records, *scoring) for records in (ours, theirs))
-    gap = paired_difference(ours, theirs, *scoring, Design(folds=bench.folds).test_to_train)
+    own, other = (fold_scores(records, _metric(task)) for records in (ours, theirs))
+    gap = paired_difference(ours, theirs, _metric(task))
     return [f"{other.mean():.3f}", f"{own.mean():.3f}", _interval(gap.value, gap.low, gap.high, "+")]
 
 
@@ -135,7 +138,7 @@ def _robustness(bench: Bench) -> Rows:
 
 
 def _external(bench: Bench) -> Rows:
-    yield ["Model", "Cohort", "Samples", "Result", "Called"]
+    yield ["Model", "Cohort", "Samples", "Result", "Recognised", "Called"]
     for task, names in EXTERNAL.items():
         for name in names:
             if not (folder := bench.folder("external", task) / name).exists():
@@ -150,7 +153,14 @@ def _external(bench: Bench) -> Rows:
                 found = ", ".join(
                     f"{count} {subtype}" for subtype, count in calls["subtype"].value_counts().items()
                 )
-            yield [_title(task), name.title(), len(calls), found, (calls["called"] == "yes").sum()]
+            yield [
+                _title(task),
+                name.title(),
+                len(calls),
+                found,
+                calls["subtype"].count(),
+                (calls["called"] == "yes").sum(),
+            ]
 
 
 def _title(task: str) -> str:
@@ -158,7 +168,7 @@ def _title(task: str) -> str:
 
 
 def _metric(task: str) -> str:
-    return next(iter(FOLD_SCORES[kind_of(task)]))
+    return "c_index" if task == SURVIVAL else "accuracy"
 
 
 def _interval(value: float, low: float, high: float, sign: str = "") -> str:

@@ -74,7 +74,7 @@ def one_fit(build: Callable, step: Encode | Classify, samples: int) -> np.ndarra
 
 
 def one_screen(model: Model, outcomes: pd.DataFrame) -> np.ndarray:
-    features = sum(np.isfinite(found["p"]).sum() for found in model.get("survival").omics_.values())
+    features = sum((omic["dropped"] == 0).sum() for omic in model.get("prepare").omics_.values())
     began = clocks()
     for x in RANDOM.standard_normal((TIMED_FEATURES, len(outcomes))):
         CoxPHFitter().fit(outcomes.assign(x=x), "time", "event")
