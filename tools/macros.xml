@@ -1,5 +1,5 @@
 <macros>
-    <token name="@TOOL_VERSION@">0.2.0</token>
+    <token name="@TOOL_VERSION@">0.3.0</token>
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">24.2</token>
     <!-- Any datatype: Galaxy takes Excel's Windows and Unicode text files for binary data. -->
@@ -39,8 +39,7 @@
         </requirements>
         <required_files>
             <!-- At any depth. Pulsar follows no links, so it needs the Tool Shed package or `cp -rL tools`. -->
-            <include type="glob" path="*.py"/>
-            <include type="glob" path="*scripts/deepautoglioma/data/*"/>
+            <include type="regex" path=".*\.py$|scripts/deepautoglioma/data/"/>
         </required_files>
         <stdio>
             <exit_code range="2" level="fatal" description="The input needs correcting: see the message"/>
