@@ -34,7 +34,7 @@ def new_card(steps: Sequence[Step], state: State) -> Card:
         "patients": len(patients),
         "omics": {name: len(set(state.patients[inputs.present])) for name, inputs in state.inputs.items()},
     }
-    if "label" in patients:
+    if "label" in patients and not any(step.role in ("cluster", "risk") for step in steps):
         population["classes"] = patients["label"].astype(object).value_counts().sort_index().to_dict()
     if "event" in patients:
         population |= {
@@ -78,11 +78,21 @@ def checks_of(steps: Sequence[Step], omics: Sequence[str]) -> pd.DataFrame:
 def _control_checks(controls: Controls | None, omic: str) -> Iterator[tuple[str, str, bool, str]]:
     entries = [entry for entry in (controls.checks_ if controls else ()) if entry["omic"] == omic]
     for entry in entries:
-        kinds, told = np.array(entry["check"].kinds), ~np.isnan(entry["check"].limits)
-        if told.any():
-            yield "controls", omic, True, f"from {entry['source']}: {', '.join(kinds[told])}"
-        if not told.all():
-            yield "controls", omic, False, f"too like the training tumours to tell: {', '.join(kinds[~told])}"
+        kinds, alike = np.array(entry["check"].kinds), np.isnan(entry["check"].limits)
+        blind, confounded = (np.isin(kinds, entry.get(flaw, [])) for flaw in ("blind", "confounded"))
+        told = ~alike & ~blind
+        for among, present, detail in (
+            (told & ~confounded, True, f"from {entry['source']}"),
+            (told & confounded, True, f"from {entry['source']}, whose platform may be taken for their kind"),
+            (alike, False, "too like the training tumours to tell"),
+            (
+                blind,
+                False,
+                "told only in new samples with features that the training samples lack",
+            ),
+        ):
+            if among.any():
+                yield "controls", omic, present, f"{detail}: {', '.join(kinds[among])}"
     if not entries:
         yield "controls", omic, False, "no controls, so normal tissue or a look-alike tumour may get a call"
 

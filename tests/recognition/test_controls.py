@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from deepautoglioma import Classify, Cluster, Encode, Model, Prepare, Risk, load_model, save_model
 from deepautoglioma.card import checks_of
+from deepautoglioma.cohort import Cohort, Omic
 from deepautoglioma.recognition.dilution import mixed, unmixed
 
 BOTH = ("expression", "methylation")
@@ -110,3 +111,49 @@ def test_unmixing_undoes_mixing(logged):
     np.testing.assert_allclose(
         unmixed(mixed(tumour, normal, fraction, logged), normal, fraction, logged), tumour
     )
+
+
+def expression_controls(disease, only, change):
+    """A cohort whose only controls are 12 normal tissues, with their samples × genes changed."""
+    cohort = only(disease.with_controls(look_alike=0), BOTH[:1])
+    genes = cohort.controls.omics["expression"]
+    frame = change(pd.DataFrame(genes.values[genes.rows], columns=genes.features))
+    changed = Omic(frame.to_numpy(np.float32), frame.columns, np.arange(len(frame)))
+    return replace(cohort, controls=Cohort(cohort.controls.samples[: len(frame)], {"expression": changed}))
+
+
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [
+        (lambda frame: frame[:3], "needs samples of 4 people"),
+        (lambda frame: frame.iloc[:, :12], "share under 30 features"),
+        (lambda frame: frame.add_prefix("probe"), "share under 30 features"),
+        (lambda frame: frame - frame.mean(), "centred gene by gene"),
+    ],
+)
+def test_controls_that_cannot_be_used_are_named_and_no_check_is_claimed(disease, only, change, why):
+    model = Model([Prepare()]).fit(expression_controls(disease, only, change))
+    (warning,) = model.get("controls").warnings
+    assert "'normal' could not be used" in warning and why in warning
+    assert not checks_of(model.steps, BOTH[:1])["present"].any()
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_centred_tumours_take_only_controls_that_were_centred_with_them(disease, only, together):
+    genes = disease.cohort.omics["expression"]
+    mean = np.nanmean(genes.values, 0)
+    cohort = expression_controls(disease, only, lambda frame: frame - mean * together)
+    centred = replace(cohort, omics={"expression": replace(genes, values=genes.values - mean)})
+    controls = Model([Prepare()]).fit(centred).get("controls")
+    assert (bool(controls.checks_), bool(controls.warnings)) == (together, not together)
+
+
+def test_controls_of_another_platform_are_said_to_be_confounded_with_it(disease, only, quick_chain):
+    bias = np.random.default_rng(0).normal(0, 3, 900).astype(np.float32)
+    model = quick_chain().fit(expression_controls(disease, only, lambda frame: frame + bias))
+    assert "may decline real tumours" in model.get("controls").warnings[0]
+    assert "whose platform may be taken" in checks_of(model.steps, BOTH[:1])["detail"][0]
+    new = disease.new_patients(10).cohort
+    genes = new.omics["expression"]
+    shifted = replace(new, omics={"expression": replace(genes, values=genes.values + bias)})
+    assert model.predict(shifted).table["reason"].str.endswith("platform of those controls").all()

@@ -91,3 +91,12 @@ def test_the_built_in_reference_applies_to_gliomas_whatever_the_model_reads(omic
 
 def test_the_built_in_reference_leaves_the_simulated_cancer_alone(without_controls):
     assert not without_controls.get("controls").checks_
+
+
+def test_no_check_is_claimed_for_methylation_that_is_given_by_gene(disease, reference, quick_chain):
+    cpgs = disease.cohort.omics["methylation"]
+    by_gene = replace(cpgs, features=pd.Index([f"GENE{number}" for number in range(len(cpgs.features))]))
+    cohort = replace(disease.cohort, omics=disease.cohort.omics | {"methylation": by_gene})
+    checks = pd.DataFrame(quick_chain(Controls(reference=reference)).fit(cohort).card["checks"])
+    present = checks.query("check == 'controls'").groupby("omic")["present"].any()
+    assert present.to_dict() == {"expression": True, "methylation": False}

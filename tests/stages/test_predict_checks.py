@@ -90,6 +90,26 @@ def test_another_platform_gets_a_rank_until_it_is_recalibrated(predict, prognost
     pd.testing.assert_frame_equal(predict(recalibrated, same)[0], predict(prognostic, same)[0])
 
 
+def test_a_few_samples_of_another_platform_leave_the_others_scores_whole(predict, prognostic, disease):
+    same, other = disease.new_patients(60), disease.new_patients(5, platform="other", draw=4)
+    alone, expected, _ = predict(prognostic, same, **SURVIVAL)
+    _, scores, pages = predict(prognostic, same, other, **SURVIVAL)
+    assert (
+        scores["brier_1y"] == pytest.approx(expected["brier_1y"]) and scores["c_index"] != expected["c_index"]
+    )
+    assert f"For the {alone['survival_1y'].count()} patients who get chances of survival" in pages[0]
+    assert "Figure 1. Predicted against observed" in pages[0]
+
+
+def test_prepare_says_which_controls_it_could_not_use(test_data, tmp_path, capsys):
+    files = {name: test_data / f"{name}.tsv" for name in ("expression", "clinical")}
+    three = pd.read_table(files["expression"], index_col=0).iloc[:, :3].add(1).set_axis(list("abc"), axis=1)
+    three.to_csv(tmp_path / "normal.tsv", sep="\t")
+    options = files | {"label": "subtype", "control_expression": tmp_path / "normal.tsv"}
+    run_stage("prepare", options, tmp_path / "out")
+    assert "'normal' could not be used" in capsys.readouterr().out
+
+
 def test_recalibration_needs_outcomes_and_enough_of_them(predict, prognostic, disease):
     few = disease.new_patients(12, platform="other")
     with pytest.raises(InputError, match="needs outcomes"):
@@ -119,10 +139,9 @@ def test_a_report_opens_with_the_card_of_its_model(predict, simulation, test_dat
     run_stage("classify", trained | {"method": "ridge"}, folder)
     assert "has not been scored" in predict(trained["model"], simulation.new_patients(3))[2][0]
     run_stage("evaluate", trained | {"folds": 3}, folder)
-    card, page = (
-        load_model(trained["model"]).card,
-        predict(trained["model"], simulation.new_patients(3))[2][0],
-    )
+    card = load_model(trained["model"]).card
+    page, *later = predict(trained["model"], simulation.new_patients(3))[2]
+    assert any("Do not rely on this result" in text for text in later) == failed
     opening = page[: page.index("The result")]
     assert f"Trained on {card['date']} from {card['population']['patients']} patients" in opening
     assert f"chosen by batch=B1,B2, to tell {label}" in opening and "lacks: controls" in opening

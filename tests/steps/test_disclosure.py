@@ -22,10 +22,12 @@ from deepautoglioma import (
     save_model,
 )
 from deepautoglioma.cohort import Omic
+from deepautoglioma.stages.recalibrate import recalibrate
 from safetensors.numpy import load
 from scipy.stats import zscore
 
 CPGS = 600
+CPG_NAMES = pd.Index([f"cg{n:03}" for n in range(CPGS)])
 
 
 def odd_cohort(size, oddity=""):
@@ -46,7 +48,7 @@ def odd_cohort(size, oddity=""):
     with_genes = np.where((np.arange(size) == 0) & (oddity == "one omic"), -1, np.arange(size))
     omics = {
         "expression": Omic(genes.astype("f"), pd.Index([f"G{n}" for n in range(90)]), with_genes),
-        "methylation": Omic(betas.astype("f"), pd.Index([f"cg{n}" for n in range(CPGS)]), np.arange(size)),
+        "methylation": Omic(betas.astype("f"), CPG_NAMES, np.arange(size)),
     }
     return Cohort(samples, omics), own - own.mean(0)
 
@@ -90,6 +92,61 @@ def test_no_patient_lies_in_the_span_of_the_stored_profiles(size, oddity, method
         assert (1 - (left**2).sum(0) / (own**2).sum(1)).max() < 0.8
     guesses = np.array([*stored, *(a - b for a, b in combinations(stored, 2) if np.ptp(a - b) > 0)])
     assert np.abs(zscore(guesses, axis=1) @ zscore(own[0]) / CPGS).max() < 0.9
+
+
+def with_controls(cohort, kinds, cpgs=CPGS):
+    """The cohort with controls that have its first CpGs, and each control's own noise."""
+    rng = np.random.default_rng(1)
+    own = rng.normal(size=(len(kinds), CPGS))
+    shifts = {kind: rng.normal(0, 0.12, CPGS) for kind in sorted(set(kinds))}
+    betas = (0.5 + 0.03 * own + [shifts[kind] for kind in kinds]).astype("f")
+    ids = [f"control{number}" for number in range(len(kinds))]
+    samples = pd.DataFrame({"patient": ids, "kind": kinds}, ids).eval("normal = kind == 'normal'")
+    omics = {"methylation": Omic(betas[:, :cpgs], CPG_NAMES[:cpgs], np.arange(len(kinds)))}
+    return replace(cohort, controls=Cohort(samples, omics)), own
+
+
+def largest_share_rebuilt(own, stored, scales=()):
+    """Of any one person's noise, by least squares on the stored profiles, each put on every scale."""
+    profiles = np.vstack([stored, *(stored * scale for scale in scales)]).astype(float).T
+    left = own.T - profiles @ np.linalg.lstsq(profiles, own.T, rcond=None)[0]
+    return (1 - (left**2).sum(0) / (own**2).sum(1)).max()
+
+
+@pytest.mark.parametrize("cpgs", [CPGS, CPGS // 4])
+@pytest.mark.parametrize("oddity", ["one omic", "outlier", "two samples"])
+def test_the_checks_of_a_cohort_with_controls_hold_no_tumour_and_no_control(oddity, cpgs, tmp_path):
+    cohort, own = odd_cohort(60, oddity)
+    if oddity == "two samples":
+        cohort.samples.loc["P2", "patient"] = "P0"
+    cohort, controls = with_controls(cohort, ["normal"] * 4 + ["look-alike"] * 5 + ["case-7731"], cpgs)
+    model = Model([Prepare(), Classify(method="ridge")]).fit(cohort)
+    stored = stored_profiles(model, tmp_path / "model.zip")
+    check, purity = model.get("controls").checks_[0]["check"], model.get("controls").purity_["methylation"]
+    scales = [learnt.scale if len(learnt.scale) == CPGS else 1 for learnt in (check, purity.dilution)]
+    assert check.kinds == ["look-alike", "normal"]
+    for scale in scales:
+        assert largest_share_rebuilt(own, stored, [scale]) < (0.9 if oddity == "outlier" else 0.8)
+        assert largest_share_rebuilt(controls, stored, [scale]) < 0.5
+    text = b"".join(map((archive := zipfile.ZipFile(tmp_path / "model.zip")).read, archive.namelist()))
+    assert not any(name in text for name in (b"case-7731", b"control0", b'"P0"'))
+
+
+@pytest.mark.parametrize("oddity", ["no survival", "outlier"])
+def test_a_recalibrated_model_holds_none_of_the_new_patients(oddity, tmp_path):
+    cohort, own = odd_cohort(100, oddity)
+    methylation = cohort.omics["methylation"]
+    level, bias = np.random.default_rng(0).normal(0, [[0.12], [0.05]], (2, CPGS)).astype("f")
+    methylation.values[:] += level
+    methylation.values[:30] += bias
+    model = fitted(cohort, "ridge").recipe().fit(cohort, np.arange(30, 100))
+    new = Cohort(cohort.samples[:30], {"methylation": replace(methylation, rows=np.arange(30))})
+    recalibrate(model, model.predict(new), tmp_path / "recalibrated.zip")
+    model = load_model(tmp_path / "recalibrated.zip")
+    (learnt,) = model.get("risk").recalibrations_
+    assert len(learnt.profiles["methylation"]["mean"]) == CPGS
+    assert largest_share_rebuilt(own[:30], stored_profiles(model, tmp_path / "model.zip")) < 0.5
+    assert (np.diff(learnt.hazard) > 0).all()
 
 
 def test_features_that_one_patient_has_are_not_stored(tmp_path):

@@ -118,7 +118,10 @@ def time_scale_doubt(records: pd.DataFrame, prediction: Prediction) -> str:
 def _left_out(prediction: Prediction, known: np.ndarray, trained: np.ndarray) -> str:
     parts = []
     if count := int((known & trained).sum()):
-        parts.append(f"{count:,} that trained the model, and would flatter it (evaluate scores those)")
+        how = " or recalibrated it" if prediction.risk_step and prediction.risk_step.recalibrations_ else ""
+        parts.append(
+            f"{count:,} that trained the model{how}, and would flatter it (evaluate scores training patients)"
+        )
     if len(declined := np.flatnonzero(known & ~trained & ~prediction.recognised)):
         reasons = pd.Series([prediction.review.reason(sample) for sample in declined]).value_counts()
         why = ", ".join(f"{reason}: {count:,}" for reason, count in reasons.items())
@@ -162,9 +165,15 @@ def _score_survival(result: Result, records: pd.DataFrame, prediction: Predictio
         return
     chances = records.filter(regex=f"^{SURVIVAL_PREFIX}").columns
     doubt = time_scale_doubt(records, prediction)
-    unlevelled = [sample for sample in records.index if not prediction.levels[sample]]
-    scorable = records.drop(columns=chances) if doubt or unlevelled else records
-    metrics = metrics_table(scorable, "prognosis", prediction.classes)
+    levelled = records[[prediction.levels[sample] is not None for sample in records.index]]
+    has_chances = len(levelled) > len(records) / 2
+    metrics = metrics_table(records.drop(columns=chances), "prognosis", prediction.classes)
+    if has_chances and not doubt:
+        # Of two platforms, one may have been followed for less long.
+        timed = metrics_table(
+            levelled.drop(columns=chances[levelled[chances].isna().any()]), "prognosis", prediction.classes
+        )
+        metrics = pd.concat([metrics, timed[timed["metric"].str.fullmatch("brier_.*y")]], ignore_index=True)
     result.headline += findings.survival_sentences(
         scores_of(metrics, SPLIT),
         f"these {len(records)} patients",
@@ -181,9 +190,13 @@ def _score_survival(result: Result, records: pd.DataFrame, prediction: Predictio
     )
     if doubt:
         result.headline.insert(0, doubt)
-    elif unlevelled:
+    elif not has_chances:
         withheld = prediction.for_scoring().survival_table().loc[records.index]
         subject = "At the level of its training platform, the model would have predicted"
-        add_calibration(result, records.fillna(withheld), subject)
+        add_calibration(result, records.assign(**withheld), subject)
+    elif len(levelled) < len(records):
+        subject = f"For the {len(levelled):,} patients who get chances of survival"
+        add_calibration(result, levelled, f"{subject}, the model predicted")
+        result.summary.append(f"{subject}, and for no others, there are Brier scores at fixed times.")
     else:
         add_calibration(result, records)

@@ -78,8 +78,13 @@ def add_calibration(result: Result, records: pd.DataFrame, subject: str = "The m
 def _verdict(overall: pd.DataFrame) -> str:
     hopeful, gloomy = overall["predicted"] > overall["high"], overall["predicted"] < overall["low"]
     findings = [
-        f"too {word} at year {' and '.join(f'{years:g}' for years in overall['years'][wrong])}"
+        f"too {word} at {_years(overall['years'][wrong])}"
         for word, wrong in (("hopeful", hopeful), ("gloomy", gloomy))
         if wrong.any()
     ]
     return f"That is {', and '.join(findings)}." if findings else "The two agree within chance."
+
+
+def _years(years: pd.Series) -> str:
+    *earlier, last = (f"{year:g}" for year in years)
+    return f"years {', '.join(earlier)} and {last}" if earlier else f"year {last}"

@@ -20,7 +20,7 @@ def predicted_and_observed(table: pd.DataFrame) -> Figure:
         With `years`, `group`, `predicted`, `observed`, `low` and `high`.
     """
     times = list(table.groupby("years"))[:MOST_PANELS]
-    figure, axes = style.new_figure(1, len(times), height=2.8, sharey=True, squeeze=False)
+    figure, axes = style.new_figure(1, len(times), height=2.2, sharey=True, squeeze=False)
     colours = dict(zip(table["group"].unique(), (style.INK, *style.PALETTE), strict=False))
     for ax, (years, rows) in zip(axes[0], times, strict=True):
         ax.plot([0, 1], [0, 1], color=style.PALE, linewidth=0.8)

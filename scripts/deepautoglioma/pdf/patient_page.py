@@ -28,6 +28,8 @@ class SurvivalCurve:
     years: np.ndarray
     patient: np.ndarray
     typical: np.ndarray
+    peer: str
+    """Whose curve the typical one is, as in 'training patient'."""
 
 
 @dataclass(frozen=True)
@@ -153,7 +155,7 @@ class _Charts(Flowable):
         self._text(corner[0] + end * size[0] / 2, corner[1] - 20, "Years", size=7, align=0.5)
         for alive, colour in ((curve.typical, PALE), (curve.patient, INK)):
             self._line(corner + np.column_stack([curve.years, alive]) * size, colour, width=1.5)
-        self._note(HALF, corner[1] - 33, "Black: this sample. Grey: a training patient of average risk.")
+        self._note(HALF, corner[1] - 33, f"Black: this sample. Grey: a {curve.peer} of average risk.")
 
     def _text(
         self,

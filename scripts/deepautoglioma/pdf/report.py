@@ -77,7 +77,7 @@ class _Sections:
         rest += [line for result in others for line in result.headline]
         story = [*_heading("The result"), paragraph(first, "lead")]
         story += [paragraph(line, "finding") for line in rest]
-        cover = verdicts[0].figures.get(verdicts[0].stage) if verdicts else None
+        cover = _cover_of(verdicts[0]) if verdicts else None
         if cover and cover.caption:
             self._cover = cover
             story.append(KeepTogether(self._figure(cover)))
@@ -97,6 +97,12 @@ class _Sections:
 
     def _figure(self, figure: Picture) -> list[Flowable]:
         return [image(figure.png), paragraph(f"Figure {next(self._figures)}. {figure.caption}", "caption")]
+
+
+def _cover_of(result: Result) -> Picture | None:
+    """New patients' outcomes are the real test of a model, so they go before the overview of the calls."""
+    test = result.figures.get("survival-calibration") if result.stage == "predict" else None
+    return test or result.figures.get(result.stage)
 
 
 def _heading(title: str) -> list[Flowable]:

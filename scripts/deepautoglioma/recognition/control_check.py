@@ -52,6 +52,7 @@ class ControlCheck:
         diluents: Sequence[str],
         ranked: bool,
         pools: Pools | None = None,
+        once: np.ndarray | None = None,
     ) -> Self:
         """Learn from cohorts that may come from several platforms.
 
@@ -67,16 +68,21 @@ class ControlCheck:
             Whether only the order of a sample's values counts, as in expression.
         pools : Pools, optional
             Pools of similar patients, if only one tumour cohort has several samples. Made anew by default.
+        once : bool array, optional
+            One sample of each patient of the first tumour cohort, whose mean and spread are then of these
+            alone. Beside the model's other means, that of every sample would show a patient's second.
         """
-        typical_ranks = _typical_ranks(tumours) if ranked else None
+        counted = [tumours[0] if once is None else tumours[0][once], *tumours[1:]]
+        typical_ranks = _typical_ranks(counted) if ranked else None
 
         def scaled(frame: pd.DataFrame) -> pd.DataFrame:
             return pd.DataFrame(_on_scale(frame.to_numpy(np.float32), typical_ranks))
 
         groups = [scaled(frame) for frame in tumours]
         others = [{kind: scaled(frame) for kind, frame in cohort.items()} for cohort in controls]
-        means = pd.concat([group.mean() for group in groups], axis=1)
-        cohorts = [*groups, *(pd.concat(cohort.values()) for cohort in others)]
+        counted = [groups[0] if once is None else groups[0][once], *groups[1:]]
+        means = pd.concat([group.mean() for group in counted], axis=1)
+        cohorts = [*counted, *(pd.concat(cohort.values()) for cohort in others)]
         biology = _pooled_variance(cohorts)
         centre, scale = means.mean(axis=1), damped(np.sqrt(biology + means.var(axis=1, ddof=0)))
 

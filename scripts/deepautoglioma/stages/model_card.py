@@ -117,7 +117,10 @@ def checks_sentence(checks: pd.DataFrame) -> str:
             check if list(own) == ["all"] else f"{check} ({', '.join(own)})" for check, own in omics.items()
         )
 
-    has, lacks = named(checks[checks["present"]]), named(checks[~checks["present"]])
+    lacking = checks[~checks["present"]].drop_duplicates(["check", "omic"])
+    partly = checks.groupby(["check", "omic"])["present"].transform("any")[lacking.index]
+    lacking = lacking.assign(check=lacking["check"].mask(partly, "some kinds of " + lacking["check"]))
+    has, lacks = named(checks[checks["present"]]), named(lacking)
     return f"Checks that it has: {has or 'only the basic ones'}. Checks that it lacks: {lacks or 'none'}."
 
 

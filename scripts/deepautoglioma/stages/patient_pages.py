@@ -11,6 +11,8 @@ from deepautoglioma.prediction import Prediction
 from deepautoglioma.recognition.survival_level import SURVIVAL_PREFIX, SurvivalLevel
 
 CURVE_POINTS = 60
+FAILED = "Do not rely on this result: the model failed its own evaluation (see the first page)."
+WITHHELD = "The model did not recognise this sample, so it gives no subtype, probability or risk for it."
 
 
 def verdict(row: pd.Series) -> str:
@@ -26,7 +28,9 @@ def verdict(row: pd.Series) -> str:
     return f"No call. {row['reason'][0].upper()}{row['reason'][1:]}."
 
 
-def patients(prediction: Prediction, table: pd.DataFrame, explanations: pd.DataFrame) -> Iterator[Patient]:
+def patients(
+    prediction: Prediction, table: pd.DataFrame, explanations: pd.DataFrame, failed: bool
+) -> Iterator[Patient]:
     """A page for each sample. One that was not recognised shows only the reason and what was measured.
 
     Parameters
@@ -34,6 +38,8 @@ def patients(prediction: Prediction, table: pd.DataFrame, explanations: pd.DataF
     prediction : Prediction
     table, explanations : DataFrame
         As in predictions.tsv and explanations.tsv.
+    failed : bool
+        Whether the model failed its own evaluation. A page may be read on its own, so each then says so.
     """
     state = prediction.state
     features: dict[str, list] = {}
@@ -41,8 +47,12 @@ def patients(prediction: Prediction, table: pd.DataFrame, explanations: pd.DataF
         features.setdefault(feature.sample, []).append(feature)
     for number, row in table.iterrows():
         shown = prediction.recognised[number]
-        remarks = [f"Note: {row['note']}."] if row["note"] else []
-        if shown and row["called"] == "no":
+        remarks = [FAILED] if failed and shown else []
+        if row["note"]:
+            remarks.append(f"Note: {row['note']}.")
+        if not shown:
+            remarks.append(WITHHELD)
+        elif row["called"] == "no":
             remarks.append(f"The likeliest subtype is {row['subtype']} ({percent(row['probability'])}).")
         if shown and not np.isnan(row["tumour_fraction"]):
             remarks.append(
@@ -68,7 +78,12 @@ def patients(prediction: Prediction, table: pd.DataFrame, explanations: pd.DataF
 
 def _curve(risk: float, level: SurvivalLevel) -> SurvivalCurve:
     days = np.linspace(0, level.days[-1], CURVE_POINTS)
-    return SurvivalCurve(days / DAYS_PER_UNIT["years"], *level.survival(np.array([risk, level.centre]), days))
+    patient, typical = level.survival(np.array([risk, level.centre]), days)
+    return SurvivalCurve(days / DAYS_PER_UNIT["years"], patient, typical, _peer(level))
+
+
+def _peer(level: SurvivalLevel) -> str:
+    return "recalibration patient" if level.digests else "training patient"
 
 
 def _prognosis(row: pd.Series, level: SurvivalLevel) -> str:
@@ -76,10 +91,9 @@ def _prognosis(row: pd.Series, level: SurvivalLevel) -> str:
         f"{percent(chance)} at year {str(name).removeprefix(SURVIVAL_PREFIX).removesuffix('y')}"
         for name, chance in row.filter(regex=f"^{SURVIVAL_PREFIX}").dropna().items()
     ]
-    average = "patient that the model was recalibrated on" if level.digests else "training patient"
     hazard = (
         f"Risk score {row['risk']:.2f}: {level.hazard_ratio(row['risk']):.2f} times the hazard of the "
-        f"average {average}."
+        f"average {_peer(level)}."
     )
     return f"{hazard} Chance of being alive: {', '.join(chances)}." if chances else hazard
 

@@ -15,6 +15,7 @@ from deepautoglioma.io.assemble import read_cohort
 from deepautoglioma.io.model_file import load_model
 from deepautoglioma.io.result_file import excerpt, software_in_use
 from deepautoglioma.model import Model
+from deepautoglioma.names import counted
 from deepautoglioma.pdf.patient_page import patient_page, subtype_outlines
 from deepautoglioma.pdf.report import write_report
 from deepautoglioma.prediction import Prediction
@@ -73,8 +74,11 @@ def run(options: Namespace, out: Path) -> Result:
     result.methods = f"{_methods(model, prediction.threshold)} {scores.methods}".strip()
 
     outlines = subtype_outlines(model.classes, classifier.map_["centres"], classifier.map_["covariances"])
+    failed = bool(model.card.get("evaluation", {}).get("failed"))
     pages = [
-        part for one in patients(prediction, table, explanations) for part in patient_page(one, outlines)
+        part
+        for one in patients(prediction, table, explanations, failed)
+        for part in patient_page(one, outlines)
     ]
     write_report(
         out / "report.pdf", "DeepAutoGlioma predictions", [excerpt(result)], software_in_use(), pages, card
@@ -123,9 +127,9 @@ def _survival_limits(prediction: Prediction, years: list[float] | None) -> list[
     lines, levels = [], [level for level in prediction.levels if level]
     if (unlevelled := prediction.recognised.sum() - len(levels)) > 0:
         lines.append(
-            f"{unlevelled:,} of the recognised samples come from another platform, where risks keep "
-            "their order but not their level. They get a rank, and no chance of survival or hazard ratio, "
-            "until the model is recalibrated on outcomes from that platform."
+            f"{counted(unlevelled, 'sample')} got a rank, and no chance of survival or hazard ratio, for "
+            "seeming to come from another platform. There, risks keep their order but not their level, "
+            "until the model is recalibrated on that platform’s outcomes."
         )
     horizon = min((level.horizon_years for level in levels), default=float("inf"))
     if max(years or risk.times) > horizon:

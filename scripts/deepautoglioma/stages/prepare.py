@@ -43,7 +43,7 @@ def run(options: Namespace, out: Path) -> Result:
     return Result(
         "prepare",
         "The cohort",
-        headline=remarks.warnings,
+        headline=[*remarks.warnings, *model.get("controls").warnings],
         summary=[_overview(cohort, step), *_filter_notes(cohort, step), *remarks.notes],
         tables={
             "samples": Table(samples, "Every sample in any of the files, whether it is used, and why."),

@@ -1,31 +1,31 @@
 """Decline what is not the tumour, and take normal tissue out of what partly is."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from deepautoglioma.cohort import Cohort
-from deepautoglioma.names import match_features
+from deepautoglioma.names import listed
 from deepautoglioma.recognition.control_check import ControlCheck
 from deepautoglioma.recognition.dilution import LEAST_FRACTION
-from deepautoglioma.recognition.reference import OmicReference, Reference, load_reference
+from deepautoglioma.recognition.reference import Reference, load_reference
 from deepautoglioma.recognition.review import Reason, Review
-from deepautoglioma.stats.disclosure import MIN_GROUP
 from deepautoglioma.steps.base import Step, fitted
 from deepautoglioma.steps.likeness import Verdict
-from deepautoglioma.steps.pools import first_samples, pools_of
+from deepautoglioma.steps.own_controls import OwnControls
+from deepautoglioma.steps.pools import first_samples
 from deepautoglioma.steps.purity import Purity
 from deepautoglioma.steps.state import State
 
 OWN, BUILT_IN = "your controls", "the suite’s glioma reference"
-FEATURES = 4000
 TUMOURS_FOR_LIMITS = 200
 TUMOUR_QUANTILE = 0.95
 MOST_LIMIT = 0.9
 """A kind that the training tumours come this close to cannot be told from them."""
+ONLY_PLATFORM = ", or may only share the platform of those controls"
 
 
 @dataclass(kw_only=True, eq=False)
@@ -45,7 +45,8 @@ class Controls(Step):
     reference: Reference | None = field(default=None, repr=False)
 
     checks_: list[dict[str, Any]] = fitted()
-    """Each with its omic, its source and the check."""
+    """Each with its `omic`, its `source` and the `check`. If there are any, `blind` lists the kinds whose
+    features the training samples lack, and `confounded` those that cannot be told from their platform."""
     purity_: dict[str, Purity] = fitted()
     """By omic, where the profile of normal tissue is known."""
 
@@ -56,21 +57,29 @@ class Controls(Step):
         }
         reference = self._glioma_reference(state.cohort, tumours)
         self.checks_, self.purity_ = [], {}
+        self._warnings: list[str] = []
         for name in state.inputs:
             normals, built_in = [], reference.get(name)
-            controls, samples = _own_controls(state, name)
-            if controls:
-                diluents = sorted(set(samples.loc[samples["normal"], "kind"]) & set(controls))
-                check = _own_check(state, name, controls, diluents, built_in)
-                self._add(state.cohort, name, OWN, check, tumours[name])
-                if diluents:
-                    normals.append(_mean_profile(controls[kind] for kind in diluents))
+            own = OwnControls.of(state, name)
+            if own.frames:
+                entry = self._add(state.cohort, name, OWN, own.check(state, built_in), tumours[name])
+                if own.foreign and not built_in:
+                    entry["confounded"] = own.foreign
+                self._warn(entry)
+            self._warnings += [_unused(name, kinds, why) for why, kinds in own.unused.items()]
+            if own.diluents:
+                normals.append(own.normal())
             if built_in:
                 self._add(state.cohort, name, BUILT_IN, built_in.check, tumours[name])
                 normals.append(built_in.normal)
             if purity := next(filter(None, (Purity.fit(state, name, normal) for normal in normals)), None):
                 self.purity_[name] = purity
         return self
+
+    @property
+    def warnings(self) -> list[str]:
+        """What could not be learnt from the cohort's controls. Never saved: a rare kind may be an id."""
+        return getattr(self, "_warnings", [])
 
     def transform(self, state: State) -> State:
         # Training samples stay as they were measured: they define what a usual purity is.
@@ -88,7 +97,7 @@ class Controls(Step):
 
     def review(self, state: State, review: Review) -> None:
         nearest, kinds = np.zeros(len(state.rows)), np.full(len(state.rows), "", object)
-        checked = np.zeros(len(state.rows), bool)
+        checked, confounded = np.zeros((2, len(state.rows)), bool)
         for entry in self.checks_:
             check: ControlCheck = entry["check"]
             place = check.resemblance(_measured(state.cohort, entry["omic"], state.rows, check))
@@ -97,8 +106,13 @@ class Controls(Step):
             nearer = beyond.max(1) > nearest
             nearest[nearer] = beyond.max(1)[nearer]
             kinds[nearer] = np.array(check.kinds, object)[beyond.argmax(1)[nearer]]
+            confounded[nearer] = np.isin(kinds[nearer], entry.get("confounded", []))
         review.resembles |= {int(sample): kinds[sample] for sample in np.flatnonzero(nearest)}
-        review.decline(nearest > 0, Reason.CONTROL, lambda sample: f"it resembles {kinds[sample]}")
+        review.decline(
+            nearest > 0,
+            Reason.CONTROL,
+            lambda sample: f"it resembles {kinds[sample]}{ONLY_PLATFORM if confounded[sample] else ''}",
+        )
         review.note(~checked & bool(self.checks_), "it lacks the features to be compared with the controls")
         for name, fraction in state.tumour_fraction.items():
             _review_purity(name, fraction, review)
@@ -116,12 +130,37 @@ class Controls(Step):
             name: reference[name] for name, verdict in verdicts.items() if glioma and verdict is not False
         }
 
-    def _add(self, cohort: Cohort, omic: str, source: str, check: ControlCheck, rows: np.ndarray) -> None:
+    def _add(
+        self, cohort: Cohort, omic: str, source: str, check: ControlCheck, rows: np.ndarray
+    ) -> dict[str, Any]:
         """Keep a check, with limits raised if need be so that the training tumours stay under them."""
         places = pd.DataFrame(check.resemblance(_measured(cohort, omic, rows, check)))
         limits = np.fmax(check.limits, places.quantile(TUMOUR_QUANTILE).to_numpy())
         check = replace(check, limits=np.where(limits > MOST_LIMIT, np.nan, limits))
-        self.checks_.append({"omic": omic, "source": source, "check": check})
+        entry: dict[str, Any] = {"omic": omic, "source": source, "check": check}
+        if blind := list(compress(check.kinds, places.isna().all())):
+            entry["blind"] = blind
+        self.checks_.append(entry)
+        return entry
+
+    def _warn(self, entry: dict[str, Any]) -> None:
+        omic, check = entry["omic"], entry["check"]
+        if alike := list(compress(check.kinds, np.isnan(check.limits))):
+            self._warnings.append(_unused(omic, alike, "they are too like the tumours to be told from them"))
+        if "blind" in entry:
+            self._warnings.append(
+                _unused(omic, entry["blind"], "they share too few features with the tumours")
+            )
+        if "confounded" in entry:
+            self._warnings.append(
+                f"The {omic} of the controls {listed(entry['confounded'])} seems to come from another "
+                "platform than the tumours’. The model cannot tell those kinds from that platform, so it may "
+                "decline real tumours measured there. If you can, give controls of the tumours’ platform."
+            )
+
+
+def _unused(omic: str, kinds: list[str], why: str) -> str:
+    return f"The {omic} of the controls {listed(kinds)} could not be used: {why}."
 
 
 def _review_purity(omic: str, fraction: np.ndarray, review: Review) -> None:
@@ -144,62 +183,3 @@ def _measured(cohort: Cohort, omic: str, rows: np.ndarray, check: ControlCheck) 
             np.ix_(measured.rows[rows][present], columns[columns >= 0])
         ]
     return values
-
-
-def _own_controls(state: State, omic: str) -> tuple[dict[str, pd.DataFrame], pd.DataFrame]:
-    """By kind, one sample for each person, on the model's features; and the table of all controls."""
-    controls = state.cohort.controls
-    if controls is None or omic not in controls.omics:
-        return {}, pd.DataFrame()
-    measured, samples = controls.omics[omic], controls.samples
-    # The normal tissue of a held-out patient must not train the model either.
-    held_out = set(state.cohort.samples["patient"]) - set(state.samples["patient"])
-    usable = samples[measured.present & ~samples["patient"].isin(held_out)].drop_duplicates(
-        ["kind", "patient"]
-    )
-    features = state.inputs[omic].features
-    columns = measured.columns_of(features)
-    frames = {}
-    for kind, members in usable.groupby("kind"):
-        rows = measured.rows[samples.index.get_indexer(members.index)]
-        values = measured.values[np.ix_(rows, columns[columns >= 0])]
-        enough = (~np.isnan(values)).sum(0) >= MIN_GROUP
-        if enough.any():
-            frames[str(kind)] = pd.DataFrame(values[:, enough], columns=features[columns >= 0][enough])
-    return frames, samples
-
-
-def _own_check(
-    state: State,
-    omic: str,
-    controls: dict[str, pd.DataFrame],
-    diluents: list[str],
-    reference: OmicReference | None,
-) -> ControlCheck:
-    """On the features that vary most in the tumours, and those where each kind differs most from them."""
-    inputs = state.inputs[omic]
-    mean = pd.Series(inputs.mean[inputs.kept], inputs.features[inputs.kept])
-    spread = pd.Series(inputs.spread[inputs.kept], mean.index)
-    chosen = pd.Index([], dtype=object)
-    for frame in controls.values():
-        own = frame.mean().reindex(mean.index).dropna()
-        gap = (own.rank() - mean[own.index].rank()).abs()
-        for score in (gap, spread[own.index]):
-            chosen = chosen.union(score.nlargest(FEATURES // (2 * len(controls))).index)
-    as_measured = state.cohort.omics[omic]
-    rows = as_measured.rows[state.rows[inputs.present]]
-    values = pd.DataFrame(as_measured.values[np.ix_(rows, as_measured.columns_of(chosen))], columns=chosen)
-    tumours = [values]
-    if reference:  # gliomas of other platforms, so that a control's platform is not taken for its kind
-        profiles = reference.check.tumour_profiles
-        found = match_features(chosen, profiles.columns)
-        others = np.where(found >= 0, profiles.to_numpy()[:, found], np.nan)
-        tumours += [pd.DataFrame([profile], columns=chosen) for profile in others if len(others) > 1]
-    frames = {kind: frame.reindex(columns=chosen) for kind, frame in controls.items()}
-    return ControlCheck.fit(
-        tumours, [frames], diluents, omic == "expression", pools_of(inputs, state.patients)
-    )
-
-
-def _mean_profile(frames: Iterator[pd.DataFrame]) -> pd.Series:
-    return pd.concat(frames).mean()

@@ -62,7 +62,7 @@ class Purity:
             standard = np.nan_to_num((values - dilution.centre) / dilution.scale)
             pooling = pools.members @ pools.averaging
             weights = pooling.T @ _ridge_weights(pooling @ standard, dilution.contrast[:, 0])
-            normal = np.where(np.isnan(normal), _extrapolated(inputs, weights, logged), normal)
+            normal = np.where(np.isnan(normal), _extrapolated(inputs, weights, once, logged), normal)
         return cls(np.where(inputs.kept, normal, 0).astype(np.float32), columns, dilution, logged)
 
     def undilute(self, inputs: Inputs, comparable: np.ndarray) -> tuple[Inputs, np.ndarray]:
@@ -112,7 +112,7 @@ def _ridge_weights(rows: np.ndarray, target: np.ndarray) -> np.ndarray:
     )
 
 
-def _extrapolated(inputs: Inputs, weights: np.ndarray, logged: bool) -> np.ndarray:
+def _extrapolated(inputs: Inputs, weights: np.ndarray, once: np.ndarray, logged: bool) -> np.ndarray:
     """Normal tissue on features that the controls lack, such as most of a 450K array's.
 
     Tumours differ in purity, so a combination of them matches it on the shared features, and so on the rest.
@@ -120,9 +120,9 @@ def _extrapolated(inputs: Inputs, weights: np.ndarray, logged: bool) -> np.ndarr
     total = np.zeros(len(inputs.features), np.float32)
     rows = inputs.rows[inputs.present]
     level = np.zeros_like(total)
-    for row, weight in zip(rows, weights.astype(np.float32), strict=True):
+    for row, weight, first in zip(rows, weights.astype(np.float32), once, strict=True):
         values = np.where(np.isnan(inputs.values[row]), inputs.mean, inputs.values[row])
         total += weight * values
-        level += values
-    normal = total + (1 - weights.sum()) * level / len(rows)
+        level += first * values
+    normal = total + (1 - weights.sum()) * level / int(once.sum())
     return normal if logged else normal.clip(0, 1)
