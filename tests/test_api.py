@@ -18,3 +18,9 @@ def test_the_documented_example_runs(test_data, tmp_path, monkeypatch):
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
     assert names["metrics"].query("model == 'pipeline' and metric == 'accuracy'")["value"].item() > 0.8
     assert names["calls"]["subtype"].nunique() == 3
+
+
+@pytest.mark.parametrize("setting", [{"preset": "paper-lgg"}, {"scaling": "minmax"}, {"seed": 3}])
+def test_read_tables_refuses_the_settings_of_a_model(test_data, setting):
+    with pytest.raises(deepautoglioma.InputError, match="read_tables has no option"):
+        deepautoglioma.read_tables(expression=test_data / "expression.tsv", training=False, **setting)

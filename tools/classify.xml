@@ -71,7 +71,8 @@ The cohort and the model so far. The networks need a model that has been through
 **What it returns**
 
 - The genes and CpGs behind each subtype, and the gene list for *enrich*.
-- A figure, a section for *report*, and the finished model for *evaluate* and *predict*. It holds no patient's data.
+- A figure, a section for *report*, and the finished model for *evaluate* and *predict*. It holds summaries of the
+  patients but no ids or rows. The papers' autoencoders can memorise patients, so treat their models like the data.
 
 @PIPELINE@
     ]]></help>

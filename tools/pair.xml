@@ -24,7 +24,7 @@
             </when>
         </conditional>
         <expand macro="settings">
-            <expand macro="text" argument="--regions" label="Regions that count as promoter" help="Separated by commas, from TSS1500, TSS200, 5'UTR, 1stExon, Body and 3'UTR. The first four, if empty."/>
+            <expand macro="text" argument="--regions" label="Regions that count as promoter" help="Separated by commas, from TSS1500, TSS200, 5'UTR, 1stExon, Body and 3'UTR. The first four, if empty. Or unstated, for an annotation of promoter CpGs that has no regions."/>
             <param argument="--average" type="select" optional="true" label="Replace the CpGs by each gene's promoter mean">
                 <option value="yes">Yes</option>
                 <option value="no">No</option>

@@ -3,7 +3,8 @@
 from typing import Any
 
 from deepautoglioma.cohort import Cohort
-from deepautoglioma.commands import STAGES
+from deepautoglioma.commands.inputs import CLINICAL_FILES, CONTROLS, OMIC_FILES
+from deepautoglioma.commands.option import Command
 from deepautoglioma.commands.values import resolve
 from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation import parts
@@ -14,13 +15,25 @@ from deepautoglioma.io.covariates import check_covariates
 from deepautoglioma.model import Model
 from deepautoglioma.result import Result
 
+READ_TABLES = Command("read_tables", "read a cohort from files", (*OMIC_FILES, *CLINICAL_FILES, *CONTROLS))
+
 
 def read_tables(*, training: bool = True, **options: Any) -> Cohort:
-    """A cohort from files, with the options of `deepautoglioma prepare` as keywords.
+    """Read a cohort from files.
 
-    With `training=False` they are read as new samples, which need no clinical table.
+    Parameters
+    ----------
+    training : bool, default True
+        False reads them as new samples, which need no clinical table.
+    **options
+        The options of `deepautoglioma prepare` that name files and columns. Its other settings belong to
+        `Prepare` and `Model`.
+
+    Returns
+    -------
+    Cohort
     """
-    return read_cohort(resolve(STAGES["prepare"], options), training).cohort
+    return read_cohort(resolve(READ_TABLES, options), training).cohort
 
 
 def cross_validate(model: Model, cohort: Cohort, **design: Any) -> Result:

@@ -186,3 +186,21 @@ def with_value(values, value):
 def test_mistakes_in_training_data(read, change, message):
     with pytest.raises(InputError, match=message):
         read(True, **{"expression": tsv(LOGGED), "clinical": CLINICAL, "label": "subtype"} | change)
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        {"time_unit": "months"},
+        {"event_value": "2"},
+        {"tissue": "recurrent"},
+        {"sample_sheet": "old,new\nA,B\nC,D\n"},
+        {"exclude_features": "TP53\nEGFR\n"},
+        {"feature_map": "probe,gene\n1,A\n"},
+    ],
+)
+def test_an_option_with_nothing_to_act_on_is_reported(read, option):
+    methylation = "probe,S1\ncg00000001,0.2\ncg00000002,0.7\n"
+    assert not read(methylation=methylation).remarks.warnings
+    (warning,) = read(methylation=methylation, **option).remarks.warnings
+    assert warning.startswith(f"--{next(iter(option)).replace('_', '-')} had no effect")

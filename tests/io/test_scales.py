@@ -52,3 +52,15 @@ def test_a_centred_matrix_is_refused_though_each_sample_could_be_m_values(read, 
     assert len(read(methylation=varied.to_csv()).cohort) == 20
     with pytest.raises(InputError, match="every CpG is centred"):
         read(methylation=centred(varied, centre).to_csv())
+
+
+@pytest.mark.parametrize("log", [np.log2, np.log, np.log10])
+def test_logged_betas_do_not_pass_for_m_values(read, betas, log):
+    with pytest.raises(InputError, match="logarithms of betas"):
+        read(methylation=log(betas.iloc[:, :1]).to_csv())
+
+
+def test_m_values_of_unmethylated_cpgs_alone_are_read(read, betas):
+    low = betas.iloc[:, :1].query("S0 < 0.3")
+    omic = read(methylation=m_values(low).to_csv()).cohort.omics["methylation"]
+    np.testing.assert_allclose(omic.values, low.T, atol=1e-5)

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from deepautoglioma import InputError
+from deepautoglioma.io.cohort_file import save_cohort
 from deepautoglioma.io.result_file import read_result
 from deepautoglioma.runner import run_stage
 from lifelines import CoxPHFitter
@@ -199,3 +200,10 @@ def test_samples_that_the_scores_do_not_count_are_left_out(covariates, patients)
     tables, _, summary = covariates(patients, calls, time=None, event=None)
     assert set(tables["covariates"].patients) == {150}
     assert "not counted: 150 samples" in summary
+
+
+def test_a_choice_of_patients_is_refused_beside_a_cohort(covariates, patients, cohort, tmp_path):
+    save_cohort(cohort, tmp_path / "cohort.h5mu")
+    source = {"cohort": tmp_path / "cohort.h5mu", "clinical": None, "time": None, "event": None}
+    with pytest.raises(InputError, match="--keep is for a clinical table"):
+        covariates(patients, in_folds(patients), **source, keep="grade=G2")

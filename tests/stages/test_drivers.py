@@ -46,6 +46,7 @@ def test_discovered_subtypes_give_the_planted_drivers(drivers, simulation, cohor
     assert genes.features.equals(in_promoters.gene.value_counts()[genes.index])
     assert set(table.subtype_test) == {"descriptive"}
     assert "descriptive" in summary
+    assert "Spearman’s test at a false" in summary
 
 
 def test_known_labels_and_statistics_match_scipy(drivers, cohort, links):

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from deepautoglioma.errors import InputError
+from deepautoglioma.figures import screens
 from deepautoglioma.io.model_file import load_model
 from deepautoglioma.io.result_file import read_result
 from deepautoglioma.runner import run_stage
@@ -84,7 +85,7 @@ def test_mann_whitney_is_of_a_subtype_against_the_rest_and_marked_descriptive(di
     values, own = measured[test["feature"]], measured["subtype"] == test["subtype"]
     expected = stats.mannwhitneyu(values[own].dropna(), values[~own].dropna())
     assert (test["u"], test["p"]) == pytest.approx(expected, abs=0, rel=1e-6)
-    assert "descriptive" in result(differential).figures["differential"].caption
+    assert test["test"] == "descriptive"
 
 
 @pytest.mark.parametrize(("row", "rule"), [(1, "z-per-feature"), (2, "z-across-features")])
@@ -206,3 +207,29 @@ def test_a_list_of_genes_needs_its_omic_where_both_are_named_by_gene(labelled, t
     with pytest.raises(InputError, match="could be of either"):
         limited()
     assert set(table(limited(omics="methylation"), "markers")["omic"]) == {"methylation"}
+
+
+def test_box_plots_of_a_null_cohort_print_nothing_significant(prepare, test_data, tmp_path, monkeypatch):
+    clinical = pd.read_table(test_data / "clinical.tsv")
+    clinical["noise"] = np.random.default_rng(0).choice(["a", "b"], len(clinical))
+    clinical.to_csv(tmp_path / "clinical.tsv", sep="\t", index=False)
+    drawn, draw = [], screens.box_plots
+    monkeypatch.setattr(screens, "box_plots", lambda *given: drawn.append(draw(*given)) or drawn[0])
+    out = prepare(label="noise", clinical=tmp_path / "clinical.tsv")("differential")
+    printed = [float(ax.get_title().rpartition("FDR = ")[2]) for ax in drawn[0].axes]
+    assert len(printed) == 6 and min(printed) > 0.05
+    assert table(out, "mann-whitney")["p"].min() < 0.05
+
+
+def test_a_second_screen_for_survival_prints_no_p_value(unlabelled):
+    encoded = unlabelled("encode", unlabelled("survival"), method="pca", latent=4)
+    out = unlabelled("survival", encoded)
+    assert set(table(out, "survival")["test"]) == {"descriptive"}
+    assert "survival" not in result(out).tables
+    assert "false discovery" not in " ".join(result(out).summary)
+
+
+def test_settings_of_pair_that_need_an_annotation_are_not_ignored(labelled):
+    with pytest.raises(InputError, match="Regions are read from an annotation"):
+        labelled("pair", regions="TSS200")
+    assert "were not averaged" in result(labelled("pair", average=True)).headline[0]

@@ -7,6 +7,7 @@ from deepautoglioma.io.cohort_file import load_cohort
 from deepautoglioma.io.model_file import load_model
 from deepautoglioma.runner import run_stage
 from deepautoglioma.stages import prepare
+from deepautoglioma.steps.gene_length import known_lengths
 
 
 @pytest.fixture
@@ -47,3 +48,14 @@ def test_bad_input_leaves_no_output(files, tmp_path):
     with pytest.raises(InputError, match="no column 'nothing'"):
         run_stage("prepare", files | {"label": "nothing"}, tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_the_methods_name_the_correction_for_gene_length_where_it_is_made(files, tmp_path):
+    def methods(expression):
+        given = files | {"expression": expression, "methylation": None, "label": "subtype"}
+        return prepare.run(resolve(STAGES["prepare"], given), tmp_path).methods
+
+    matrix = pd.read_table(files["expression"], index_col=0)
+    matrix.set_axis(known_lengths().index[: len(matrix)]).to_csv(tmp_path / "human.csv")
+    assert "gene length" in methods(tmp_path / "human.csv")
+    assert "gene length" not in methods(files["expression"])

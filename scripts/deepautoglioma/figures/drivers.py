@@ -25,7 +25,7 @@ def overview(
     subtypes: np.ndarray,
     classes: Sequence[str],
 ) -> Figure:
-    """Every gene by the two rules, beside the first genes of `table`: the columns of the two matrices."""
+    """Every gene as a point, beside the first genes of `table`: the columns of the two matrices."""
     shown = methylation.shape[1]
     figure, ax = style.new_figure(height=3.6)
     if shown:
@@ -87,12 +87,14 @@ def _label_edges(ax: Axes, at: int, panels: int, ylabel: str) -> None:
 def _all_genes(ax: Axes, table: pd.DataFrame, threshold: float) -> None:
     for driver, colour, label in ((False, style.PALE, "Other genes"), (True, style.ACCENT, "Drivers")):
         own = table[table["driver"] == driver]
-        evidence = -np.log10(own["subtype_p"].clip(lower=1e-300))
         ax.scatter(
-            own["spearman_r"], evidence, s=7, color=colour, linewidths=0, label=f"{label} ({len(own):,})"
+            own["spearman_r"],
+            own["beta_gap"],
+            s=7,
+            color=colour,
+            linewidths=0,
+            label=f"{label} ({len(own):,})",
         )
     ax.axvline(threshold, color=style.GREY, linestyle=":", linewidth=0.8)
-    ax.set(
-        xlim=(-1, 1), xlabel="Spearman’s r with expression", ylabel="Difference between subtypes (−log10 p)"
-    )
+    ax.set(xlim=(-1, 1), xlabel="Spearman’s r with expression", ylabel="Gap in mean beta between subtypes")
     ax.legend(loc="lower left", bbox_to_anchor=(-0.05, 1), handletextpad=0, markerscale=1.5, borderaxespad=0)

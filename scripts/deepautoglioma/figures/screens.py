@@ -16,7 +16,19 @@ PASSED = "#B2182B"
 def box_plots(
     tests: pd.DataFrame, values: list[np.ndarray], labels: np.ndarray, classes: list[str]
 ) -> Figure:
-    """A panel for each row of `tests` (omic, feature, subtype, p), a row of panels for each omic."""
+    """A panel for each feature, and a row of panels for each omic.
+
+    Parameters
+    ----------
+    tests : pandas.DataFrame
+        Each feature's `omic`, name (`feature`), most distinct `subtype` and `fdr`.
+    values : list of numpy.ndarray
+        Each feature's values, by sample.
+    labels : numpy.ndarray
+        Each sample's subtype.
+    classes : list of str
+        The subtypes.
+    """
     omics, colours = list(tests["omic"].unique()), style.colours(classes)
     names = style.wrapped_names(colours)
     height = len(omics) * (1.15 + 0.25 * len(classes))
@@ -41,8 +53,8 @@ def box_plots(
         ax.set(visible=True, xlabel=UNITS[test.omic], ylim=(len(classes) + 0.5, 0.5))
         ax.set_yticks(range(1, len(classes) + 1), list(names.values()), size=7, linespacing=1)
         ax.axhspan(*list(colours).index(test.subtype) + np.array([0.5, 1.5]), color="#EDEFF2", zorder=0)
-        p = f"p = {test.p:.1g}" if test.p > SMALLEST_P else f"p < {SMALLEST_P}"
-        ax.set_title(f"{style.shorten(test.feature, 22)}\n{p}", size=8)
+        fdr = f"FDR = {test.fdr:.2g}" if test.fdr > SMALLEST_P else f"FDR < {SMALLEST_P}"
+        ax.set_title(f"{style.shorten(test.feature, 22)}\n{fdr}", size=8)
     return figure
 
 

@@ -7,10 +7,12 @@ from typing import Any
 import pandas as pd
 
 from deepautoglioma.cohort import OMICS, Cohort, Omic, content_digest
+from deepautoglioma.commands.values import flag
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.annotation import read_feature_map
 from deepautoglioma.io.clinical import Clinical, ClinicalFiles
 from deepautoglioma.io.controls import CONTROL_OPTIONS, Controls, choose_controls, read_control_files
+from deepautoglioma.io.feature_ids import CPG, EXCLUDED, share
 from deepautoglioma.io.feature_list import read_features
 from deepautoglioma.io.marked_controls import chosen_controls, leave_out_other_studies, normal_rows
 from deepautoglioma.io.near_identical import join_near_identical
@@ -25,7 +27,7 @@ from deepautoglioma.io.sample_account import (
     with_controls,
     with_patients,
 )
-from deepautoglioma.io.sample_ids import normal_kind, nothing_in_common, respelled, sample_id
+from deepautoglioma.io.sample_ids import normal_kind, nothing_in_common, respelled, sample_id, tissue_of
 from deepautoglioma.io.sample_sheet import read_sample_sheet
 from deepautoglioma.io.training_checks import check_outcomes, require_outcome
 from deepautoglioma.names import feature_key, listed
@@ -70,6 +72,7 @@ def read_cohort(options: Namespace, training: bool) -> Reading:
         reasons[reasons.index.isin(controls.from_matrices)] = "it is a control"
 
     cohort, features = reader.tumours(columns, clinical, reasons)
+    reader.note_unread(features)
     if controls and len(controls.samples):
         cohort = replace(cohort, controls=reader.gathered(controls))
     cohort, near_identical = join_near_identical(cohort, remarks)
@@ -187,6 +190,27 @@ class _Reader:
             if (used := _in_order(every, ids))
         }
         return Cohort(controls.samples, omics, pd.DataFrame(index=ids))
+
+    def note_unread(self, features: pd.DataFrame) -> None:
+        """Warn of options that had nothing to act on. Workflows pass them along, so they are not refused."""
+        options, lacks = self.options, {}
+        every = [column for own in self.with_normals().values() for column in own]
+        matrices = {id(column.matrix): column.matrix for column in every}.values()
+        if not options.time:
+            lacks["time_unit"] = lacks["event_value"] = "no survival columns were named"
+        if options.tissue != "primary" and not any(tissue_of(column.name) for column in every):
+            lacks["tissue"] = (
+                "no sample has a TCGA barcode that states its tissue. Choose samples with --keep"
+            )
+        if all(share(matrix.features, CPG) > 0.5 for matrix in matrices):
+            lacks["feature_map"] = "CpGs keep their ids. To link them to genes, give it as the annotation"
+        if not any((column.renamed_from or column.name) in self.renames for column in every):
+            lacks["sample_sheet"] = "it names none of their files or columns"
+        if not features["reason"].eq(EXCLUDED).any():
+            lacks["exclude_features"] = "it names none of their genes or CpGs"
+        for name, lack in lacks.items():
+            if getattr(options, name):
+                self.remarks.note(f"{flag(name)} had no effect on the tumours: {lack}.", serious=True)
 
     def _omic(
         self, omic: str, used: list[Column], ids: pd.Index, remarks: Remarks

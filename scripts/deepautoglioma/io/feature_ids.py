@@ -29,6 +29,7 @@ _DECORATIONS = {
     r"_[TB][CO][12]\d+$": "",
     r"^(?:CG|Cg)(\d{8})$": "cg$1",
 }
+EXCLUDED = "in the list of features to leave out"
 EXCEL_DATE = "a gene symbol that Excel turned into a date"
 
 
@@ -60,7 +61,7 @@ def name_features(ids: pl.Series, symbols: dict[str, str], excluded: Collection[
         reason = reason.when(unmapped).then(pl.lit("the feature map gives it no single gene"))
     if excluded:
         listed = feature_key(frame["feature"]).isin(excluded) | feature_key(frame["bare"]).isin(excluded)
-        reason = reason.when(pl.Series(listed)).then(pl.lit("in the list of features to leave out"))
+        reason = reason.when(pl.Series(listed)).then(pl.lit(EXCLUDED))
     return frame.select("original", "feature", reason=reason)
 
 

@@ -30,6 +30,8 @@ _DESCRIBES_FEATURE = re.compile(
     r"(entrez|ensembl|ncbi)?(gene|transcript|probe)?(ids?|name|type|biotype|title)?|entrezgene|idref|feature"
     r"|chr|chrom|chromosome|start|end|stop|strand|mapinfo|position|genomiccoordinate|description"
     r"|(eff|effective|gene|median)?length(normalized)?|reference|seqnames?|locus|width"
+    r"|chromosomename|(gene|transcript|chrom|tx)(start|end)(bp)?|(start|end)position|cpg(chrm|beg|end)"
+    r"|(percentage)?(gene)?gc(content|percent)"
     r"|classcode|nearestrefid|tssid|tname|numexons|targetid|probeid[ab]|" + "|".join(SYMBOL_COLUMNS)
 )
 _STATISTIC = re.compile(r"basemean|log2?(fc|foldchange)|lfcse|padj|adjpval|fdr|qvalue|aveexpr|gweight")

@@ -25,6 +25,13 @@ from deepautoglioma.names import column_key, listed
 from deepautoglioma.runtime import progress
 from deepautoglioma.source import Source
 
+_SUMMARIES = (
+    *("total", "grandtotal", "sum", "rowsum", "rowsums", "mean", "rowmean", "rowmeans", "average", "median"),
+    *("stdev", "stddev", "standarddeviation", "variance"),
+)
+_BESIDE_SUMMARIES = ("avg", "sd", "std", "sem", "var", "cv", "min", "max")
+"""On their own, these could be patients' initials or names."""
+
 
 @dataclass
 class Column:
@@ -145,8 +152,10 @@ def _name(matrix: Matrix, headers: Counter[str], known: Collection[str], renames
 
 def _choose(columns: list[Column], tissue: str | None) -> None:
     candidates = defaultdict(list)
+    summarised = any(column_key(column.name) in _SUMMARIES for column in columns)
+    summaries = (*_SUMMARIES, *_BESIDE_SUMMARIES) if summarised else ()
     for column in columns:
-        if not column.name or column.name.lower() == "total":
+        if not column.name or column_key(column.name) in summaries:
             column.reason = "not a sample"
         elif (
             tissue and (kind := tissue_of(column.name)) not in (None, tissue) and not normal_kind(column.name)

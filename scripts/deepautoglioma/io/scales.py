@@ -80,6 +80,11 @@ def to_betas(values: np.ndarray, place: Place) -> str:
     if signed and _has_shape_of_shifted_betas(values, known):
         np.clip(values + 0.5, 0, 1, out=values)
         return FROM_SHIFTED
+    if signed and _has_shape_of_logged_betas(values, known):
+        raise InputError(
+            f"{place(int(np.nanargmin(values)))}: the sample's values, from {low:g} to {high:g}, look like "
+            "logarithms of betas, since none is above 0. Give the betas from before that, or M-values."
+        )
     if signed and widespread and largest < LARGEST_LOG and _has_shape_of_m_values(values, known):
         values[:] = 0.5 + 0.5 * np.tanh(values.astype(np.float64) * (np.log(2) / 2))  # 2^M / (1 + 2^M)
         return FROM_M_VALUES
@@ -108,6 +113,12 @@ def _has_shape_of_shifted_betas(values: np.ndarray, known: int) -> bool:
     size = np.abs(values)
     reaches_floor = known < FEWEST_FOR_A_SHAPE or np.nanmin(values) <= -0.46  # or another shift would fit too
     return bool(np.nanmax(size) <= 0.501 and np.sum(size > 0.35) >= known / 10 and reaches_floor)
+
+
+def _has_shape_of_logged_betas(values: np.ndarray, known: int) -> bool:
+    """Methylated CpGs pile up just under 0, where M-values are sparse and carry on above it."""
+    piled = np.sum(values > -0.5) >= known / 10
+    return bool(known >= FEWEST_FOR_A_SHAPE and np.nanmax(values) <= BETA_SLACK and piled)
 
 
 def _has_shape_of_m_values(values: np.ndarray, known: int) -> bool:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from deepautoglioma.figures.latent import clustering
 from deepautoglioma.figures.style import picture
+from deepautoglioma.names import counted
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.extension import Extension, settings
 from deepautoglioma.stages.horizons import years_in
@@ -64,13 +65,12 @@ def run(options: Namespace, out: Path) -> Result:
 
 
 def _how(step: Cluster) -> str:
-    kind = "latent features associated with survival" if step.screened_ else "leading latent features"
+    features = counted(len(step.features_), "latent feature" if step.screened_ else "leading latent feature")
+    screened = " associated with survival" if step.screened_ else ""
     adjusted = f", adjusted for {', '.join(step.adjust_for)}" if step.adjust_for else ""
     tried = step.choice_["k"]
     chosen = f"chosen from {tried[0]} to {tried[-1]} by silhouette and Calinski-Harabasz"
-    return (
-        f"K-means on the {len(step.features_)} {kind}{adjusted}, with k {'as given' if step.k else chosen},"
-    )
+    return f"K-means on the {features}{screened}{adjusted}, with k {'as given' if step.k else chosen},"
 
 
 def _cautions(step: Cluster, stability: pd.Series) -> list[str]:

@@ -9,6 +9,8 @@ from deepautoglioma.biology import covariates as analysis
 from deepautoglioma.biology import wording
 from deepautoglioma.biology.held_out import OWN_FOLDS, OWN_REPEATS, HeldOut, held_out
 from deepautoglioma.cohort import Cohort
+from deepautoglioma.commands.inputs import CLINICAL_FILES
+from deepautoglioma.commands.values import flag
 from deepautoglioma.errors import InputError
 from deepautoglioma.figures import covariates as draw
 from deepautoglioma.figures.style import message_picture, picture
@@ -80,6 +82,11 @@ def _join(calls: pd.DataFrame, options: Namespace, result: Result) -> HeldOut | 
         raise InputError(
             "The covariates come from the cohort or from a clinical table. Give exactly one of them."
         )
+    if options.cohort and (unread := [o.name for o in CLINICAL_FILES if getattr(options, o.name)]):
+        raise InputError(
+            f"{flag(unread[0])} is for a clinical table; a cohort keeps the choices made in prepare. "
+            "Leave it out, or give the clinical table in place of the cohort."
+        )
     if options.cohort and "fold" not in calls:
         raise InputError(
             f"{options.predictions}: calls from predict flatter the model on the cohort that trained it. "
@@ -100,8 +107,9 @@ def _join(calls: pd.DataFrame, options: Namespace, result: Result) -> HeldOut | 
             f"{listed(calls['sample'].unique(), 3)}, the second {listed(samples.index, 3)}. "
             "Give the clinical data of the patients who were called."
         )
-    result.summary += check_covariates(text, options.covariates, where)
-    clinical = typed_covariates(text, options.covariates, where)
+    table = options.clinical or "The clinical table"
+    result.summary += check_covariates(text, options.covariates, table)
+    clinical = typed_covariates(text, options.covariates, table)
     if unknown := calls.loc[~known, "sample"].nunique():
         result.summary.append(f"Left out for want of a clinical row: {counted(unknown, 'sample')}.")
     recognised = calls["subtype"].notna()

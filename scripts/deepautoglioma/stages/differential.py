@@ -105,10 +105,15 @@ def _box_plots(table: pd.DataFrame, state: State, classes: list[str]) -> tuple[P
         values.append(measured)
         rows.append((feature, omic, subtype, float(test.statistic), float(test.pvalue)))
     tests = pd.DataFrame(rows, columns=[*COLUMNS[:3], "u", "p"])
-    caption = (
-        "The most distinct features, by subtype. Mann-Whitney U tests compare the shaded subtype with the "
-        "rest; they are descriptive only, since the same patients chose these features."
+    descriptive = Table(
+        tests.assign(test="descriptive"),
+        "Mann-Whitney U tests of the drawn features, one subtype against the rest. They are descriptive "
+        "only, since the same patients chose these features.",
     )
     if tests.empty:
-        return message_picture("No feature could be tested."), Table(tests, caption)
-    return picture(screens.box_plots(tests, values, labels, classes), caption), Table(tests, caption)
+        return message_picture("No feature could be tested."), descriptive
+    caption = (
+        "The most distinct features, with the subtype that stands out shaded. The best of many always look "
+        "different, so go by the ANOVA’s false discovery rate (FDR), which allows for that."
+    )
+    return picture(screens.box_plots(best, values, labels, classes), caption), descriptive

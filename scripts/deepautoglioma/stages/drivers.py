@@ -61,21 +61,21 @@ def run(options: Namespace, out: Path) -> Result:
             "from at least two subtypes."
         )
     table = find_drivers(data, options.correlation, options.alpha)
-    result = _describe(table, data, options)
+    result = _describe(table, data, options, discovered)
     classes = model.classes if discovered else sorted(set(pd.Series(subtypes).dropna()))
     _draw(result, table, data, classes, options.correlation)
     if discovered:
         result.summary.append(
-            "The tests between subtypes are descriptive: the same measurements formed the subtypes, so "
-            "their p-values rank the genes but are not evidence. Nor does a correlation show that "
+            "The test between subtypes is descriptive: the same measurements formed the subtypes, so it "
+            "only filters the genes, and its p-values are not printed. Nor does a correlation show that "
             "methylation is the cause."
         )
         result.tables["drivers"].frame["subtype_test"] = "descriptive"
-        result.tables["drivers"].caption += " Tests between subtypes are descriptive."
     return result
 
 
-def _describe(table: pd.DataFrame, data: Promoters, options: Namespace) -> Result:
+def _describe(table: pd.DataFrame, data: Promoters, options: Namespace, discovered: bool) -> Result:
+    circular = ["subtype_fdr"] if discovered else []
     drivers, test = table[table["driver"]], rank_test_name(len(set(data.subtypes)))
     rules = (
         f"Spearman’s r with expression below {options.correlation:g}, and {test} p below {options.alpha:g}"
@@ -86,19 +86,24 @@ def _describe(table: pd.DataFrame, data: Promoters, options: Namespace) -> Resul
         "between subtypes."
     )
     if len(drivers):
-        sure = (drivers[["spearman_fdr", "subtype_fdr"]] < options.alpha).all(axis=1).sum()
+        rates = drivers[["spearman_fdr", "subtype_fdr"]].drop(columns=circular)
+        sure, tests = (
+            (rates < options.alpha).all(axis=1).sum(),
+            "Spearman’s test" if discovered else "both tests",
+        )
         summary += (
-            f" The strongest: {listed(drivers['gene'][:5])}. {sure:,} also pass both tests at a false "
+            f" The strongest: {listed(drivers['gene'][:5])}. {sure:,} also pass {tests} at a false "
             f"discovery rate of {options.alpha:g}, and {(drivers['states'] > 1).sum():,} have distinct "
             "methylation states."
         )
     caption = "The strongest drivers. The gap in mean beta is between the most and least methylated subtypes."
+    shown = [name for name in SHOWN if name not in circular]
     return Result(
         "drivers",
         TITLE,
         summary=[summary],
         tables={
-            "drivers": Table(table, caption, min(ROWS, len(drivers)), SHOWN),
+            "drivers": Table(table, caption, min(ROWS, len(drivers)), shown),
             "genes": _genes(table.dropna(subset=["spearman_r", "subtype_p"])),
         },
         methods=f"Methylation-driven genes had a mean promoter beta with {rules} between subtypes "
@@ -112,7 +117,7 @@ def _draw(result: Result, table: pd.DataFrame, data: Promoters, classes: list[st
     betas = data.methylation[:, best]
     figure = draw.overview(table, threshold, betas, data.expression[:, best], data.subtypes, classes)
     panels = ", and the strongest drivers patient by patient" if len(best) else ""
-    result.figures["drivers"] = picture(figure, f"Every gene by the two rules{panels}.")
+    result.figures["drivers"] = picture(figure, f"Every gene’s correlation and gap between subtypes{panels}.")
     result.figures["states"] = message_picture("No gene met both rules, so there are no states to show.")
     if len(best):
         figure = draw.states(list(data.genes[best]), betas, mixtures_of(data, best), data.subtypes, classes)

@@ -11,6 +11,7 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.figures.screens import promoter_pairs
 from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.io.annotation import UNSTATED, read_annotation
+from deepautoglioma.io.feature_ids import CPG
 from deepautoglioma.result import Result, Table
 from deepautoglioma.runtime import in_threads
 from deepautoglioma.stages.extension import Extension
@@ -24,6 +25,8 @@ PAIRS_AT_ONCE = 8192
 
 
 def run(options: Namespace, out: Path) -> Result:
+    if options.regions and not options.annotation:
+        raise InputError("Regions are read from an annotation. Give one (--annotation), or leave them out.")
     extension = Extension(options, out)
     links, result, lacks_regions = None, Result("pair", "Promoter CpGs and their genes"), False
     if options.annotation:
@@ -41,6 +44,11 @@ def run(options: Namespace, out: Path) -> Result:
         genes = state.inputs["methylation"].kept.sum()
         result.summary.append(
             f"From here on, methylation is the mean of the promoter CpGs of {genes:,} genes."
+        )
+    elif step.average and _has_cpgs(state):
+        result.headline.append(
+            "Promoter CpGs were not averaged, as the settings ask: no annotation links them to genes. "
+            "The model reads single CpGs, and cannot call methylation that is given by gene."
         )
     if state.pairs is None or not len(state.pairs):
         result.summary.append(f"{_why_no_pairs(options, state)} The model is passed on without pairs.")
@@ -80,11 +88,13 @@ def run(options: Namespace, out: Path) -> Result:
     return result
 
 
+def _has_cpgs(state: State) -> bool:
+    return "methylation" in state.inputs and state.inputs["methylation"].features.str.match(CPG).any()
+
+
 def _regions(options: Namespace, annotation: pd.DataFrame) -> list[str]:
     """The chosen regions, as the annotation spells them."""
-    known = {
-        name.casefold(): name for name in (*PROMOTER, "Body", "3'UTR", *annotation["region"].unique()) if name
-    }
+    known = {name.casefold(): name for name in (*PROMOTER, "Body", "3'UTR", *annotation["region"].unique())}
     if unknown := [name for name in options.regions or () if name.casefold() not in known]:
         raise InputError(
             f"{options.annotation} has no region '{unknown[0]}'. Choose from: {', '.join(known.values())}."

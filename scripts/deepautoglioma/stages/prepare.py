@@ -1,7 +1,6 @@
 """Read the user's tables into a cohort, check it, and start a model."""
 
 from argparse import Namespace
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -25,11 +24,9 @@ def run(options: Namespace, out: Path) -> Result:
     batch = options.batch and find_column(cohort.clinical, options.batch, options.clinical)
     model = Model.start(options.preset, options.seed)
     step = model.step_from_preset("prepare", **{name: getattr(options, name) for name in SETTINGS})
-    with ThreadPoolExecutor(1) as background:
-        saving = background.submit(save_cohort, cohort, out / "cohort.h5mu")
-        quality = check_quality(cohort, batch, remarks)
-        model.extend(step, cohort)
-        saving.result()
+    quality = check_quality(cohort, batch, remarks)
+    model.extend(step, cohort)
+    save_cohort(cohort, out / "cohort.h5mu")
     save_model(model, out / "model.zip")
 
     samples = reading.samples.assign(
@@ -128,6 +125,8 @@ def _methods(cohort: Cohort, step: Prepare) -> str:
         text += (
             f", as were genes under {step.min_expression:g} (log2) in at least {step.max_off:.0%} of samples"
         )
+        if "lengths" in step.omics_["expression"]:
+            text += ". Each sample's trend in gene length, which sets counts apart from TPM, was taken out"
         if "reference" in step.omics_["expression"]:
             text += (
                 ". Each sample's expression was mapped by rank onto the training samples' reference profile"

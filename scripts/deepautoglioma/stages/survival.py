@@ -16,6 +16,10 @@ from deepautoglioma.steps.state import State
 from deepautoglioma.steps.survival import MIN_EVENTS, Survival
 
 COLUMNS = ["feature", "omic", "hazard_ratio_per_sd", "coef", "se", "p", "fdr", "passed", "status"]
+CIRCULAR = (
+    "These patients’ survival helped to choose the genes and CpGs behind the latent features. This second "
+    "screen is therefore descriptive, and its p-values are not printed."
+)
 
 
 def run(options: Namespace, out: Path) -> Result:
@@ -37,18 +41,24 @@ def run(options: Namespace, out: Path) -> Result:
     table = _scores(step, state)
     by_omic, fitted = table.groupby("omic"), table["p"].notna()
     tested, passing = (features_in(n.to_dict()) for n in (by_omic.size(), by_omic["passed"].sum()))
+    kind = "latent feature" if "latent" in passed else "feature"
+    result.methods = (
+        f"Each {kind} was screened with a univariate Cox model [@cox1972], with Efron’s ties "
+        f"[@efron1977], at a Wald p under {step.alpha:g}."
+    )
+    if "latent" in passed and state.screens["survival"].keys() & state.inputs.keys():
+        result.summary += [f"Of {tested} tested, {passing} passed the screen.", CIRCULAR]
+        result.tables["survival"] = Table(table.assign(test="descriptive"), CIRCULAR)
+        result.figures["survival"] = message_picture(CIRCULAR)
+        return result
+
     result.summary.append(
-        f"Of {tested} tested, {passing} are "
+        f"Of {tested} tested, {passing} {'is' if table['passed'].sum() == 1 else 'are'} "
         f"associated with survival at p < {step.alpha:g}, where chance alone would give about "
-        f"{step.alpha * fitted.sum():,.0f} in all; {(table['fdr'] < step.alpha).sum():,} remain at a false "
+        f"{step.alpha * fitted.sum():,.0f} in all; {(table['fdr'] < step.alpha).sum():,} passed at a false "
         f"discovery rate of {step.alpha:g}. Survival is known for {counted(int(known.sum()), 'patient')}, "
         f"with {counted(int(event[known].sum()), 'death')}."
     )
-    if "latent" in passed:
-        result.summary.append(
-            "These p-values serve to choose latent features and are descriptive only: the features were "
-            "learnt from the same patients."
-        )
     if not fitted.all():
         reasons = ", ".join(
             f"{status}: {n:,}" for status, n in table["status"][~fitted].value_counts().items()
@@ -67,11 +77,6 @@ def run(options: Namespace, out: Path) -> Result:
         )
         if fitted.any()
         else message_picture("No feature could be fitted.")
-    )
-    kind = "latent feature" if "latent" in passed else "feature"
-    result.methods = (
-        f"Each {kind} was screened with a univariate Cox model [@cox1972], with Efron’s ties "
-        f"[@efron1977], at a Wald p under {step.alpha:g}."
     )
     return result
 
