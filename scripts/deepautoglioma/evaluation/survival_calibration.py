@@ -2,27 +2,33 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 from deepautoglioma.cohort import DAYS_PER_UNIT
+from deepautoglioma.evaluation.records import is_cross_validated
 from deepautoglioma.figures import style
 from deepautoglioma.figures.survival_calibration import EVERYONE, predicted_and_observed
 from deepautoglioma.recognition.survival_level import SURVIVAL_PREFIX
 from deepautoglioma.result import Result, Table
+from deepautoglioma.stats.intervals import design_effect
 from deepautoglioma.stats.survival import kaplan_meier, step_function
 
 COLUMNS = ["years", "group", "patients", "predicted", "observed", "low", "high"]
 GROUPS = ("low risk", "middle risk", "high risk")
+TAIL = 0.025
 FEWEST_FOLLOWED = 5
 FEWEST_IN_A_GROUP = 10
 
 
-def calibration_table(records: pd.DataFrame) -> pd.DataFrame:
+def calibration_table(records: pd.DataFrame, widening: float = 1.0) -> pd.DataFrame:
     """For each time, the mean predicted chance and the Kaplan-Meier estimate, overall and by thirds of risk.
 
     Parameters
     ----------
     records : DataFrame
         A row for each patient, with `time`, `event` and the columns survival_1y and so on.
+    widening : float, default 1
+        What the variance behind each 95% interval is multiplied by.
     """
     rows = []
     for column in records.filter(regex=f"^{SURVIVAL_PREFIX}"):
@@ -35,10 +41,27 @@ def calibration_table(records: pd.DataFrame) -> pd.DataFrame:
             thirds = np.array_split(np.argsort(-given[column].to_numpy(), kind="stable"), len(GROUPS))
             groups |= {name: given.iloc[third] for name, third in zip(GROUPS, thirds, strict=True)}
         for name, group in groups.items():
-            curve = kaplan_meier(group["time"], group["event"])
-            observed = (step_function(curve.times, values, days, first=1) for values in curve[1:4])
-            rows.append((years, name, len(group), group[column].mean(), *map(float, observed)))
+            rows.append((years, name, len(group), group[column].mean(), *_observed(group, days, widening)))
     return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def miscalibration(records: pd.DataFrame, widening: float = 1.0) -> str:
+    """Such as "too hopeful at year 1", with Bonferroni's allowance for the number of times; else empty.
+
+    Parameters
+    ----------
+    records, widening
+        As for `calibration_table`.
+    """
+    times = max(1, len(records.filter(regex=f"^{SURVIVAL_PREFIX}").columns))
+    table = calibration_table(records, widening * (ndtri(TAIL / times) / ndtri(TAIL)) ** 2)
+    overall = table[table["group"] == EVERYONE]
+    hopeful, gloomy = overall["predicted"] > overall["high"], overall["predicted"] < overall["low"]
+    return ", and ".join(
+        f"too {word} at {_years(overall['years'][wrong])}"
+        for word, wrong in (("hopeful", hopeful), ("gloomy", gloomy))
+        if wrong.any()
+    )
 
 
 def add_calibration(result: Result, records: pd.DataFrame, subject: str = "The model predicted") -> None:
@@ -49,11 +72,12 @@ def add_calibration(result: Result, records: pd.DataFrame, subject: str = "The m
     result : Result
         Changed in place.
     records : DataFrame
-        As for `calibration_table`.
+        As for `calibration_table`, with `repeat` and `fold`.
     subject : str
         Opens the sentence.
     """
-    table = calibration_table(records)
+    widening = design_effect(is_cross_validated(records))
+    table = calibration_table(records, widening)
     result.tables["survival-calibration"] = Table(table, "Predicted and observed survival.")
     overall = table[table["group"] == EVERYONE]
     if overall.empty:
@@ -63,11 +87,13 @@ def add_calibration(result: Result, records: pd.DataFrame, subject: str = "The m
         )
         return
     times = [
-        f"{row.predicted:.0%} alive at year {row.years:g}, where {row.observed:.0%} were"
-        + ("" if np.isnan(row.low) else f" (95% interval {row.low:.0%} to {row.high:.0%})")
+        f"{row.predicted:.0%} alive at year {row.years:g}, where {row.observed:.0%} were "
+        f"(95% interval {row.low:.0%} to {row.high:.0%})"
         for row in overall.itertuples()
     ]
-    result.headline.append(f"{subject} {'; '.join(times)}. {_verdict(overall)}")
+    fault = miscalibration(records, widening)
+    verdict = f"That is {fault}." if fault else "The two agree within chance."
+    result.headline.append(f"{subject} {'; '.join(times)}. {verdict}")
     result.figures["survival-calibration"] = style.picture(
         predicted_and_observed(table),
         "Predicted against observed (Kaplan-Meier) survival, with 95% intervals. Points under the line mean "
@@ -75,14 +101,15 @@ def add_calibration(result: Result, records: pd.DataFrame, subject: str = "The m
     )
 
 
-def _verdict(overall: pd.DataFrame) -> str:
-    hopeful, gloomy = overall["predicted"] > overall["high"], overall["predicted"] < overall["low"]
-    findings = [
-        f"too {word} at {_years(overall['years'][wrong])}"
-        for word, wrong in (("hopeful", hopeful), ("gloomy", gloomy))
-        if wrong.any()
-    ]
-    return f"That is {', and '.join(findings)}." if findings else "The two agree within chance."
+def _observed(group: pd.DataFrame, days: float, widening: float) -> tuple[float, float, float]:
+    """The share alive, with its interval. If nobody died, or everybody, that is the exact binomial one."""
+    curve = kaplan_meier(group["time"], group["event"], widening)
+    alive, low, high = (float(step_function(curve.times, values, days, first=1)) for values in curve[1:4])
+    if 0 < alive < 1:
+        return alive, low, high
+    known = (group["time"] >= days).sum() if alive else group["event"].sum()
+    bound = TAIL ** (widening / max(known, 1))
+    return (alive, bound, 1.0) if alive else (alive, 0.0, 1 - bound)
 
 
 def _years(years: pd.Series) -> str:

@@ -13,6 +13,7 @@ from deepautoglioma.evaluation.design import Design
 from deepautoglioma.evaluation.folds import final_settings
 from deepautoglioma.evaluation.summary import summarise
 from deepautoglioma.evaluation.wording import protocol
+from deepautoglioma.io.covariates import check_covariates
 from deepautoglioma.io.model_file import save_model
 from deepautoglioma.model import Model
 from deepautoglioma.result import Result
@@ -44,6 +45,7 @@ def run(options: Namespace, out: Path) -> Result | None:
             return None
         outcomes = parts.evaluate(design, model, cohort)
     result = summarise(outcomes, design, model)
+    result.summary += check_covariates(cohort.clinical, design.covariates, "The clinical table")
     final = model
     if settings := final_settings(outcomes):
         final = grid.with_settings(model, settings).fit(cohort)

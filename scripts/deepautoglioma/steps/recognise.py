@@ -19,8 +19,8 @@ from deepautoglioma.steps.state import State
 
 FEATURES = 2000
 FEWEST_PATIENTS = 20
-MOST_NOISE = 1.5
-"""A residual up to this many times its limit is put down to another platform or pipeline."""
+PLATFORM_NOISE, MOST_NOISE = 1.1, 1.5
+"""A residual between these multiples of its limit is put down to another platform or pipeline."""
 BATCH_ALLOWANCE = 1.25
 CLEARLY_IMPURE = 0.6
 
@@ -125,7 +125,7 @@ def _review_typicality(
         # Betas unmix exactly, so a sample that stays noisy after that was no diluted tumour of this kind.
         most_noise = np.where(share < CLEARLY_IMPURE, 1, most_noise)
     too_far = (along > typicality.most_along[labels]) | (noise > most_noise)
-    review.mark_other_platform(noise > 1, omic)
+    review.mark_other_platform(noise > PLATFORM_NOISE, omic)
     review.decline(
         too_far,
         Reason.ATYPICAL,
