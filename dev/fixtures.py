@@ -9,7 +9,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
-from deepautoglioma.runner import run_stage
+from deepautoglioma.cli.runner import run_stage
 
 from dev.layout import TEST_DATA
 

@@ -6,8 +6,7 @@ import sys
 
 import pandas as pd
 import pytest
-from deepautoglioma import workflows
-from deepautoglioma.cli import main
+from deepautoglioma.cli import main, workflows
 from deepautoglioma.commands import STAGES, WORKFLOWS
 
 

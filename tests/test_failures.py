@@ -15,7 +15,9 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="limits and sign
 PROGRAM = """
 import mmap, os, sys, time, types
 from concurrent.futures import ThreadPoolExecutor
-from deepautoglioma import cli, memory_limit, runtime
+from deepautoglioma import cli
+from deepautoglioma.cli import memory_limit
+from deepautoglioma import runtime
 def run(options, out):
     (out / "earlier.tsv").write_text(sys.argv[2])
     exec(sys.argv[2])
@@ -107,7 +109,7 @@ def test_a_full_disk_is_named(stage):
 @pytest.mark.parametrize("room", [100, 14_000])
 def test_hdf5_survives_a_disk_that_fills_among_its_names(stage, room):
     write = (
-        "from deepautoglioma.io.hdf5_output import new_hdf5\n"
+        "from deepautoglioma.store.hdf5_output import new_hdf5\n"
         "with new_hdf5(out / 'names.h5') as file:\n"
         "    for name in 'abc': file[name] = [f'cg{number:08}' for number in range(500)]"
     )

@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 from deepautoglioma import InputError, Model, Pair, Prepare, promoter_links
-from deepautoglioma.io.result_file import read_result
+from deepautoglioma.cli.runner import run_stage
 from deepautoglioma.origin import lineage_of
-from deepautoglioma.runner import run_stage
+from deepautoglioma.store.result_file import read_result
 from pypdf import PdfReader
 
 OUTCOMES = {"label": "subtype", "time": "os_days", "event": "os_event"}

@@ -6,8 +6,8 @@ import shutil
 import pytest
 from deepautoglioma import InputError, load_model
 from deepautoglioma.cli import main
-from deepautoglioma.output_folder import RECORD, OutputFolder
-from deepautoglioma.runner import run_stage
+from deepautoglioma.cli.output_folder import RECORD, OutputFolder
+from deepautoglioma.cli.runner import run_stage
 from deepautoglioma.source import Source
 
 

@@ -36,8 +36,8 @@ def _error(complaint: str) -> str:
 def _finding(path: Path) -> str:
     if not path.exists():
         return "Done."
-    from deepautoglioma.io.result_file import read_result
     from deepautoglioma.source import Source
+    from deepautoglioma.store.result_file import read_result
 
     result, _ = read_result(Source.of(path))
     return "\n".join(result.headline or result.summary[:1])

@@ -10,10 +10,10 @@ from deepautoglioma.cohort import Cohort
 from deepautoglioma.evaluation.design import Design
 from deepautoglioma.evaluation.records import records_of
 from deepautoglioma.evaluation.splits import Split
-from deepautoglioma.io.cohort_file import load_cohort
-from deepautoglioma.io.model_file import load_model, save_model
-from deepautoglioma.io.tsv import write_tsv
+from deepautoglioma.io.text.tsv import write_tsv
 from deepautoglioma.runtime import in_threads
+from deepautoglioma.store.cohort_file import load_cohort
+from deepautoglioma.store.model_file import load_model, save_model
 
 from benchmarks.accuracy.bench import PRESETS, SURVIVAL, TASKS, Bench, RefusedError, suite
 from benchmarks.accuracy.denoising import denoising

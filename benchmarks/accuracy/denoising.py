@@ -11,9 +11,7 @@ import pandas as pd
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.evaluation.design import Design
 from deepautoglioma.evaluation.splits import Split
-from deepautoglioma.io.cohort_file import load_cohort
-from deepautoglioma.io.model_file import load_model
-from deepautoglioma.io.tsv import write_tsv
+from deepautoglioma.io.text.tsv import write_tsv
 from deepautoglioma.model import Model
 from deepautoglioma.networks.autoencoder import Autoencoder
 from deepautoglioma.runtime import in_threads
@@ -21,6 +19,8 @@ from deepautoglioma.stats.axes import principal_axes
 from deepautoglioma.steps.controls import Controls
 from deepautoglioma.steps.encode import Encode
 from deepautoglioma.steps.prepare import Prepare
+from deepautoglioma.store.cohort_file import load_cohort
+from deepautoglioma.store.model_file import load_model
 from scipy.special import expit, logit
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 

@@ -14,13 +14,13 @@ import pandas as pd
 from deepautoglioma.cohort import Cohort, Omic
 from deepautoglioma.evaluation.design import Design
 from deepautoglioma.evaluation.splits import Split
-from deepautoglioma.io.cohort_file import load_cohort
-from deepautoglioma.io.model_file import load_model
-from deepautoglioma.io.tsv import write_tsv
+from deepautoglioma.io.text.tsv import write_tsv
 from deepautoglioma.model import Model
 from deepautoglioma.recognition.dilution import mixed
 from deepautoglioma.runtime import in_threads
 from deepautoglioma.steps.controls import Controls
+from deepautoglioma.store.cohort_file import load_cohort
+from deepautoglioma.store.model_file import load_model
 
 from benchmarks.accuracy.bench import SURVIVAL, Bench, read
 from dev.reference import BRAIN, GLIOMA, UNUSED, Source, fit_reference, read_sources

@@ -1,4 +1,4 @@
-"""The four workflows. The first two mirror `deepautoglioma.workflows`."""
+"""The four workflows. The first two mirror `deepautoglioma.cli.workflows`."""
 
 from dataclasses import replace
 

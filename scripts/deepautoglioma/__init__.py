@@ -20,12 +20,12 @@ _PUBLIC = {
     "Survival": "steps.survival",
     "cox_screen": "stats.cox_screen",
     "cross_validate": "api",
-    "load_cohort": "io.cohort_file",
-    "load_model": "io.model_file",
+    "load_cohort": "store.cohort_file",
+    "load_model": "store.model_file",
     "promoter_links": "steps.pair",
-    "read_annotation": "io.annotation",
+    "read_annotation": "io.omics.annotation",
     "read_tables": "api",
-    "save_model": "io.model_file",
+    "save_model": "store.model_file",
 }
 __all__ = list(_PUBLIC)
 

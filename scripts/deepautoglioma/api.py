@@ -10,8 +10,8 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation import parts
 from deepautoglioma.evaluation.design import Design
 from deepautoglioma.evaluation.summary import summarise
-from deepautoglioma.io.assemble import read_cohort
-from deepautoglioma.io.covariates import check_covariates
+from deepautoglioma.io.clinical.covariates import check_covariates
+from deepautoglioma.io.cohort.assemble import read_cohort
 from deepautoglioma.model import Model
 from deepautoglioma.result import Result
 

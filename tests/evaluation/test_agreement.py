@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from deepautoglioma import InputError, cross_validate
-from deepautoglioma.io.cohort_file import save_cohort
-from deepautoglioma.io.tsv import write_tsv
-from deepautoglioma.runner import run_stage
+from deepautoglioma.cli.runner import run_stage
+from deepautoglioma.io.text.tsv import write_tsv
+from deepautoglioma.store.cohort_file import save_cohort
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ import pytest
 from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation.design import Design
 from deepautoglioma.evaluation.folds import fit_split, run_split
-from deepautoglioma.io.model_file import save_model
+from deepautoglioma.store.model_file import save_model
 
 TASKS = ("classification", "prognosis")
 

@@ -2,12 +2,12 @@
 
 import pandas as pd
 import pytest
+from deepautoglioma.cli.runner import run_stage
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.cohort_file import save_cohort
-from deepautoglioma.io.model_file import load_model, save_model
-from deepautoglioma.io.result_file import read_result
-from deepautoglioma.runner import run_stage
 from deepautoglioma.simulate import simulate
+from deepautoglioma.store.cohort_file import save_cohort
+from deepautoglioma.store.model_file import load_model, save_model
+from deepautoglioma.store.result_file import read_result
 
 FILES = {
     "model.zip",

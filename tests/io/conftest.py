@@ -3,7 +3,7 @@ import gzip
 import pytest
 from deepautoglioma.commands import STAGES
 from deepautoglioma.commands.values import resolve
-from deepautoglioma.io.assemble import read_cohort
+from deepautoglioma.io.cohort.assemble import read_cohort
 from deepautoglioma.source import Source
 
 

@@ -1,6 +1,6 @@
 import pytest
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.annotation import read_annotation, read_feature_map
+from deepautoglioma.io.omics.annotation import read_annotation, read_feature_map
 
 LINKS = [["cg00000001", "EGFR", "Body"], ["cg00000001", "TP53", "TSS200"], ["cg00000002", "NF1", "5'UTR"]]
 HEADING = "Illumina, Inc.,,,\n[Heading],,,,\nDescriptor File Name,made-up.bpm,,,\n[Assay],,,,\n"
@@ -48,7 +48,7 @@ def test_other_files_are_refused(upload, table, message):
 
 @pytest.mark.parametrize("odd", ["# note", "probe,gene,region", '"cg00000007",G7,Body', "", "cg00000007,G7"])
 def test_an_odd_line_deep_in_a_long_table_changes_no_other_link(upload, monkeypatch, odd):
-    monkeypatch.setattr("deepautoglioma.io.annotation.BLOCK_BYTES", 1)
+    monkeypatch.setattr("deepautoglioma.io.omics.annotation.BLOCK_BYTES", 1)
     links = [[f"cg{number:08}", f"G{number}", "Body"] for number in range(9000)]
     lines = ["probe,gene,region", *(" ,".join(link) for link in links)]
     lines.insert(8000, odd)

@@ -4,8 +4,8 @@ import io
 import openpyxl
 import pytest
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.clinical import read_clinical
-from deepautoglioma.io.table import read_table
+from deepautoglioma.io.clinical.reader import read_clinical
+from deepautoglioma.io.text.table import read_table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

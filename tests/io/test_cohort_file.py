@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from deepautoglioma.cohort import Cohort, content_digest
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.cohort_file import load_cohort, save_cohort
+from deepautoglioma.store.cohort_file import load_cohort, save_cohort
 
 
 @pytest.fixture(scope="module")

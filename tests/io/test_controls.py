@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.tissue_names import is_normal, is_plainly_normal, kind_from_file
+from deepautoglioma.io.clinical.tissue_names import is_normal, is_plainly_normal, kind_from_file
 
 IDS = [f"P{at:02}" for at in range(12)]
 BARCODES = [f"TCGA-AB-{at:04}" for at in range(12)]

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from deepautoglioma import InputError
-from deepautoglioma.io.covariates import check_covariates, typed_covariates
+from deepautoglioma.io.clinical.covariates import check_covariates, typed_covariates
 
 AGES = ["41", "52", "63", "38", "70", "29", "55"]
 

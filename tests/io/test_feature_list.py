@@ -1,6 +1,6 @@
 import pytest
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.feature_list import read_features
+from deepautoglioma.io.omics.feature_list import read_features
 
 
 @pytest.mark.parametrize(

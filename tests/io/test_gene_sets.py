@@ -1,6 +1,6 @@
 import pytest
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.gene_sets import read_gene_sets
+from deepautoglioma.io.omics.gene_sets import read_gene_sets
 
 GMT = "repair, of DNA\tGO:1\tTP53\tATM\tTP53\ngrowth\t\tEGFR\n"
 

@@ -9,8 +9,9 @@ import numpy as np
 import openpyxl
 import pytest
 from deepautoglioma.errors import InputError
-from deepautoglioma.io import limits, matrix
-from deepautoglioma.io.matrix import read_matrix
+from deepautoglioma.io.omics import matrix
+from deepautoglioma.io.omics.matrix import read_matrix
+from deepautoglioma.io.text import limits
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

@@ -2,7 +2,7 @@
 
 import pytest
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.matrix import read_matrix
+from deepautoglioma.io.omics.matrix import read_matrix
 
 GENES = {"TP53": 63, "EGFR": 255, "IDH1": 7}
 LOGGED = {"TP53": 6, "EGFR": 8, "IDH1": 3}

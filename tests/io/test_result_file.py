@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.archive import write_archive
-from deepautoglioma.io.result_file import read_result, write_result
 from deepautoglioma.result import Picture, Result, Table
 from deepautoglioma.source import Source
+from deepautoglioma.store.archive import write_archive
+from deepautoglioma.store.result_file import read_result, write_result
 
 FRAME = pd.DataFrame({"gene": ["=A", None, "C"], "p": [1.5e-40, np.nan, 1.0], "n": np.int32([1, 2, 3])})
 RESULT = Result(

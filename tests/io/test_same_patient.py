@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from deepautoglioma.io.sample_ids import name_from_file
+from deepautoglioma.io.text.sample_ids import name_from_file
 from deepautoglioma.stages import prepare
 
 

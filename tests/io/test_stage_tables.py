@@ -1,6 +1,6 @@
 import pytest
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.stage_tables import read_genes
+from deepautoglioma.store.stage_tables import read_genes
 
 
 def test_a_list_of_genes_may_be_typed_in_any_case(upload):

@@ -6,9 +6,9 @@ import openpyxl
 import pandas as pd
 import pytest
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.clinical import ClinicalFiles
-from deepautoglioma.io.remarks import Remarks
-from deepautoglioma.io.survival_times import ALIVE_WITH_DEATH, SEEN_AFTER_DEATH
+from deepautoglioma.io.clinical.reader import ClinicalFiles
+from deepautoglioma.io.clinical.survival_times import ALIVE_WITH_DEATH, SEEN_AFTER_DEATH
+from deepautoglioma.io.text.remarks import Remarks
 
 DAYS = np.array([35, 140, 210, 350, 420, 490, 630, 700, 910, 1190, 2100, 4200])
 BOTH = "days_to_death,days_to_last_followup"

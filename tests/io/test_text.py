@@ -3,8 +3,8 @@ import zipfile
 
 import pytest
 from deepautoglioma.errors import InputError
-from deepautoglioma.io import text
-from deepautoglioma.io.text import open_text
+from deepautoglioma.io.text import decoding as text
+from deepautoglioma.io.text.decoding import open_text
 
 
 def content_of(source):

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from deepautoglioma.io.tsv import as_typed, write_tsv
+from deepautoglioma.io.text.tsv import as_typed, write_tsv
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from deepautoglioma import InputError, load_cohort, load_model, read_tables
-from deepautoglioma.io.result_file import read_result
-from deepautoglioma.runner import run_stage
+from deepautoglioma.cli.runner import run_stage
+from deepautoglioma.store.result_file import read_result
 from pypdf import PdfReader
 
 HERE = Path(__file__).parent

@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from deepautoglioma import InputError
-from deepautoglioma.io.cohort_file import save_cohort
-from deepautoglioma.io.result_file import read_result
-from deepautoglioma.runner import run_stage
+from deepautoglioma.cli.runner import run_stage
+from deepautoglioma.store.cohort_file import save_cohort
+from deepautoglioma.store.result_file import read_result
 from lifelines import CoxPHFitter
 from lifelines.utils import concordance_index
 from numpy.testing import assert_allclose

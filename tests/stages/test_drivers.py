@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from deepautoglioma import Cluster, Encode, InputError, Model, Pair, Prepare, Survival, save_model
+from deepautoglioma.cli.runner import run_stage
 from deepautoglioma.cohort import Omic
-from deepautoglioma.io.cohort_file import save_cohort
-from deepautoglioma.io.result_file import read_result
-from deepautoglioma.runner import run_stage
 from deepautoglioma.steps.pair import PROMOTER, promoter_links
+from deepautoglioma.store.cohort_file import save_cohort
+from deepautoglioma.store.result_file import read_result
 from numpy.testing import assert_allclose
 from scipy import stats
 

@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 from deepautoglioma import InputError
-from deepautoglioma.io.result_file import read_result
-from deepautoglioma.runner import run_stage
+from deepautoglioma.cli.runner import run_stage
 from deepautoglioma.simulate import PLANTED_SET
+from deepautoglioma.store.result_file import read_result
 
 
 @pytest.fixture

@@ -5,13 +5,13 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+from deepautoglioma.cli.runner import run_stage
 from deepautoglioma.errors import InputError
 from deepautoglioma.figures import screens
-from deepautoglioma.io.model_file import load_model
-from deepautoglioma.io.result_file import read_result
-from deepautoglioma.runner import run_stage
 from deepautoglioma.simulate import simulate
 from deepautoglioma.stages.simulate import write_patients
+from deepautoglioma.store.model_file import load_model
+from deepautoglioma.store.result_file import read_result
 from lifelines import CoxPHFitter
 from scipy import stats
 

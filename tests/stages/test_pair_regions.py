@@ -1,8 +1,8 @@
 import pandas as pd
 import pytest
+from deepautoglioma.cli.runner import run_stage
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.result_file import read_result
-from deepautoglioma.runner import run_stage
+from deepautoglioma.store.result_file import read_result
 
 
 @pytest.fixture(scope="module")

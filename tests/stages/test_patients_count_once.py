@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from deepautoglioma import Cohort, Model, Pair, Prepare, promoter_links, save_model
+from deepautoglioma.cli.runner import run_stage
 from deepautoglioma.cohort import Omic
-from deepautoglioma.io.cohort_file import save_cohort
-from deepautoglioma.io.result_file import read_result
-from deepautoglioma.runner import run_stage
+from deepautoglioma.store.cohort_file import save_cohort
+from deepautoglioma.store.result_file import read_result
 
 
 def repeated(cohort, times):

@@ -4,10 +4,10 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from deepautoglioma.cli.runner import run_stage
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.model_file import save_model
 from deepautoglioma.model import Model
-from deepautoglioma.runner import run_stage
+from deepautoglioma.store.model_file import save_model
 from pypdf import PdfReader
 
 AWKWARD = "=<b>é $x^$"

@@ -3,8 +3,8 @@
 import pandas as pd
 import pytest
 from deepautoglioma import Classify, Cluster, Encode, InputError, Model, Prepare, Risk, load_model, save_model
+from deepautoglioma.cli.runner import run_stage
 from deepautoglioma.evaluation.survival_calibration import calibration_table
-from deepautoglioma.runner import run_stage
 from deepautoglioma.simulate import simulate
 from deepautoglioma.stages.simulate import write_patients
 from lifelines import KaplanMeierFitter

@@ -1,13 +1,13 @@
 import pandas as pd
 import pytest
+from deepautoglioma.cli.runner import run_stage
 from deepautoglioma.commands import STAGES
 from deepautoglioma.commands.values import resolve
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.cohort_file import load_cohort
-from deepautoglioma.io.model_file import load_model
-from deepautoglioma.runner import run_stage
 from deepautoglioma.stages import prepare
 from deepautoglioma.steps.gene_length import known_lengths
+from deepautoglioma.store.cohort_file import load_cohort
+from deepautoglioma.store.model_file import load_model
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ import deepautoglioma
 import pandas as pd
 import pytest
 from deepautoglioma.citations import CITATIONS
+from deepautoglioma.cli.runner import run_stage
 from deepautoglioma.figures import style
-from deepautoglioma.io.result_file import write_result
 from deepautoglioma.result import Result, Table
-from deepautoglioma.runner import run_stage
+from deepautoglioma.store.result_file import write_result
 from pypdf import PdfReader
 
 AWKWARD = "<b>é β</b> & $x^$ =1 <img src='x'/>"

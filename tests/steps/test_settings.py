@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 from deepautoglioma import Classify, Cluster, Differential, Encode, InputError, Model, Prepare, Risk, Survival
-from deepautoglioma.io.model_migration import from_format_1
 from deepautoglioma.model import STEPS
 from deepautoglioma.presets import SETTINGS
 from deepautoglioma.steps.settings import options_of
+from deepautoglioma.store.model_migration import from_format_1
 
 
 @pytest.mark.parametrize(

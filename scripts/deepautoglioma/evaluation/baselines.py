@@ -8,7 +8,7 @@ import pandas as pd
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.evaluation.records import PROBABILITY_PREFIX, one_per_patient, truth_of
 from deepautoglioma.evaluation.variants import CLINICAL, MAJORITY
-from deepautoglioma.io.covariates import typed_covariates
+from deepautoglioma.io.clinical.covariates import typed_covariates
 from deepautoglioma.model import Model
 from deepautoglioma.stats.cox_models import held_out_risk, standardised_design
 

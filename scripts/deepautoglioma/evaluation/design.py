@@ -12,7 +12,7 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation import grid
 from deepautoglioma.evaluation.splits import Split, make_splits, strata_of
 from deepautoglioma.evaluation.variants import default_comparisons, obstacle
-from deepautoglioma.io.covariates import typed_covariates
+from deepautoglioma.io.clinical.covariates import typed_covariates
 from deepautoglioma.model import Model
 from deepautoglioma.presets import PROTOCOLS
 

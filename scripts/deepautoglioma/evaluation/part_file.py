@@ -16,8 +16,8 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation.design import Design
 from deepautoglioma.evaluation.folds import Outcome
 from deepautoglioma.evaluation.parts import Part, Plan
-from deepautoglioma.io.archive import MALFORMED, not_readable, read_archive, write_archive
 from deepautoglioma.source import Source
+from deepautoglioma.store.archive import MALFORMED, not_readable, read_archive, write_archive
 
 FORMAT_VERSION = 1
 OUTCOMES = "outcomes.json"

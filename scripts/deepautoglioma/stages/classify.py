@@ -10,7 +10,7 @@ from deepautoglioma import explain
 from deepautoglioma.errors import InputError
 from deepautoglioma.figures.markers import heat_map
 from deepautoglioma.figures.style import message_picture, picture
-from deepautoglioma.io.feature_list import read_features
+from deepautoglioma.io.omics.feature_list import read_features
 from deepautoglioma.result import Picture, Result, Table
 from deepautoglioma.stages.extension import Extension, features_in, settings, training
 from deepautoglioma.stages.gene_list import gene_list

@@ -14,15 +14,15 @@ from deepautoglioma.commands.values import flag
 from deepautoglioma.errors import InputError
 from deepautoglioma.figures import covariates as draw
 from deepautoglioma.figures.style import message_picture, picture
-from deepautoglioma.io.clinical import read_clinical
-from deepautoglioma.io.cohort_file import load_cohort
-from deepautoglioma.io.covariates import check_covariates, typed_covariates
-from deepautoglioma.io.sample_ids import respelled
-from deepautoglioma.io.stage_tables import read_calls
+from deepautoglioma.io.clinical.covariates import check_covariates, typed_covariates
+from deepautoglioma.io.clinical.reader import read_clinical
+from deepautoglioma.io.text.sample_ids import respelled
 from deepautoglioma.names import counted, listed
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stats.cox_models import FEW_DEATHS
 from deepautoglioma.stats.intervals import FOLD_DESIGN_EFFECT
+from deepautoglioma.store.cohort_file import load_cohort
+from deepautoglioma.store.stage_tables import read_calls
 
 EMPTY_TABLES = {
     "covariates": analysis.TEST_COLUMNS,

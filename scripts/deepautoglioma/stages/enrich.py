@@ -10,10 +10,10 @@ from deepautoglioma.biology.enrichment import COLUMNS, LEAST_JACCARD, background
 from deepautoglioma.errors import InputError
 from deepautoglioma.figures import enrichment as draw
 from deepautoglioma.figures.style import message_picture, picture
-from deepautoglioma.io.gene_sets import read_gene_sets
-from deepautoglioma.io.stage_tables import read_genes
+from deepautoglioma.io.omics.gene_sets import read_gene_sets
 from deepautoglioma.names import counted, listed
 from deepautoglioma.result import Result, Table
+from deepautoglioma.store.stage_tables import read_genes
 
 TITLE = "Gene sets"
 BARS, NODES, ROWS = 15, 25, 10

@@ -13,12 +13,12 @@ from deepautoglioma.evaluation.design import Design
 from deepautoglioma.evaluation.folds import final_settings
 from deepautoglioma.evaluation.summary import summarise
 from deepautoglioma.evaluation.wording import protocol
-from deepautoglioma.io.covariates import check_covariates
-from deepautoglioma.io.model_file import save_model
+from deepautoglioma.io.clinical.covariates import check_covariates
 from deepautoglioma.model import Model
 from deepautoglioma.result import Result
 from deepautoglioma.stages.model_card import with_scores
 from deepautoglioma.stages.same_run import load_cohort_and_model
+from deepautoglioma.store.model_file import save_model
 
 
 def run(options: Namespace, out: Path) -> Result | None:

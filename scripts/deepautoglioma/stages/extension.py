@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from deepautoglioma.io.model_file import save_model
 from deepautoglioma.names import counted
 from deepautoglioma.stages.same_run import load_cohort_and_model
 from deepautoglioma.steps.state import State
+from deepautoglioma.store.model_file import save_model
 
 FEATURE_KIND = {"expression": "gene", "methylation": "methylation feature", "latent": "latent feature"}
 

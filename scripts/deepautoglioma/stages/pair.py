@@ -10,8 +10,8 @@ import pandas as pd
 from deepautoglioma.errors import InputError
 from deepautoglioma.figures.screens import promoter_pairs
 from deepautoglioma.figures.style import message_picture, picture
-from deepautoglioma.io.annotation import UNSTATED, read_annotation
-from deepautoglioma.io.feature_ids import CPG
+from deepautoglioma.io.omics.annotation import UNSTATED, read_annotation
+from deepautoglioma.io.omics.feature_ids import CPG
 from deepautoglioma.result import Result, Table
 from deepautoglioma.runtime import in_threads
 from deepautoglioma.stages.extension import Extension

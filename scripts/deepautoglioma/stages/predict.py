@@ -11,9 +11,7 @@ from deepautoglioma.evaluation.records import PROBABILITY_PREFIX, is_counted, tr
 from deepautoglioma.explain import explain
 from deepautoglioma.figures.calls import overview
 from deepautoglioma.figures.style import picture
-from deepautoglioma.io.assemble import read_cohort
-from deepautoglioma.io.model_file import load_model
-from deepautoglioma.io.result_file import excerpt, software_in_use
+from deepautoglioma.io.cohort.assemble import read_cohort
 from deepautoglioma.model import Model
 from deepautoglioma.names import counted
 from deepautoglioma.pdf.patient_page import patient_page, subtype_outlines
@@ -25,6 +23,8 @@ from deepautoglioma.stages.model_card import card_section
 from deepautoglioma.stages.patient_pages import patients, verdict
 from deepautoglioma.stages.recalibrate import check_can_recalibrate, recalibrate
 from deepautoglioma.steps.panel import MIN_COHORT_TO_SCALE
+from deepautoglioma.store.model_file import load_model
+from deepautoglioma.store.result_file import excerpt, software_in_use
 
 FEATURES_PER_OMIC = 8
 ROWS_PRINTED = 60

@@ -6,14 +6,14 @@ from pathlib import Path
 import pandas as pd
 
 from deepautoglioma.cohort import Cohort
-from deepautoglioma.io.assemble import Reading, read_cohort
-from deepautoglioma.io.cohort_file import save_cohort
-from deepautoglioma.io.model_file import save_model
+from deepautoglioma.io.cohort.assemble import Reading, read_cohort
 from deepautoglioma.model import Model
 from deepautoglioma.names import counted, find_column
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.quality import check_quality
 from deepautoglioma.steps.prepare import Prepare
+from deepautoglioma.store.cohort_file import save_cohort
+from deepautoglioma.store.model_file import save_model
 
 SETTINGS = ("min_expression", "max_off", "max_missing", "scaling")
 

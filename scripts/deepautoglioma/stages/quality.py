@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 from deepautoglioma import qc
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.figures.quality import quality_picture
-from deepautoglioma.io.remarks import Remarks
+from deepautoglioma.io.text.remarks import Remarks
 from deepautoglioma.names import counted, listed
 from deepautoglioma.result import Picture
 from deepautoglioma.stats.survival import log_rank

@@ -9,11 +9,11 @@ import numpy as np
 from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation.external import time_scale_doubt, trained_the_model
 from deepautoglioma.evaluation.records import records_of
-from deepautoglioma.io.model_file import save_model
 from deepautoglioma.model import Model
 from deepautoglioma.names import counted
 from deepautoglioma.prediction import Prediction
 from deepautoglioma.steps.recalibration import is_on_platform, recalibrated
+from deepautoglioma.store.model_file import save_model
 
 FEWEST_PATIENTS, FEWEST_DEATHS = 20, 10
 LEAST_SHARE_ON_PLATFORM = 0.8

@@ -4,10 +4,10 @@ from argparse import Namespace
 from pathlib import Path
 
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.result_file import read_result
 from deepautoglioma.origin import check_one_model
 from deepautoglioma.pdf.report import write_report
 from deepautoglioma.result import Result
+from deepautoglioma.store.result_file import read_result
 
 UNTRACED = (
     "The table that this section started from was not written by any stage in this report, so it may "

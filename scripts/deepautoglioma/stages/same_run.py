@@ -6,10 +6,10 @@ import numpy as np
 
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.cohort_file import load_cohort
-from deepautoglioma.io.model_file import load_model
 from deepautoglioma.model import Model
 from deepautoglioma.names import listed
+from deepautoglioma.store.cohort_file import load_cohort
+from deepautoglioma.store.model_file import load_model
 
 FEATURES_COMPARED = 200
 MEAN_TOLERANCE = 1e-3

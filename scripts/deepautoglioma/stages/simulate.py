@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from deepautoglioma.cohort import OMICS
-from deepautoglioma.io.tsv import write_tsv
+from deepautoglioma.io.text.tsv import write_tsv
 from deepautoglioma.runtime import say
 from deepautoglioma.simulate import Simulation, simulate
 from deepautoglioma.simulate.patients import CONTROL_PREFIXES, CONTROLS

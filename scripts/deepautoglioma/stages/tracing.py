@@ -5,11 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.cohort_file import load_cohort
-from deepautoglioma.io.model_file import load_model
-from deepautoglioma.io.result_file import read_result
 from deepautoglioma.origin import Origin, lineage_of, table_digest
 from deepautoglioma.source import Source
+from deepautoglioma.store.cohort_file import load_cohort
+from deepautoglioma.store.model_file import load_model
+from deepautoglioma.store.result_file import read_result
 
 HANDED_ON = ("genes.tsv", "folds.tsv", "predictions.tsv")
 TABLE_OPTIONS = ("genes", "predictions")

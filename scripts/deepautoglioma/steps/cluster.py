@@ -119,7 +119,7 @@ class Cluster(Step):
 
     def _adjustment(self, state: State) -> np.ndarray:
         """Removes from the latent features all linear association with the covariates."""
-        from deepautoglioma.io.covariates import typed_covariates
+        from deepautoglioma.io.clinical.covariates import typed_covariates
 
         assert state.latent is not None
         identity = np.eye(state.latent.shape[1], dtype=np.float32)

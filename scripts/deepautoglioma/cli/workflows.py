@@ -1,0 +1,129 @@
+"""The Galaxy workflows' chains of stages, for the command line."""
+
+import shutil
+from argparse import Namespace
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from deepautoglioma.cli.runner import execute
+from deepautoglioma.commands import STAGES
+from deepautoglioma.commands.values import flag, resolve
+from deepautoglioma.errors import InputError
+from deepautoglioma.evaluation.design import Design
+from deepautoglioma.io.clinical.covariates import check_covariates
+from deepautoglioma.io.omics.gene_sets import read_gene_sets
+from deepautoglioma.model import STEPS
+from deepautoglioma.runtime import say
+from deepautoglioma.store.cohort_file import load_cohort
+from deepautoglioma.store.model_file import load_model
+
+CLASSIFICATION = ("differential", "survival", "pair", "encode", "classify", "evaluate")
+PROGNOSIS = ("pair", "encode", "survival", "cluster", "classify", "evaluate")
+COPIED = {"samples.tsv": "prepare", "metrics.tsv": "evaluate", "predictions.tsv": "evaluate"}
+MAIN_FILES = ("report.pdf", "cohort.h5mu", "model.zip", "stages/prepare/result.zip", *COPIED)
+
+
+class Chain:
+    """Runs stages into stages/NAME/, handing each the cohort, the latest model and its options.
+
+    Parameters
+    ----------
+    options : Namespace
+        The workflow's options.
+    out : Path
+        An empty folder.
+    """
+
+    def __init__(self, options: Namespace, out: Path) -> None:
+        self.out = out
+        self.given = {name: value for name, value in vars(options).items() if value is not None}
+        self.results: list[Path] = []
+
+    def train(self, names: tuple[str, ...]) -> None:
+        """Run prepare and then these stages, having first looked for what would stop a later one."""
+        self._check_options()
+        read_gene_sets(self.given.get("gene_sets", []))
+        self.run("prepare")
+        self._check_cohort(names)
+        self.run(*names)
+
+    def run(self, *names: str) -> None:
+        """Run stages, each with those of the workflow's options that it has."""
+        for name in names:
+            self.run_with(name, *(option.name for option in STAGES[name].options))
+
+    def run_with(self, name: str, *shared: str, **options: Any) -> None:
+        """Run a stage with the `shared` options of the workflow, and these others."""
+        say(f"== {name}")
+        given = {option: self.given.get(option) for option in shared} | options
+        (folder := self.out / "stages" / name).mkdir(parents=True)
+        execute(name, resolve(STAGES[name], given), folder)
+        self.results.append(folder / "result.zip")
+        for option, file in (("cohort", "cohort.h5mu"), ("model", "model.zip")):
+            if (folder / file).exists():
+                self.given[option] = folder / file
+
+    def file(self, stage: str, name: str) -> Path:
+        """Where a stage wrote the file of this name."""
+        return self.out / "stages" / stage / name
+
+    def finish(self) -> None:
+        """Write the report, and put the main files beside it."""
+        execute("report", resolve(STAGES["report"], {"results": self.results}), self.out)
+        self.given["cohort"].rename(self.out / "cohort.h5mu")
+        self.given["model"].rename(self.out / "model.zip")
+        for name, stage in COPIED.items():
+            shutil.copyfile(self.file(stage, name), self.out / name)
+
+    def _check_options(self) -> None:
+        for name in ("repeats", "covariates"):
+            if self.given.get("folds") == 0 and name in self.given:
+                raise InputError(
+                    f"{flag(name)} is for the evaluation, which --folds 0 skips. Leave one of them out."
+                )
+
+    def _check_cohort(self, stages: tuple[str, ...]) -> None:
+        cohort, recipe = load_cohort(self.given["cohort"]), load_model(self.given["model"])
+        table = str(self.given.get("clinical") or self.given.get("survival_table"))
+        columns = [*self.given.get("covariates", ()), *self.given.get("adjust_for", ())]
+        check_covariates(cohort.clinical, columns, table)
+        for role in filter(STEPS.__contains__, stages):
+            recipe.steps.append(recipe.step_from_preset(role))
+        chosen = {field.name: self.given[field.name] for field in fields(Design) if field.name in self.given}
+        Design.of(recipe, **chosen).check(recipe, cohort, table)
+
+
+def classification(options: Namespace, out: Path) -> None:
+    """Learn known subtypes, score the model and report. The parameters are those of `Chain`."""
+    if not options.label:
+        raise InputError("Classification needs known subtypes. Name their clinical column with --label.")
+    chain = Chain(options, out)
+    chain.train(CLASSIFICATION)
+    if "covariates" in chain.given:
+        chain.run_with("covariates", "cohort", "covariates", predictions=chain.file("evaluate", "folds.tsv"))
+    chain.run_with("enrich", "gene_sets", genes=chain.file("pair", "genes.tsv"))
+    chain.finish()
+
+
+def prognosis(options: Namespace, out: Path) -> None:
+    """Find survival subtypes, score and explain them, and report. The parameters are those of `Chain`."""
+    if not (options.time and options.event):
+        raise InputError("Prognosis needs survival data. Name its clinical columns with --time and --event.")
+    if options.classes:
+        raise InputError(
+            "Prognosis has no classes to choose. Choose patients with --keep COLUMN=VALUE,VALUE."
+        )
+    # Known subtypes are only something to compare with here: patients without one still count.
+    if options.label and options.folds == 0:
+        raise InputError(
+            "Prognosis compares --label with held-out calls, which --folds 0 skips. Leave one of them out."
+        )
+    if options.label:
+        options.covariates, options.label = [*(options.covariates or []), options.label], None
+    chain = Chain(options, out)
+    chain.train(PROGNOSIS)
+    chain.run_with("covariates", "cohort", "covariates", predictions=chain.file("evaluate", "folds.tsv"))
+    chain.run("drivers")
+    chain.run_with("enrich", "gene_sets", genes=chain.file("drivers", "genes.tsv"))
+    chain.finish()

@@ -1,0 +1,1 @@
+"""Clinical tables: labels, survival and covariates."""

@@ -1,0 +1,142 @@
+"""Each sample's patient, label and survival, from one or two clinical tables."""
+
+import re
+from argparse import Namespace
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import pandas as pd
+
+from deepautoglioma.errors import InputError
+from deepautoglioma.io.clinical import outcomes
+from deepautoglioma.io.clinical.clinical_table import ClinicalTable, link, read_clinical_table
+from deepautoglioma.io.clinical.column_values import among, split_choice
+from deepautoglioma.io.clinical.survival_times import check_deaths_are_timed, follow_up, read_days
+from deepautoglioma.io.text.remarks import Remarks
+from deepautoglioma.io.text.sample_ids import BARCODE, sample_id, sample_keys
+from deepautoglioma.names import column_key, find_column, matching_columns, no_such_column
+
+_PATIENT_COLUMN = re.compile(r"(patient|case|subject|donor|participant)(id|identifier|number|no)?")
+
+
+@dataclass
+class Clinical:
+    samples: pd.DataFrame
+    """Indexed by sample id: `patient`, and `label`, `time` and `event` where asked for."""
+    text: pd.DataFrame
+    set_aside: pd.Series
+    """For each sample that the user's choice of samples or classes excludes, the reason."""
+    flaws: pd.Series
+    """For each sample whose survival was set to unknown, the reason."""
+    is_subset: bool
+    """Whether the user chose samples by a column, so that samples without a row are not among them."""
+
+
+def read_clinical(options: Namespace, ids: Collection[str] = ()) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The outcomes and the text of the chosen samples. `ids`, if known, help to find the id column."""
+    clinical = ClinicalFiles(options, Remarks()).match(ids)
+    chosen = clinical.samples.index.difference(clinical.set_aside.index)
+    return clinical.samples.loc[chosen], clinical.text.loc[chosen]
+
+
+class ClinicalFiles:
+    """Opened before the matrices, so that a wrong column name fails at once; matched to them after."""
+
+    def __init__(self, options: Namespace, remarks: Remarks) -> None:
+        self.options, self.remarks = options, remarks
+        if bool(options.time) != bool(options.event):
+            raise InputError(
+                "Survival needs both the time column and the event column. Name both, or neither."
+            )
+        if options.classes and not options.label:
+            raise InputError("Classes were chosen, but no column of subtypes. Name the label column too.")
+        times = [name.strip() for name in (options.time or "").split(",") if name.strip()]
+        batch = getattr(options, "batch", None)  # only prepare has one
+        others = (options.label, options.event, options.patient, batch)
+        names = [name for name in others if name]
+        sources = [source for source in (options.clinical, options.survival_table) if source]
+        self.tables = [read_clinical_table(source, (*names, *times)) for source in sources]
+        self.where = " and ".join(map(str, sources))
+        self.columns = list(dict.fromkeys(name for table in self.tables for name in table.frame))
+        one_column = options.time and (not times or matching_columns(self.columns, options.time))
+        self.times = [options.time] if one_column else times  # a column's name may hold a comma
+        for name in (*names, *self.times):
+            self._find(name)
+
+    def known_keys(self) -> set[str]:
+        return {key for table in self.tables for name in table.id_candidates() for key in table.keys(name)}
+
+    def match(self, ids: Collection[str]) -> Clinical:
+        keys = set(sample_keys(ids))
+        for table in self.tables:
+            table.key_by(table.id_column(keys), self.options.tissue)
+        if len(self.tables) == 2:
+            main, other = sorted(self.tables, key=lambda table: -len(keys & set(sample_keys(table.ids))))
+            link(main, other)
+        chosen = self._choose_rows() if self.options.keep else None
+        text = pd.concat([table.text() for table in self.tables], axis=1).sort_index()
+        text = text.loc[:, ~text.columns.duplicated()].rename_axis("sample")
+        samples = pd.DataFrame({"patient": self._patients(text)})
+        reasons = pd.Series(None, text.index, object)
+        if self.options.label:
+            table, cells = self._find(self.options.label)
+            samples["label"] = table.by_sample(outcomes.read_labels(cells, self.remarks))
+            if self.options.classes:
+                wanted = among(
+                    samples["label"], self.options.classes, f"{table.source}, column '{cells.name}'"
+                )
+                reasons[~wanted & samples["label"].notna()] = "not one of the chosen classes"
+        if chosen is not None:
+            reasons[~text.index.isin(chosen)] = f"not among the chosen samples ({self.options.keep})"
+        flaws = self._add_survival(samples) if self.times else pd.Series(dtype=object, index=text.index[:0])
+        return Clinical(samples, text, reasons.dropna(), flaws, chosen is not None)
+
+    def _find(self, name: str, survival: bool = False) -> tuple[ClinicalTable, pd.Series]:
+        """A column in both tables is taken from the survival table for survival, and else from the first."""
+        for table in reversed(self.tables) if survival else self.tables:
+            if matching_columns(table.frame, name):
+                return table, table.frame[find_column(table.frame, name, table.source)]
+        raise no_such_column(self.columns, name, self.where)
+
+    def _choose_rows(self) -> pd.Series:
+        """The ids of the chosen samples. Their other rows are dropped, so as not to conflict."""
+        name, values = split_choice(self.options.keep, self.columns)
+        table, cells = self._find(name)
+        wanted = among(cells, values, f"{table.source}, column '{cells.name}'")[table.ids.index]
+        chosen = table.ids[wanted.to_numpy()]
+        table.ids = table.ids[wanted.to_numpy() | ~table.ids.isin(chosen).to_numpy()]
+        return chosen
+
+    def _patients(self, text: pd.DataFrame) -> pd.Series:
+        """A column named for the patient is used unasked, since overlooking it would leak across folds."""
+        own = text.index.to_series()
+        named = [name for name in text if _PATIENT_COLUMN.fullmatch(column_key(name))]
+        # Few values mean a category, such as case or control, and not patients.
+        likely = [name for name in named if text[name].count() > text[name].nunique() > len(text) / 10 + 2]
+        if not (self.options.patient or (likely and not all(map(BARCODE.match, text.index)))):
+            return own
+        table, cells = self._find(self.options.patient or likely[0])
+        patients = table.by_sample(outcomes.read_labels(cells.map(sample_id, na_action="ignore"), Remarks()))
+        return patients.reindex(text.index).fillna(own)
+
+    def _add_survival(self, samples: pd.DataFrame) -> pd.Series:
+        table, cells = self._find(self.options.event, survival=True)
+        event = table.by_sample(outcomes.read_events(cells, self.options.event_value, table.source))
+        event = event.reindex(samples.index)
+        found = [self._find(name, survival=True) for name in self.times]
+        columns = [(owner.frame, str(column.name), owner.source) for owner, column in found]
+        if len(columns) == 1:
+            check_deaths_are_timed(*columns[0])
+        days = read_days(columns, self.options.time_unit, self.remarks)
+        times = [
+            owner.by_sample(column).reindex(samples.index)
+            for (owner, _), column in zip(found, days, strict=True)
+        ]
+        time, conflicts = follow_up(times, event, found[-1][0].source, self.remarks)
+        flaws = pd.Series(None, samples.index, object)
+        flaws[time.isna() & event.notna()] = "an event but no time"
+        flaws[time.notna() & event.isna()] = "a time but no event"
+        flaws[time < 0] = "a negative time"
+        flaws.update(conflicts)
+        samples["time"], samples["event"] = time.mask(flaws.notna()), event.mask(flaws.notna())
+        return flaws.dropna()

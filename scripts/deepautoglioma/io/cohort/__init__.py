@@ -1,0 +1,1 @@
+"""Matching the files' samples into one cohort, with its controls."""

@@ -1,0 +1,281 @@
+"""A cohort from the user's files."""
+
+from argparse import Namespace
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from deepautoglioma.cohort import OMICS, Cohort, Omic, content_digest
+from deepautoglioma.commands.values import flag
+from deepautoglioma.errors import InputError
+from deepautoglioma.io.clinical.reader import Clinical, ClinicalFiles
+from deepautoglioma.io.cohort.controls import CONTROL_OPTIONS, Controls, choose_controls, read_control_files
+from deepautoglioma.io.cohort.marked_controls import chosen_controls, leave_out_other_studies, normal_rows
+from deepautoglioma.io.cohort.near_identical import join_near_identical
+from deepautoglioma.io.cohort.sample_account import (
+    account_of,
+    describe_controls,
+    describe_samples,
+    reasons_unused,
+    with_controls,
+    with_patients,
+)
+from deepautoglioma.io.cohort.training_checks import check_outcomes, require_outcome
+from deepautoglioma.io.omics.annotation import read_feature_map
+from deepautoglioma.io.omics.feature_ids import CPG, EXCLUDED, share
+from deepautoglioma.io.omics.feature_list import read_features
+from deepautoglioma.io.omics.omic import check_scale, gather
+from deepautoglioma.io.omics.omic_samples import Column, Columns, drop_omic_from_ids, read_columns, usable_ids
+from deepautoglioma.io.omics.sample_sheet import read_sample_sheet
+from deepautoglioma.io.text.remarks import Remarks
+from deepautoglioma.io.text.sample_ids import normal_kind, nothing_in_common, respelled, sample_id, tissue_of
+from deepautoglioma.names import feature_key, listed
+
+_CLINICAL_CHOICES = ("label", "classes", "time", "event", "keep", "patient")
+MOST_VALUES_NAMED = 4
+
+
+@dataclass
+class Reading:
+    cohort: Cohort
+    samples: pd.DataFrame
+    """Every sample in any file: `sample`, `used`, `reason`, its column in each omic, outcomes and `note`."""
+    features: pd.DataFrame
+    """`omic`, `feature`, `original`, `used` and `reason` of each feature renamed, merged or left out."""
+    remarks: Remarks
+
+
+def read_cohort(options: Namespace, training: bool) -> Reading:
+    """Read the omics and the clinical tables, and match their samples.
+
+    Parameters
+    ----------
+    options : argparse.Namespace
+        The options of `prepare` or of `predict`.
+    training : bool
+        For training, tumours need an outcome, and normal tissue becomes controls. Otherwise every measured
+        sample that was chosen is kept, normal tissue too, but without an outcome.
+
+    Returns
+    -------
+    Reading
+    """
+    reader = _Reader(options, training)
+    remarks, columns, clinical = reader.remarks, reader.columns, reader.clinical
+    marked = reader.marked_as_controls()
+    if not training:
+        columns = reader.with_normals()
+        clinical = clinical and _without_outcomes(clinical, marked.index)
+    reasons = reasons_unused(columns, clinical, training)
+    if controls := reader.controls(marked, reasons) if training else None:
+        reasons[reasons.index.isin(controls.from_matrices)] = "it is a control"
+
+    cohort, features = reader.tumours(columns, clinical, reasons)
+    reader.note_unread(features)
+    if controls and len(controls.samples):
+        cohort = replace(cohort, controls=reader.gathered(controls))
+    cohort, near_identical = join_near_identical(cohort, remarks)
+    if training and reader.files:
+        check_outcomes(cohort, options, reader.files.where)
+    if training:
+        cohort = replace(cohort, run=content_digest(cohort), selection=_selection(options))
+    account = account_of(reasons, columns, clinical)
+    account = with_patients(account, cohort, near_identical)
+    if controls:
+        if cohort.controls:
+            controls.samples = cohort.controls.samples
+        account = with_controls(account, controls)
+        describe_controls(controls, remarks)
+    describe_samples(cohort, account, clinical, remarks)
+    return Reading(cohort, account, features, remarks)
+
+
+class _Reader:
+    """The user's files, opened and matched. TCGA's normal samples are kept apart from the other columns."""
+
+    def __init__(self, options: Namespace, training: bool) -> None:
+        self.options, self.training, self.remarks = options, training, Remarks()
+        sources = {omic: files for omic in OMICS if (files := getattr(options, omic))}
+        if not sources:
+            raise InputError(
+                "There is nothing to read. Give an expression matrix, a methylation matrix, or both."
+            )
+        if not training and any(getattr(options, name, None) for name in CONTROL_OPTIONS):
+            raise InputError("Controls are for training. Leave them out when reading new samples.")
+        self.files = files = _clinical_files(options, training, self.remarks)
+        self.symbols = read_feature_map(options.feature_map) if options.feature_map else {}
+        self.excluded = (
+            set(feature_key(read_features(options.exclude_features))) if options.exclude_features else set()
+        )
+        self.renames = read_sample_sheet(options.sample_sheet) if options.sample_sheet else {}
+        self.where = {
+            omic: f"{first} and the other files" if others else str(first)
+            for omic, (first, *others) in sources.items()
+        }
+        known = files.known_keys() if files else set()
+        read = {
+            omic: read_columns(omic, sources[omic], known, options.tissue, self.renames) for omic in sources
+        }
+        self.normals = {omic: [c for c in every if normal_kind(c.sample)] for omic, every in read.items()}
+        self.columns = {omic: [c for c in every if not normal_kind(c.sample)] for omic, every in read.items()}
+        drop_omic_from_ids(self.columns, known)
+        self.clinical = files.match(usable_ids(*self.columns.values())) if files else None
+        _match_ids(self.columns, self.clinical, self.where, files.where if files else "", training)
+
+    def with_normals(self) -> Columns:
+        return {omic: every + self.normals[omic] for omic, every in self.columns.items()}
+
+    def marked_as_controls(self) -> pd.Series:
+        """The kind of each measured sample that the clinical table marks as not being the tumour."""
+        if not (self.clinical and self.files):
+            return pd.Series(dtype=object)
+        measured, chosen = usable_ids(*self.columns.values()), pd.Series(dtype=object)
+        if self.training and self.options.controls:
+            barcoded = any(self.normals.values())
+            chosen = chosen_controls(self.options.controls, self.clinical, self.files.where, barcoded)
+            if len(chosen) and measured.isdisjoint(chosen.index):
+                raise InputError(
+                    f"{self.files.where}: the matrices hold none of the controls, such as "
+                    f"{listed(chosen.index[:2])}. Check their ids, or give their values as files of controls."
+                )
+        unasked = normal_rows(
+            self.options, self.clinical, measured - set(chosen.index), self.training, self.remarks
+        )
+        return pd.concat([chosen, unasked])
+
+    def controls(self, marked: pd.Series, reasons: pd.Series) -> Controls:
+        normals = [column for every in self.normals.values() for column in every]
+        leave_out_other_studies(normals, usable_ids(*self.columns.values()), reasons.index[reasons == ""])
+        given = read_control_files(self.options, list(self.columns), self.renames)
+        for omic, every in given.items():
+            check_scale(omic, [column for column in every if not column.reason], False, self.remarks)
+        controls = choose_controls(
+            self.options, given, self.with_normals(), marked, self.clinical, self.remarks
+        )
+        for omic, every in self.normals.items():
+            controls.columns[omic] += [column for column in every if column.reason]
+        return controls
+
+    def tumours(
+        self, columns: Columns, clinical: Clinical | None, reasons: pd.Series
+    ) -> tuple[Cohort, pd.DataFrame]:
+        """The samples without a reason against them, and what became of the features."""
+        ids = reasons.index[reasons == ""]
+        omics, changes = {}, []
+        for omic, every in columns.items():
+            if not (used := _in_order(every, ids)):
+                first = min(usable_ids(every))
+                raise InputError(
+                    f"{self.where[omic]}: none of its samples can be used. For example, '{first}': "
+                    f"{reasons[first]}. Check the clinical columns and the choice of samples and classes."
+                )
+            for note in (note for column in used for note in column.matrix.notes):
+                self.remarks.note(f"{self.where[omic]}: {note}")
+            check_scale(omic, used, self.training, self.remarks)
+            omics[omic], changed = self._omic(omic, used, ids, self.remarks)
+            changes.append(changed.assign(omic=omic))
+        samples = clinical.samples.reindex(ids) if clinical else pd.DataFrame({"patient": None}, ids)
+        samples["patient"] = samples["patient"].where(samples["patient"].notna(), ids.map(sample_id))
+        text = clinical.text.reindex(ids) if clinical else pd.DataFrame(index=ids)
+        features = pd.concat(changes, ignore_index=True)[["omic", "feature", "original", "used", "reason"]]
+        return Cohort(samples, omics, text), features.astype({"used": bool})
+
+    def gathered(self, controls: Controls) -> Cohort:
+        """Each omic has the features of all its files, with NaN where a platform lacks one."""
+        ids, remarks = controls.samples.index, Remarks()
+        omics = {
+            omic: self._omic(omic, used, ids, remarks)[0]
+            for omic, every in controls.columns.items()
+            if (used := _in_order(every, ids))
+        }
+        return Cohort(controls.samples, omics, pd.DataFrame(index=ids))
+
+    def note_unread(self, features: pd.DataFrame) -> None:
+        """Warn of options that had nothing to act on. Workflows pass them along, so they are not refused."""
+        options, lacks = self.options, {}
+        every = [column for own in self.with_normals().values() for column in own]
+        matrices = {id(column.matrix): column.matrix for column in every}.values()
+        if not options.time:
+            lacks["time_unit"] = lacks["event_value"] = "no survival columns were named"
+        if options.tissue != "primary" and not any(tissue_of(column.name) for column in every):
+            lacks["tissue"] = (
+                "no sample has a TCGA barcode that states its tissue. Choose samples with --keep"
+            )
+        if all(share(matrix.features, CPG) > 0.5 for matrix in matrices):
+            lacks["feature_map"] = "CpGs keep their ids. To link them to genes, give it as the annotation"
+        if not any((column.renamed_from or column.name) in self.renames for column in every):
+            lacks["sample_sheet"] = "it names none of their files or columns"
+        if not features["reason"].eq(EXCLUDED).any():
+            lacks["exclude_features"] = "it names none of their genes or CpGs"
+        for name, lack in lacks.items():
+            if getattr(options, name):
+                self.remarks.note(f"{flag(name)} had no effect on the tumours: {lack}.", serious=True)
+
+    def _omic(
+        self, omic: str, used: list[Column], ids: pd.Index, remarks: Remarks
+    ) -> tuple[Omic, pd.DataFrame]:
+        gathered = gather(omic, used, self.symbols, self.excluded, remarks)
+        gathered.values.flags.writeable = False
+        rows = pd.Index([column.sample for column in used]).get_indexer(ids)
+        return Omic(gathered.values, gathered.features, rows), gathered.changes
+
+
+def _in_order(columns: list[Column], ids: pd.Index) -> list[Column]:
+    return sorted((c for c in columns if not c.reason and c.sample in ids), key=lambda c: c.sample)
+
+
+def _without_outcomes(clinical: Clinical, normal: pd.Index) -> Clinical:
+    """Normal tissue is not scored under the subtype or the survival of its patient."""
+    samples = clinical.samples.copy()
+    samples.loc[normal, samples.columns.drop("patient")] = float("nan")
+    return replace(clinical, samples=samples)
+
+
+def _clinical_files(options: Namespace, training: bool, remarks: Remarks) -> ClinicalFiles | None:
+    if not (options.clinical or options.survival_table):
+        if training or any(getattr(options, name) for name in _CLINICAL_CHOICES):
+            raise InputError(
+                "The clinical table is missing. Give the table with each patient's subtype or survival."
+            )
+        return None
+    files = ClinicalFiles(options, remarks)
+    if training:
+        require_outcome(options, files.columns, files.where)
+    return files
+
+
+def _match_ids(
+    columns: Columns, clinical: Clinical | None, where: dict[str, str], table: str, training: bool
+) -> None:
+    """Give each sample one spelling, the clinical table's if it has one, and check that the files meet."""
+    described = set(clinical.samples.index) if clinical else set()
+    known, sides = set(described), {}
+    for omic, every in columns.items():
+        for column, sample in zip(every, respelled([column.sample for column in every], known), strict=True):
+            column.sample = sample
+        sides[omic] = usable_ids(every)
+        known |= sides[omic]
+    pairs = [(where[omic], ids, table, described) for omic, ids in sides.items()] if clinical else []
+    if not training and (any(ids & described for ids in sides.values()) or not any(sides.values())):
+        pairs = []
+    if training and len(sides) == 2:
+        pairs.append((where["expression"], sides["expression"], where["methylation"], sides["methylation"]))
+    for first, ours, second, theirs in pairs:
+        if ours.isdisjoint(theirs):
+            raise nothing_in_common(first, ours, second, theirs)
+
+
+def _selection(options: Namespace) -> dict[str, Any]:
+    filters = [] if options.tissue == "primary" else [f"{options.tissue} tumours"]
+    if options.classes:
+        filters.append(f"{options.label}={','.join(options.classes)}")
+    if options.keep:
+        column, _, values = options.keep.partition("=")
+        # A longer list may be of patients' ids, which a model must not hold.
+        filters.append(
+            options.keep if values.count(",") < MOST_VALUES_NAMED else f"a list of values of {column}"
+        )
+    end_point = options.time and f"{options.time} and {options.event}"
+    described = {"label": options.label, "end_point": end_point, "filters": filters}
+    return {name: value for name, value in described.items() if value}

@@ -1,0 +1,1 @@
+"""Matrices, annotations and lists of features."""

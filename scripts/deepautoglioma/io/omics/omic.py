@@ -1,0 +1,191 @@
+"""One omic's matrix from its chosen samples: features named, sorted and merged, values on one scale."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import polars as pl
+
+from deepautoglioma.errors import InputError
+from deepautoglioma.io.omics import scales
+from deepautoglioma.io.omics.feature_ids import CPG, EXCEL_DATE, PLATFORM_ID, name_features, share
+from deepautoglioma.io.omics.matrix import Matrix
+from deepautoglioma.io.omics.omic_samples import Column
+from deepautoglioma.io.text.limits import check_matrix_size
+from deepautoglioma.io.text.remarks import Remarks
+from deepautoglioma.names import counted, listed
+from deepautoglioma.runtime import in_threads
+
+MERGED = {"expression": "the highest value", "methylation": "the mean beta"}
+SCALE_CHECK_FEATURES = 2000
+
+
+@dataclass
+class Gathered:
+    values: np.ndarray
+    features: pd.Index
+    changes: pd.DataFrame
+    """`feature`, `original`, `used` and `reason` of each row that was renamed, merged or left out."""
+
+
+class _Arrangement:
+    """Where the rows of a file go among the cohort's sorted features."""
+
+    def __init__(self, named: pl.DataFrame, features: pl.Series, transcripts: bool) -> None:
+        self.transcripts = transcripts
+        kept = named.with_row_index("row").filter(pl.col("reason").is_null()).sort("feature", "original")
+        self.ids = kept["original"]
+        self.rows = kept["row"].to_numpy().astype(np.intp)
+        # Where each run of rows with one name begins, and its column; None if the file has every feature.
+        self.starts = _run_starts(kept["feature"])
+        complete = len(self.starts) == len(features)
+        self.targets = None if complete else features.search_sorted(kept["feature"].gather(self.starts))
+
+    def merged_rows(self) -> np.ndarray:
+        sizes = np.diff(self.starts, append=len(self.rows))
+        return self.rows[np.repeat(sizes > 1, sizes)]
+
+    def merge(self, values: np.ndarray, omic: str) -> np.ndarray:
+        if len(self.starts) == len(values):
+            return values
+        if omic == "expression" and self.transcripts:
+            totals = np.add.reduceat(
+                np.nan_to_num(np.exp2(values, dtype=np.float64) - 1).clip(0), self.starts
+            )
+            highest = np.fmax.reduceat(values, self.starts)
+            return np.where(highest > 0, np.log2(totals + 1), highest)
+        if omic == "expression":  # unlike a sum or a mean, the maximum is the same before and after a log
+            return np.fmax.reduceat(values, self.starts)
+        known = ~np.isnan(values)
+        totals = np.add.reduceat(np.where(known, values, 0), self.starts, dtype=np.float64)
+        with np.errstate(invalid="ignore"):
+            return totals / np.add.reduceat(known, self.starts, dtype=np.int32)
+
+
+def gather(
+    omic: str, columns: list[Column], symbols: dict[str, str], excluded: Collection[str], remarks: Remarks
+) -> Gathered:
+    """A row for each of `columns`. Nothing here lets one sample affect another."""
+    # Files that list the same features share one Series, so they are named and arranged once.
+    matrices = {id(column.matrix.features): column.matrix for column in columns}
+    named = {key: _named(matrix, symbols, excluded) for key, matrix in matrices.items()}
+    features = pl.concat([frame.filter(pl.col("reason").is_null())["feature"] for frame in named.values()])
+    features = features.sort()
+    features = features.gather(_run_starts(features))  # `unique` would hash every name
+    arrangements = {
+        key: _Arrangement(frame, features, matrices[key].transcripts) for key, frame in named.items()
+    }
+    check_matrix_size(columns[0].matrix.source, len(features), len(columns))
+    values = np.empty((len(columns), len(features)), np.float32)
+    rescale = scales.to_log2 if omic == "expression" else scales.to_betas
+
+    def fill(row: int) -> None:
+        column = columns[row]
+        arrangement = arrangements[id(column.matrix.features)]
+        direct = arrangement.targets is None and len(arrangement.rows) == len(features)
+        # With nothing to merge or spread, sort straight into the result. Only "clip" does so unbuffered.
+        profile = column.profile().take(arrangement.rows, out=values[row] if direct else None, mode="clip")
+        where = f"{column.matrix.source}, sample '{column.name}'"
+        column.change = rescale(profile, lambda at: f"{where}, feature '{arrangement.ids[at]}'")
+        if arrangement.targets is not None:
+            values[row] = np.nan
+            values[row, arrangement.targets] = arrangement.merge(profile, omic)
+        elif not direct:
+            values[row] = arrangement.merge(profile, omic)
+
+    list(in_threads(fill, range(len(columns))))
+    changes = pl.concat(_changes(named[key], arrangements[key], omic) for key in named)
+    changes = changes.unique().sort("feature", "original")
+    _describe(omic, columns, features, changes, remarks)
+    return Gathered(
+        values, pd.Index(features.to_numpy()), pd.DataFrame(changes.to_dict(as_series=False), dtype=object)
+    )
+
+
+def _run_starts(names: pl.Series) -> np.ndarray:
+    return np.flatnonzero(names.ne_missing(names.shift()))
+
+
+def _named(matrix: Matrix, symbols: dict[str, str], excluded: Collection[str]) -> pl.DataFrame:
+    named = name_features(matrix.features, {} if share(matrix.features, CPG) > 0.5 else symbols, excluded)
+    if not named["reason"].has_nulls():
+        raise InputError(
+            f"{matrix.source}: no feature is left. The first, '{named['original'][0]}', is left out: "
+            f"{named['reason'][0]}. Check the features' names, the feature map and the list to leave out."
+        )
+    return named
+
+
+def _changes(named: pl.DataFrame, arrangement: _Arrangement, omic: str) -> pl.DataFrame:
+    merged = arrangement.merged_rows()
+    rule = "the sum of the transcripts" if arrangement.transcripts else MERGED[omic]
+    used = pl.col("reason").is_null()
+    reason = (
+        pl.when(~used)
+        .then("reason")
+        .when(pl.Series(np.bincount(merged, minlength=len(named)) > 0))
+        .then(pl.lit(f"merged with others of this name by {rule}"))
+        .when(pl.col("feature") != pl.col("original"))
+        .then(pl.lit("renamed"))
+    )
+    return named.select("feature", "original", used=used, reason=reason).drop_nulls("reason")
+
+
+def _describe(
+    omic: str, columns: list[Column], features: pl.Series, changes: pl.DataFrame, remarks: Remarks
+) -> None:
+    title = omic.capitalize()
+    scalings = Counter(column.change for column in columns)
+    for change, count in sorted(scalings.items()):
+        if change:
+            remarks.note(
+                f"{title}: {change} in {count:,} of {counted(len(columns), 'sample')}.",
+                serious=len(scalings) > 1,
+            )
+    by_reason = changes.sort("reason", maintain_order=True).group_by("used", "reason", maintain_order=True)
+    for (used, reason), rows in by_reason:
+        fate = reason if used else f"left out ({reason})"
+        text = f"{title}: {counted(len(rows), 'feature')} {fate}, such as {listed(rows['original'][:3])}."
+        if reason == EXCEL_DATE:
+            remarks.note(f"{text} Export the matrix again with its symbols kept as text.", serious=True)
+        else:
+            remarks.note(text)
+    if omic == "expression" and share(features, PLATFORM_ID) > 0.5:
+        remarks.note(
+            f"Expression features are ids such as '{features[len(features) // 2]}', not gene symbols. Give a "
+            "feature map to link them to CpGs, gene sets and other platforms.",
+            serious=True,
+        )
+
+
+def check_scale(omic: str, columns: list[Column], training: bool, remarks: Remarks) -> None:
+    """What only a whole matrix shows: z-scores, which describe a cohort and not a sample, and betas."""
+    for matrix in {id(column.matrix): column.matrix for column in columns}.values():
+        values = matrix.excerpt(SCALE_CHECK_FEATURES)
+        if scales.is_standardised(values) and not (training and omic == "expression"):
+            raise InputError(
+                f"{matrix.source}: these are z-scores (every feature has mean 0 and SD 1), which depend on "
+                "the other samples and cannot be put on a common scale. Give the values from before scaling: "
+                "counts, TPM, RSEM or intensities for expression; betas or M-values for methylation."
+            )
+        if omic == "methylation" and scales.is_zero_centred(values):
+            raise InputError(
+                f"{matrix.source}: every CpG is centred on 0, so its level of methylation is lost. "
+                "Give the betas or M-values from before centring."
+            )
+        if omic != "expression" or not training:
+            continue
+        known = values[~np.isnan(values)]
+        if len(known) > 50 and known.min() >= 0 and known.max() <= 1 and known.mean() > 0.1:
+            raise InputError(
+                f"{matrix.source}: given as expression, its values lie between 0 and 1 like betas. "
+                "If the files are swapped, give it as methylation; otherwise give expression before scaling."
+            )
+        if scales.is_centred(values):
+            remarks.note(
+                f"The expression in {matrix.source} is centred gene by gene. The model can be trained on it, "
+                "but cannot call new samples reliably: for that, train on uncentred values.",
+                serious=True,
+            )

@@ -1,0 +1,1 @@
+"""From a user's file to rows of cells, and tables out."""

@@ -1,0 +1,1 @@
+"""The suite's own files: cohorts, models and results."""

@@ -1,0 +1,109 @@
+"""A stage's result on disk: its tables, its figures, and result.zip with what the report prints of them."""
+
+import json
+import platform
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from deepautoglioma import __version__
+from deepautoglioma.io.text.tsv import write_tsv
+from deepautoglioma.origin import Origin
+from deepautoglioma.result import Picture, Result, Table
+from deepautoglioma.source import Source
+from deepautoglioma.store.archive import MALFORMED, not_readable, read_archive, write_archive
+
+KIND, VERSION = "result", 3
+REMEDY = "Give the result (result.zip) of a DeepAutoGlioma tool, not its model, table or figure."
+LIBRARIES = {
+    "keras": "Keras",
+    "matplotlib": "Matplotlib",
+    "numba": "Numba",
+    "numpy": "NumPy",
+    "pandas": "pandas",
+    "polars": "Polars",
+    "scipy": "SciPy",
+    "sklearn": "scikit-learn",
+    "tensorflow": "TensorFlow",
+}
+
+
+def write_result(result: Result, folder: Path) -> None:
+    """Write a result's tables, its figures and result.zip.
+
+    Parameters
+    ----------
+    result : Result
+        What a stage found.
+    folder : Path
+        An existing folder.
+    """
+    write_files(result, folder)
+    write_archived(result, folder)
+
+
+def write_files(result: Result, folder: Path) -> None:
+    """Write the tables and figures alone. The parameters are those of `write_result`."""
+    for name, figure in result.figures.items():
+        (folder / f"{name}.png").write_bytes(figure.png)
+    for name, table in result.tables.items():
+        write_tsv(table.frame, folder / f"{name}.tsv")
+
+
+def write_archived(result: Result, folder: Path) -> None:
+    """Write result.zip alone. The parameters are those of `write_result`."""
+    described = vars(result) | {
+        "tables": {name: _describe(table) for name, table in excerpt(result).tables.items()},
+        "figures": {name: figure.caption for name, figure in result.figures.items()},
+        "origin": vars(result.origin),
+    }
+    manifest = {"result": described, "software": software_in_use()}
+    pngs = {f"{name}.png": figure.png for name, figure in result.figures.items()}
+    write_archive(folder / "result.zip", KIND, VERSION, manifest, pngs)
+
+
+def read_result(file: Source | Path) -> tuple[Result, list[str]]:
+    """The excerpt of a result, and the software that produced it."""
+    manifest, members = read_archive(file, KIND, VERSION, REMEDY)
+    try:
+        described = manifest["result"]
+        tables = {
+            name: Table(pd.DataFrame(table["rows"], columns=table["columns"]), table["caption"])
+            for name, table in described["tables"].items()
+        }
+        figures = {name: Picture(members[f"{name}.png"], text) for name, text in described["figures"].items()}
+        text = {name: described[name] for name in ("stage", "title", "headline", "summary", "methods")}
+        origin = Origin(**described["origin"]) if manifest["format_version"] >= 3 else Origin()
+        return Result(**text, tables=tables, figures=figures, origin=origin), list(manifest["software"])
+    except MALFORMED as error:
+        raise not_readable(Source.of(file), KIND, REMEDY) from error
+
+
+def excerpt(result: Result) -> Result:
+    """The result with its tables cut down to the rows and columns that the report prints."""
+    tables = {}
+    for name, table in result.tables.items():
+        rows = table.frame.head(table.shown)
+        if len(rows):
+            caption = table.caption
+            if len(rows) < len(table.frame):
+                caption += f" From {name}.tsv, which has {len(table.frame):,} rows."
+            tables[name] = Table(rows[table.columns] if table.columns else rows, caption)
+    return replace(result, tables=tables)
+
+
+def software_in_use() -> list[str]:
+    loaded = [
+        f"{name} {sys.modules[key].__version__}" for key, name in LIBRARIES.items() if key in sys.modules
+    ]
+    return [f"DeepAutoGlioma {__version__}", f"Python {platform.python_version()}", *loaded]
+
+
+def _describe(table: Table) -> dict[str, Any]:
+    rows = table.frame.astype(object).where(table.frame.notna(), None).to_numpy().tolist()
+    # Not DataFrame.to_json, which rounds small p-values to zero.
+    plain = json.loads(json.dumps(rows, default=lambda number: number.item()))
+    return {"caption": table.caption, "columns": list(map(str, table.frame.columns)), "rows": plain}
