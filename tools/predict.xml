@@ -11,7 +11,10 @@
         <expand macro="features"/>
         <section name="outcomes" title="Known outcomes, to validate the model">
             <expand macro="clinical"/>
-            <param argument="--recalibrate" type="boolean" checked="false" label="Recalibrate survival for this platform" help="For a survival model. Needs 20 patients, with 10 deaths. Returns a model that gives chances of survival for other patients of this platform."/>
+            <param argument="--recalibrate" type="select" optional="true" label="Recalibrate survival for this platform" help="For a survival model. Needs 20 patients, with 10 deaths. Returns a model that gives chances of survival for other patients of this platform.">
+                <option value="yes">Yes</option>
+                <option value="no">No</option>
+            </param>
         </section>
         <expand macro="settings">
             <param argument="--threshold" type="float" min="0" max="1" optional="true" label="Least probability for a call"/>
@@ -26,7 +29,7 @@
         <expand macro="table" file="predictions" label="Predictions"/>
         <data name="report" format="pdf" from_work_dir="out/report.pdf" label="Prediction report"/>
         <data name="recalibrated" format="zip" from_work_dir="out/model.zip" label="Recalibrated model">
-            <filter>outcomes['recalibrate']</filter>
+            <filter>outcomes['recalibrate'] == 'yes'</filter>
         </data>
     </outputs>
     <tests>

@@ -120,7 +120,7 @@ def _review_typicality(
     most_noise = np.where(foreign, np.inf, MOST_NOISE)
     if omic == "expression":
         # With no absolute scale, another lab's bias is large, and lies along the tumours' axes too.
-        along = along / BATCH_ALLOWANCE / np.where(foreign, noise.clip(1), 1)
+        along = along * np.sqrt(share) / BATCH_ALLOWANCE / np.where(foreign, noise.clip(1), 1)
     else:
         # Betas unmix exactly, so a sample that stays noisy after that was no diluted tumour of this kind.
         most_noise = np.where(share < CLEARLY_IMPURE, 1, most_noise)
