@@ -29,6 +29,7 @@ lint: $(PRODUCT)
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
+	.venv/bin/lint-imports
 
 lint-galaxy: $(GALAXY) $(FIXTURES)
 	.venv-galaxy/bin/planemo lint --report_level warn --fail_level warn tools

@@ -24,3 +24,7 @@ def test_the_documented_example_runs(test_data, tmp_path, monkeypatch):
 def test_read_tables_refuses_the_settings_of_a_model(test_data, setting):
     with pytest.raises(deepautoglioma.InputError, match="read_tables has no option"):
         deepautoglioma.read_tables(expression=test_data / "expression.tsv", training=False, **setting)
+
+
+def test_dir_shows_the_public_names():
+    assert {"Model", "Classify", "cross_validate", "cox_screen"} <= set(dir(deepautoglioma))

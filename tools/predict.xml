@@ -49,6 +49,23 @@
             <expand macro="test_table" file="samples" has="\n007\tyes\t"/>
             <expand macro="test_pdf"/>
         </test>
+        <test expect_num_outputs="8">
+            <param name="model" value="fitted/prognosis.zip" ftype="zip"/>
+            <param name="expression" value="new-expression.tsv" ftype="tabular"/>
+            <section name="outcomes">
+                <param name="clinical" value="new-clinical.tsv" ftype="tabular"/>
+                <param name="time" value="os_days"/>
+                <param name="event" value="os_event"/>
+                <param name="recalibrate" value="yes"/>
+            </section>
+            <output name="recalibrated" ftype="zip">
+                <assert_contents>
+                    <has_archive_member path="manifest.json">
+                        <has_text text="recalibrations&quot;"/>
+                    </has_archive_member>
+                </assert_contents>
+            </output>
+        </test>
     </tests>
     <help><![CDATA[
 **What it does**

@@ -37,7 +37,9 @@ def number(text):
 
 
 def test_version_and_pins_are_the_packages():
-    pins = dict(line.split()[0].split("==") for line in (ROOT / "requirements.txt").read_text().splitlines())
+    lines = (ROOT / "requirements.txt").read_text().splitlines()
+    pins = dict(line.split()[0].split("==") for line in lines)
+    assert pins.pop("tensorflow") == pins["tensorflow-cpu"]  # PyPI's name on Arm; conda-forge has one for all
     expected = {"python": "3.11"} | {CONDA_NAMES.get(name, name): version for name, version in pins.items()}
     for tool in TOOLS.values():
         assert tool.get("version").startswith(f"{__version__}+galaxy")
