@@ -37,10 +37,8 @@ def new_card(steps: Sequence[Step], state: State) -> Card:
     if "label" in patients and not any(step.role in ("cluster", "risk") for step in steps):
         population["classes"] = patients["label"].astype(object).value_counts().sort_index().to_dict()
     if "event" in patients:
-        population |= {
-            "with_survival": int(patients["event"].count()),
-            "deaths": int(patients["event"].sum()),
-        }
+        events = patients["event"]
+        population |= {"with_survival": int(events.count()), "deaths": int(events.sum())}
     return {
         "date": date.today().isoformat(),
         "population": population | state.cohort.selection,
@@ -85,11 +83,7 @@ def _control_checks(controls: Controls | None, omic: str) -> Iterator[tuple[str,
             (told & ~confounded, True, f"from {entry['source']}"),
             (told & confounded, True, f"from {entry['source']}, whose platform may be taken for their kind"),
             (alike, False, "too like the training tumours to tell"),
-            (
-                blind,
-                False,
-                "told only in new samples with features that the training samples lack",
-            ),
+            (blind, False, "told only in new samples with features that the training samples lack"),
         ):
             if among.any():
                 yield "controls", omic, present, f"{detail}: {', '.join(kinds[among])}"
@@ -99,11 +93,7 @@ def _control_checks(controls: Controls | None, omic: str) -> Iterator[tuple[str,
 
 def _purity_check(controls: Controls | None, omic: str) -> tuple[str, str, bool, str]:
     if controls and omic in controls.purity_:
-        return (
-            "tumour fraction",
-            omic,
-            True,
-            f"normal tissue is taken out; no call under {LEAST_FRACTION:.0%}",
-        )
+        detail = f"normal tissue is taken out; no call under {LEAST_FRACTION:.0%}"
+        return "tumour fraction", omic, True, detail
     lack = "no usable normal tissue of this platform, so an impure tumour may get a wrong call"
     return "tumour fraction", omic, False, lack

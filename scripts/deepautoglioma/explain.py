@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.model import Model
-from deepautoglioma.steps.panel import Blocks, side_by_side
-from deepautoglioma.steps.state import State
+from deepautoglioma.steps.panel import side_by_side
+from deepautoglioma.steps.state import Blocks, State
 
 PATH = (0.2, 0.5, 0.8)
 """Points between the average patient and the sample, for integrated gradients."""
@@ -13,7 +13,23 @@ PROBE = r"(cg|rs|ch\.)\d"
 
 
 def markers(model: Model, state: State, top: int = 25) -> pd.DataFrame:
-    """subtype, omic, feature, gene, direction and weight: each omic's top features for each subtype."""
+    """Find each subtype's marker features, by integrated gradients on the subtype's mean profile.
+
+    Parameters
+    ----------
+    model : Model
+        Fitted, with a classifier.
+    state : State
+        What the model made of some samples. Those with every omic give the mean profiles.
+    top : int, default 25
+        The most features for each subtype and omic.
+
+    Returns
+    -------
+    DataFrame
+        subtype, omic, feature, gene, direction (high or low) and weight (the feature's share of all positive
+        attribution to the subtype).
+    """
     assert state.probabilities is not None
     blocks = model.get("classify").panel(state).read(state)
     members = (state.probabilities * state.paired[:, None]).T.astype(np.float32)
@@ -26,8 +42,22 @@ def markers(model: Model, state: State, top: int = 25) -> pd.DataFrame:
 
 
 def explain(model: Model, state: State, top: int = 10) -> pd.DataFrame:
-    """sample, subtype, omic, feature, gene, direction, deviation and weight: what speaks most for each
-    sample's likeliest subtype, `top` from each omic. `deviation` is the scaled distance from the mean."""
+    """Find the features that most support each sample's likeliest subtype, by integrated gradients.
+
+    Parameters
+    ----------
+    model : Model
+        Fitted, with a classifier.
+    state : State
+        What the model made of the samples.
+    top : int, default 10
+        The most features for each sample and omic.
+
+    Returns
+    -------
+    DataFrame
+        The columns of `markers`, with sample and deviation (the scaled distance from the training mean).
+    """
     assert state.probabilities is not None
     blocks = model.get("classify").panel(state).read(state)
     table = _top_features(model, state, blocks, state.probabilities.argmax(1), top)
@@ -36,7 +66,21 @@ def explain(model: Model, state: State, top: int = 10) -> pd.DataFrame:
 
 
 def genes_of(model: Model, state: State, omic: str, columns: np.ndarray) -> pd.Series:
-    """Genes, indexed by column. A CpG has a row for each gene that pair linked it to, or none."""
+    """Name the genes that some features belong to.
+
+    Parameters
+    ----------
+    model : Model
+    state : State
+    omic : str
+    columns : int array
+        Positions among the omic's features.
+
+    Returns
+    -------
+    Series
+        Genes, indexed by column. A CpG has a row for each gene that Pair linked it to, or none.
+    """
     pair = model.get("pair")
     if omic == "methylation" and pair and pair.links and len(pair.links["cpg"]) and pair.averaged_ is None:
         wanted = np.isin(pair.links["cpg"], columns)
@@ -46,7 +90,7 @@ def genes_of(model: Model, state: State, omic: str, columns: np.ndarray) -> pd.S
 
 
 def _top_features(model: Model, state: State, blocks: Blocks, classes: np.ndarray, top: int) -> pd.DataFrame:
-    """A feature's weight is its share of all that speaks for the class."""
+    """A feature's weight is its share of all positive attribution to the class."""
     classify = model.get("classify")
     gradients = [
         classify.gradient(state, {name: b * point for name, b in blocks.items()}, classes) for point in PATH

@@ -18,13 +18,12 @@ from deepautoglioma.steps.cluster import Cluster
 from deepautoglioma.steps.controls import Controls
 from deepautoglioma.steps.differential import Differential
 from deepautoglioma.steps.encode import Encode
-from deepautoglioma.steps.likeness import Verdict
 from deepautoglioma.steps.pair import Pair
 from deepautoglioma.steps.prepare import Prepare
 from deepautoglioma.steps.recognise import Recognise
 from deepautoglioma.steps.review import review_samples
 from deepautoglioma.steps.risk import Risk
-from deepautoglioma.steps.state import State
+from deepautoglioma.steps.state import State, Verdict
 from deepautoglioma.steps.survival import Survival
 
 STEPS: dict[str, type[Step]] = {
@@ -36,6 +35,21 @@ GIVE_RESULTS = ("cluster", "risk", "classify")
 
 @dataclass(eq=False)
 class Model:
+    """A chain of steps that is fitted on a cohort, and then calls new samples.
+
+    Parameters
+    ----------
+    steps : list of Step, default empty
+        In the order in which they run, starting with Prepare. Fitting adds Controls and Recognise.
+    preset : str, default "default"
+        The settings that `step_from_preset` gives: "default", "paper-lgg", "paper-gbm" or "paper-prognosis".
+        It does not change the steps that are given here.
+    seed : int, default 0
+        Every random choice follows from it.
+    run, card
+        Set by fitting.
+    """
+
     steps: list[Step] = field(default_factory=list)
     preset: str = "default"
     seed: int = 0
@@ -46,34 +60,64 @@ class Model:
 
     @classmethod
     def start(cls, preset: str = "default", seed: int = 0) -> Self:
+        """Make a model with no steps yet.
+
+        Parameters
+        ----------
+        preset : str, default "default"
+        seed : int, default 0
+        """
         return cls([], preset, seed)
 
     def get(self, role: str) -> Any:
-        """The last step with this role, or None."""
+        """Find the last step with a role; None if there is none.
+
+        Parameters
+        ----------
+        role : str
+            The step's class name in lower case, such as "encode".
+        """
         return next((step for step in reversed(self.steps) if step.role == role), None)
 
     @property
     def task(self) -> str:
+        """The task: "prognosis" with a Cluster or Risk step, and otherwise "classification"."""
         return "prognosis" if self.get("cluster") or self.get("risk") else "classification"
 
     @property
     def classes(self) -> list[str]:
+        """The subtypes that the fitted model tells apart; empty if it gives none."""
         step = self.get("classify") or self.get("cluster")
         return step.classes_ if step else []
 
     def step_from_preset(self, role: str, **settings: Any) -> Any:
-        """An unfitted step with the preset's settings, except where `settings` are not None."""
+        """Make an unfitted step with the settings of the model's preset.
+
+        Parameters
+        ----------
+        role : str
+        **settings
+            Values that override the preset's. None leaves the preset's value.
+        """
         given = {name: value for name, value in settings.items() if value is not None}
         if role == "classify":
             given.setdefault("method", self._usual_classifier())
         return STEPS[role](**settings_for(self.preset, role, given.get("method", "")) | given)
 
     def recipe(self) -> Self:
-        """An unfitted copy."""
+        """Make an unfitted copy with the same settings."""
         return replace(self, steps=[replace(step) for step in self.steps])
 
     def edit(self, role: str, **settings: Any) -> Self:
-        """An unfitted copy with other settings for one role. A new method brings its preset settings."""
+        """Make an unfitted copy with other settings for one step.
+
+        Parameters
+        ----------
+        role : str
+            The last step with this role is changed.
+        **settings
+            New values. A new `method` also brings the preset's settings for that method.
+        """
         old = self.get(role)
         old.check_changes(**settings)
         if "method" in settings:
@@ -89,9 +133,17 @@ class Model:
         key: Sequence[int] = (),
         cache: dict | None = None,
     ) -> Self:
-        """Fit every step on `rows`, in place. `key` names the fold, for seeding.
+        """Fit every step, in place, and return the model.
 
-        Variants of a model that are given one `cache` fit the first steps that they share only once.
+        Parameters
+        ----------
+        cohort : Cohort
+        rows : int array, default every sample
+            Positions of the training samples in the cohort.
+        key : sequence of int, default ()
+            Identifies the fold, so that each fold draws its own random numbers.
+        cache : dict, optional
+            Variants of a model that are given the same dict fit their common first steps only once.
         """
         self.fit_transform(cohort, rows, key, cache)
         return self
@@ -129,7 +181,21 @@ class Model:
         return state
 
     def extend(self, step: Step, cohort: Cohort, state: State | None = None) -> State:
-        """Fit one more step on all usable samples. The last call's `state` saves replaying the model."""
+        """Fit one more step on all usable samples, and add it to the model in place.
+
+        Parameters
+        ----------
+        step : Step
+        cohort : Cohort
+            The one that the earlier steps were fitted on.
+        state : State, optional
+            What the previous call returned. It saves applying the earlier steps again.
+
+        Returns
+        -------
+        State
+            The training samples after the new step.
+        """
         earlier = [other for other in self.steps if other.role != Recognise.role]
         _check_order(earlier, step)
         if state is None:
@@ -148,7 +214,14 @@ class Model:
         return state
 
     def training_state(self, cohort: Cohort, rows: np.ndarray | None = None) -> State:
-        """The empty state of those samples that may train this model."""
+        """Make the starting state of the samples that have the omics needed to train this model.
+
+        Parameters
+        ----------
+        cohort : Cohort
+        rows : int array, default every sample
+            The samples to choose from.
+        """
         return State(cohort, self.get("prepare").usable(cohort, _all_if_none(cohort, rows)), training=True)
 
     def apply(self, cohort: Cohort, rows: np.ndarray | None = None, as_trained: bool = False) -> State:
@@ -170,7 +243,17 @@ class Model:
         threshold: float | None = None,
         cache: dict | None = None,
     ) -> Prediction:
-        """Variants of a model that are given one `cache` apply the first steps that they share only once."""
+        """Call samples with the fitted model, and check whether it recognises each of them.
+
+        Parameters
+        ----------
+        cohort : Cohort
+        rows : int array, default every sample
+        threshold : float, default the classifier's
+            The least probability for a call.
+        cache : dict, optional
+            Variants of a model that are given the same dict apply their common first steps only once.
+        """
         classify = self.get("classify")
         if not classify and self.task == "classification":
             raise InputError("The model has no classifier yet. Give the model that the classify stage wrote.")

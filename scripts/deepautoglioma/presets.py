@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from deepautoglioma.steps.read_by import unread
+from deepautoglioma.read_by import unread
 
 Settings = dict[str, dict[str, Any]]
 

@@ -44,7 +44,7 @@ def test_eight_one_filter_relu_layers_start_alive_for_every_seed():
 
 
 @pytest.mark.parametrize("architecture", ["denoising", "concatenated", "tanh"])
-def test_pull_back_is_the_encoders_gradient(architecture):
+def test_backpropagation_gives_the_encoders_gradient(architecture):
     rng = np.random.default_rng(0)
     network = Autoencoder(architecture, "tanh")
     start = network.start(rng, [3, 4], 5, 2) | (
@@ -53,7 +53,7 @@ def test_pull_back_is_the_encoders_gradient(architecture):
     weights = {name: rng.normal(0, 0.5, value.shape) for name, value in start.items()}
     x, direction = rng.normal(size=(1, 7)), np.array([[1.0, -2.0]])
     moved = network.encode(np, weights, np.split(x + 1e-6 * np.eye(8, 7), [3], axis=1)) @ direction[0]
-    traced = network.pull_back(weights, np.split(x, [3], axis=1), direction)
+    traced = network.backpropagate(weights, np.split(x, [3], axis=1), direction)
     np.testing.assert_allclose(traced[0], (moved[:7] - moved[7]) / 1e-6, atol=1e-3)
 
 

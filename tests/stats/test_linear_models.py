@@ -63,11 +63,11 @@ def test_icluster_recovers_the_factors_and_drops_idle_features():
     assert (to_factors[30:] == 0).mean() > 0.5 > (to_factors[:30] == 0).mean()
 
 
-def test_calibration_undoes_overconfidence_and_learns_the_handicap():
+def test_calibration_undoes_overconfidence_and_allows_for_missingness():
     rng = np.random.default_rng(0)
-    handicap = (np.arange(6000) % 2)[:, None]
+    missingness = (np.arange(6000) % 2)[:, None]
     logits = rng.normal(0, 4, (6000, 3))
-    truth = softmax(logits * np.where(handicap, 0.1, 0.5), axis=1)
+    truth = softmax(logits * np.where(missingness, 0.1, 0.5), axis=1)
     labels = (truth.cumsum(1) < rng.random((6000, 1))).sum(1)
-    slopes = fit_calibration(logits, handicap, labels, np.ones(6000), np.zeros(3))
-    assert np.abs(calibrate(logits, handicap, np.zeros(3), slopes) - truth).mean() < 0.01
+    slopes = fit_calibration(logits, missingness, labels, np.ones(6000), np.zeros(3))
+    assert np.abs(calibrate(logits, missingness, np.zeros(3), slopes) - truth).mean() < 0.01

@@ -5,6 +5,8 @@ import pytest
 from deepautoglioma import Classify, Cluster, Differential, Encode, InputError, Model, Prepare, Risk, Survival
 from deepautoglioma.model import STEPS
 from deepautoglioma.presets import SETTINGS
+from deepautoglioma.read_by import unread
+from deepautoglioma.steps.heads import HEADS
 from deepautoglioma.steps.settings import options_of
 from deepautoglioma.store.model_migration import from_format_1
 
@@ -77,3 +79,12 @@ def test_an_old_model_with_unchecked_settings_opens_as_what_it_was():
     step = Classify(**settings)
     assert (step.method, step.threshold) == ("ridge", 1)
     np.testing.assert_array_equal(learnt["contrasts_"], np.eye(2))
+
+
+def test_every_head_is_offered_with_the_settings_that_it_reads():
+    assert set(options_of("classify")["method"].choices) == set(HEADS)
+    for method, head in HEADS.items():
+        ignored = unread("classify", {"method": method})
+        assert ("budget" in ignored) == head.on_latent
+        assert ("epochs" not in ignored) == head.network
+        assert ("top_features" not in ignored) == head.top_by_anova

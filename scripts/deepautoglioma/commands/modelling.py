@@ -14,6 +14,7 @@ TRAINING = (
     Option("learning_rate", "size of each update", "float", low=1e-9, high=1),
     Option("dropout", "share of units dropped in training", "float", low=0, high=0.9),
 )
+BUDGET = Option("budget", "features kept from each omic", "int", low=1)
 TIMES = Option("times", "years at which to give survival probabilities, such as 1,3,5", "list")
 
 PREPARE = Command(
@@ -75,7 +76,7 @@ ENCODE = Command(
             "ranked: the best features up to the budget; strict: only those that passed every stage",
             choices=("ranked", "strict", "random", "all"),
         ),
-        Option("budget", "features kept from each omic", "int", low=1),
+        BUDGET,
         Option(
             "architecture",
             "denoising: ours; concatenated: the first paper's; tanh: the second paper's",

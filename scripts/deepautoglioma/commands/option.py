@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 @dataclass(frozen=True)
 class Option:
+    """One option of a command: its name, help text, kind, default and allowed values."""
+
     name: str
     """With underscores, as in a `--config` file; the flag has dashes."""
     help: str
@@ -20,6 +22,8 @@ class Option:
 
 @dataclass(frozen=True)
 class Command:
+    """A command's name, its one line of help, and its options."""
+
     name: str
     help: str
     options: tuple[Option, ...]

@@ -11,11 +11,29 @@ from deepautoglioma.source import Source
 
 
 def flag(name: str) -> str:
+    """The command-line flag of an option, such as `--max-k` for `max_k`.
+
+    Parameters
+    ----------
+    name : str
+    """
     return "--" + name.replace("_", "-")
 
 
 def resolve(command: Command, given: dict[str, Any]) -> Namespace:
-    """Every option of the command, converted. Empty values count as left out, as in a Galaxy form."""
+    """Check and convert every option of a command.
+
+    Parameters
+    ----------
+    command : Command
+    given : dict
+        Raw values by option name. An empty value counts as left out, as in a Galaxy form.
+
+    Returns
+    -------
+    Namespace
+        An attribute for each of the command's options.
+    """
     known = {option.name: option for option in command.options}
     if unknown := sorted(set(given) - set(known)):
         raise InputError(f"{command.name} has no option '{unknown[0]}'. Use one of: {', '.join(known)}.")
@@ -23,6 +41,14 @@ def resolve(command: Command, given: dict[str, Any]) -> Namespace:
 
 
 def convert(option: Option, value: Any) -> Any:
+    """Turn a raw value into the option's kind, or raise InputError if the option does not allow it.
+
+    Parameters
+    ----------
+    option : Option
+    value : object
+        From a flag or a config file. None, "" and [] give the option's default, unless it is required.
+    """
     if isinstance(value, str) and option.kind not in ("file", "files"):
         value = _printable(value.strip())
     if value is None or value == "" or value == []:

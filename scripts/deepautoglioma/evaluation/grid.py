@@ -16,7 +16,7 @@ from deepautoglioma.evaluation.scores import score_of
 from deepautoglioma.evaluation.splits import make_splits, strata_of
 from deepautoglioma.evaluation.variants import without_recognition
 from deepautoglioma.model import Model
-from deepautoglioma.steps.read_by import unread
+from deepautoglioma.read_by import unread
 
 INNER_FOLDS = 3
 MOST_CANDIDATES = 64

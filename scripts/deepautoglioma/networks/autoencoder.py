@@ -5,7 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from deepautoglioma.networks.layers import Dropout, Tensor, Weights, activate, dense, glorot, keep_all, slope
+from deepautoglioma.networks.layers import (
+    Dropout,
+    Tensor,
+    Weights,
+    activate,
+    dense,
+    derivative,
+    glorot,
+    no_dropout,
+)
 
 PAPER_UNIFORM_LIMIT = 0.05
 
@@ -17,6 +26,14 @@ class Autoencoder:
     concatenated: a hidden layer for each omic, a linear bottleneck, squared error.
     denoising: the same, beside a linear shortcut that starts as PCA; it rebuilds masked inputs.
     tanh: one joint hidden layer, a tanh bottleneck, and log loss on a sigmoid output.
+
+    Parameters
+    ----------
+    architecture : {"concatenated", "denoising", "tanh"}
+    activation : str
+        Of the hidden layers.
+    l1, l2 : float, default 0
+        Penalties on the weights and on the activations.
     """
 
     architecture: str
@@ -25,12 +42,23 @@ class Autoencoder:
     l2: float = 0.0
 
     def start(self, rng: np.random.Generator, widths: list[int], hidden: int, latent: int) -> Weights:
+        """Draw the starting weights, except for the shortcut's, which the caller adds.
+
+        Parameters
+        ----------
+        rng : Generator
+        widths : list of int
+            The number of inputs of each omic.
+        hidden : int
+            The width of each hidden layer; 0 for as wide as its input.
+        latent : int
+            The width of the bottleneck.
+        """
         groups = [sum(widths)] if self.architecture == "tanh" else widths
         sizes = [hidden or width for width in groups]
         gain = 0.0 if self.architecture == "denoising" else 1.0
-        weights = glorot(rng, "bottleneck", sum(sizes), latent, gain) | glorot(
-            rng, "decoder", latent, sum(sizes)
-        )
+        weights = glorot(rng, "bottleneck", sum(sizes), latent, gain)
+        weights |= glorot(rng, "decoder", latent, sum(sizes))
         weights |= glorot(rng, "output", sum(sizes), sum(widths), gain)
         for number, (width, size) in enumerate(zip(groups, sizes, strict=True)):
             weights |= glorot(rng, f"hidden{number}", width, size)
@@ -38,11 +66,30 @@ class Autoencoder:
             weights["bottleneck"] *= PAPER_UNIFORM_LIMIT / np.abs(weights["bottleneck"]).max()
         return weights
 
-    def encode(self, xp: Any, weights: Weights, inputs: list[Tensor], drop: Dropout = keep_all) -> Tensor:
+    def encode(self, xp: Any, weights: Weights, inputs: list[Tensor], drop: Dropout = no_dropout) -> Tensor:
+        """Compute the latent features, as samples × latent.
+
+        Parameters
+        ----------
+        xp : module
+            `keras.ops` or NumPy.
+        weights : dict
+        inputs : list of tensors
+            For each omic, samples × inputs.
+        drop : callable, default no dropout
+        """
         return self._encoder_layers(xp, weights, inputs, drop)[-1]
 
     def loss(self, xp: Any, weights: Weights, batch: dict[str, Tensor], drop: Dropout) -> Tensor:
-        """`batch` has input0 (and input1), the target, and each target's importance."""
+        """Compute a batch's mean reconstruction loss, with the penalties.
+
+        Parameters
+        ----------
+        xp, weights, drop
+            As for `encode`.
+        batch : dict
+            Has input0 (and input1), the target, and each target value's weight as "importance".
+        """
         inputs = [batch[name] for name in sorted(batch) if name.startswith("input")]
         hidden, latent = self._encoder_layers(xp, weights, inputs, drop)
         decoder, output = self._decoder_layers(xp, weights, latent, drop)
@@ -60,18 +107,34 @@ class Autoencoder:
         return loss
 
     def rebuild(self, weights: Weights, inputs: list[np.ndarray]) -> np.ndarray:
-        output = self._decoder_layers(np, weights, self.encode(np, weights, inputs), keep_all)[-1]
+        """Reconstruct the inputs from their latent features, with the omics side by side.
+
+        Parameters
+        ----------
+        weights : dict
+            With the decoder's.
+        inputs : list of ndarray
+            For each omic, samples × inputs.
+        """
+        output = self._decoder_layers(np, weights, self.encode(np, weights, inputs), no_dropout)[-1]
         return 0.5 + 0.5 * np.tanh(output / 2) if self.architecture == "tanh" else output
 
-    def pull_back(self, weights: Weights, inputs: list[np.ndarray], gradient: np.ndarray) -> np.ndarray:
-        """Turn a gradient on the latent features into one on the inputs, side by side."""
+    def backpropagate(self, weights: Weights, inputs: list[np.ndarray], gradient: np.ndarray) -> np.ndarray:
+        """Turn a gradient on the latent features into one on the inputs, with the omics side by side.
+
+        Parameters
+        ----------
+        weights : dict
+        inputs : list of ndarray
+            For each omic, samples × inputs: where the gradient is taken.
+        gradient : ndarray of shape (samples, latent)
+        """
         if self.architecture == "tanh":
             gradient = gradient * (1 - self.encode(np, weights, inputs) ** 2)
         sums = self._hidden_sums(np, weights, inputs)
         on_hidden = np.split(gradient @ weights["bottleneck"].T, [sums[0].shape[1]], axis=1)
-        result = np.hstack(
-            [on_hidden[i] * slope(self.activation, x) @ weights[f"hidden{i}"].T for i, x in enumerate(sums)]
-        )
+        on_sums = [on_hidden[i] * derivative(self.activation, x) for i, x in enumerate(sums)]
+        result = np.hstack([part @ weights[f"hidden{i}"].T for i, part in enumerate(on_sums)])
         return result + gradient @ weights["shortcut"].T if "shortcut" in weights else result
 
     def _hidden_sums(self, xp: Any, weights: Weights, inputs: list[Tensor]) -> list[Tensor]:
@@ -98,4 +161,10 @@ class Autoencoder:
 
 
 def encoder_only(weights: Weights) -> Weights:
+    """Drop the decoder's weights, which a saved model does not need.
+
+    Parameters
+    ----------
+    weights : dict
+    """
     return {name: value for name, value in weights.items() if not name.startswith(("decoder", "output"))}

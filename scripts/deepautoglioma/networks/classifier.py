@@ -1,4 +1,4 @@
-"""The CNN and the ANN. Weights have a leading axis, so a network and its calibration twins train as one."""
+"""The CNN and the ANN. Weights have a leading axis, so the final and the inner-fold models train as one."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +13,7 @@ from deepautoglioma.networks.layers import (
     convolve,
     dense,
     glorot,
-    keep_all,
+    no_dropout,
 )
 
 
@@ -34,7 +34,20 @@ class Classifier:
         hidden: int,
         gain: float,
     ) -> Weights:
-        """One network's starting weights. With a `gain` of 0 its scores start at zero."""
+        """Draw one network's starting weights.
+
+        Parameters
+        ----------
+        rng : Generator
+        inputs, classes : int
+            How many there are of each.
+        filters, width : int
+            The number of filters in each convolution, and the width of each.
+        hidden : int
+            The width of the dense layer.
+        gain : float
+            Scales the last layer. With 0, the scores start at zero.
+        """
         weights: Weights = {}
         for layer in range(self.convolutions):
             channels = filters if layer else 1
@@ -46,15 +59,21 @@ class Classifier:
         flat = filters * (inputs // 2) if self.convolutions else inputs
         return weights | glorot(rng, "dense", flat, hidden) | glorot(rng, "scores", hidden, classes, gain)
 
-    def scores(self, xp: Any, weights: Weights, x: Tensor, drop: Dropout = keep_all) -> Tensor:
-        """Networks × samples × classes."""
+    def scores(self, xp: Any, weights: Weights, x: Tensor, drop: Dropout = no_dropout) -> Tensor:
+        """Compute the logits, as networks × samples × classes.
+
+        Parameters
+        ----------
+        xp : module
+            `keras.ops` or NumPy.
+        weights : dict
+            Each array has a leading axis of networks.
+        x : tensor of shape (samples, inputs)
+        drop : callable, default no dropout
+        """
         if not self.convolutions:
-            return dense(
-                xp,
-                weights,
-                "scores",
-                drop(activate(xp, self.activation, dense(xp, weights, "dense", x[None]))),
-            )
+            hidden = activate(xp, self.activation, dense(xp, weights, "dense", x[None]))
+            return dense(xp, weights, "scores", drop(hidden))
         maps = x[None, :, None, :]
         for layer in range(self.convolutions):
             maps = activate(xp, self.activation, convolve(xp, weights, f"conv{layer}", maps))
@@ -62,12 +81,20 @@ class Classifier:
         pooled = xp.max(
             xp.reshape(maps[..., : length // 2 * 2], (networks, samples, filters * (length // 2), 2)), axis=-1
         )
-        return dense(
-            xp, weights, "scores", activate(xp, "softsign", dense(xp, weights, "dense", drop(pooled)))
-        )
+        hidden = activate(xp, "softsign", dense(xp, weights, "dense", drop(pooled)))
+        return dense(xp, weights, "scores", hidden)
 
     def loss(self, xp: Any, weights: Weights, batch: dict[str, Tensor], drop: Dropout) -> Tensor:
-        """`batch` has the input, one-hot targets, and for each network an offset and the sample's weight."""
+        """Compute a batch's weighted cross-entropy, summed over the networks.
+
+        Parameters
+        ----------
+        xp, weights, drop
+            As for `scores`.
+        batch : dict
+            Has the input, the one-hot target, an offset to the logits (samples × networks × classes), and the
+            weight (samples × networks).
+        """
         logits = self.scores(xp, weights, batch["input"], drop) + xp.swapaxes(batch["offset"], 0, 1)
         log_loss = -xp.sum(xp.log_softmax(logits) * batch["target"], axis=-1)
         return xp.sum(xp.mean(log_loss * xp.transpose(batch["weight"]), axis=1))

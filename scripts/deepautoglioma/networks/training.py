@@ -13,7 +13,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from deepautoglioma.errors import InputError
-from deepautoglioma.networks.layers import Dropout, Tensor, Weights, keep_all
+from deepautoglioma.networks.layers import Dropout, Tensor, Weights, no_dropout
 from deepautoglioma.runtime import progress, say
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
@@ -52,11 +52,27 @@ tf.get_logger().setLevel("ERROR")  # it warns of retracing whenever a job trains
 
 
 class Architecture(Hashable, Protocol):
-    def loss(self, xp: Any, weights: Weights, batch: dict[str, Tensor], drop: Dropout) -> Tensor: ...
+    """What `train` needs of a network. It is hashable, so that its compiled loop can be reused."""
+
+    def loss(self, xp: Any, weights: Weights, batch: dict[str, Tensor], drop: Dropout) -> Tensor:
+        """Compute the loss of one batch.
+
+        Parameters
+        ----------
+        xp : module
+            `keras.ops`.
+        weights : dict
+        batch : dict
+            Some rows of each array of the training data.
+        drop : callable
+            Applies dropout.
+        """
 
 
 @dataclass(frozen=True)
 class Schedule:
+    """The settings with which a network is trained."""
+
     epochs: int
     batch_size: int
     optimizer: str
@@ -65,7 +81,13 @@ class Schedule:
 
     @classmethod
     def of(cls, step: Any) -> "Schedule":
-        """From a step's settings of the same names."""
+        """Take the schedule from a step.
+
+        Parameters
+        ----------
+        step : Encode or Classify
+            Has settings of the same names.
+        """
         return cls(**{item.name: getattr(step, item.name) for item in fields(cls)})
 
 
@@ -83,7 +105,14 @@ class Network(keras.Model):
         self.run_steps = tf.function(self._run_steps, jit_compile=True, autograph=False)
 
     def restart(self, weights: Weights, learning_rate: float) -> None:
-        """Forget everything: nothing may carry over from one fold to the next."""
+        """Reset the weights and the optimizer, so that nothing carries over from one fold to the next.
+
+        Parameters
+        ----------
+        weights : dict
+            Starting weights, in the order and shapes that the network was built with.
+        learning_rate : float
+        """
         self.set_weights(list(weights.values()))
         for variable in self.optimizer.variables:
             variable.assign(np.zeros(variable.shape, variable.dtype))
@@ -104,10 +133,10 @@ class Network(keras.Model):
         layers = iter(range(100))
 
         def drop(x: Tensor) -> Tensor:
-            dice = tf.random.stateless_uniform(x.shape, tf.stack([seed, next(layers)]))
-            return tf.where(dice < self.rate, 0.0, x / (1 - self.rate))
+            draws = tf.random.stateless_uniform(x.shape, tf.stack([seed, next(layers)]))
+            return tf.where(draws < self.rate, 0.0, x / (1 - self.rate))
 
-        return drop if self.rate else keep_all
+        return drop if self.rate else no_dropout
 
 
 def train(
@@ -117,10 +146,26 @@ def train(
     schedule: Schedule,
     rng: np.random.Generator,
 ) -> tuple[Weights, np.ndarray]:
-    """The trained weights, and the mean loss of each epoch.
+    """Train a network by mini-batch gradient descent.
 
-    data["target"] has a row for each sample. Other arrays may stack several masked copies of the samples:
-    an epoch then meets every sample once, in a random copy.
+    Parameters
+    ----------
+    architecture : Architecture
+    weights : dict
+        The starting weights.
+    data : dict of ndarray
+        "target" has a row for each sample. Other arrays may stack several masked copies of the samples: an
+        epoch then meets every sample once, in a random copy.
+    schedule : Schedule
+    rng : Generator
+        Draws the batches and the dropout.
+
+    Returns
+    -------
+    weights : dict
+        The trained weights.
+    loss : ndarray of shape (epochs,)
+        The mean loss of each epoch.
     """
     samples = len(data["target"])
     copies = max(map(len, data.values())) // samples

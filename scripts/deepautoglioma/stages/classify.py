@@ -1,4 +1,4 @@
-"""Train a classifier of the known or the discovered subtypes, and show what it leans on."""
+"""Train a classifier of the known or the discovered subtypes, and show its markers."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -18,20 +18,6 @@ from deepautoglioma.stages.model_card import checks_sentence, checks_table
 from deepautoglioma.steps.classify import Classify
 from deepautoglioma.steps.state import State
 
-METHODS = {
-    "cnn": "A convolutional neural network",
-    "ann": "A dense neural network",
-    "discriminant": "A shrunken linear discriminant",
-    "svm": "A linear support vector machine",
-    "ridge": "A ridge logistic regression",
-    "forest": "A random forest",
-}
-SOURCES = {
-    "cnn": " [@munquad2023]",
-    "ann": " [@munquad2023]",
-    "svm": " [@pedregosa2011]",
-    "forest": " [@pedregosa2011]",
-}
 HEAT_MAP_ROWS = 40
 
 
@@ -54,7 +40,7 @@ def run(options: Namespace, out: Path) -> Result:
         f" The preset was {model.preset}, and every random choice followed from seed {model.seed}."
     )
     result.summary.append(
-        f"{METHODS[step.method]} learnt the {len(step.classes_)} {origin} subtypes from "
+        f"{step.head.title} learnt the {len(step.classes_)} {origin} subtypes from "
         f"{_inputs(step, state)}. It calls a sample when the likeliest subtype has a probability of at least "
         f"{step.threshold:g}. How often it is right can be told only from patients that it has not seen."
     )
@@ -89,20 +75,21 @@ def _inputs(step: Classify, state: State) -> str:
     features = features_in({omic: len(columns) for omic, columns in step.panel(state).columns.items()})
     if step.on_latent:
         return f"the latent features of {features}"
-    if step.method == "svm":
+    if step.head.top_by_anova:
         omics = " and of ".join(step.panel(state).columns)
         return f"up to {step.top_features} features of {omics}, the best by ANOVA"
     return features
 
 
 def _methods(step: Classify, state: State) -> str:
-    text = f"{METHODS[step.method]}{SOURCES.get(step.method, '')} was trained on {_inputs(step, state)}"
+    citation = f" [@{step.head.citation}]" if step.head.citation else ""
+    text = f"{step.head.title}{citation} was trained on {_inputs(step, state)}"
     if step.limit_to is not None:
         text += f", limited to a list of {len(step.limit_to):,} features"
-    if step.method in ("cnn", "ann"):
+    if step.head.network:
         text += f" ({_network(step)})"
     traced = " Markers were traced by integrated gradients [@sundararajan2017]." if step.on_latent else ""
-    unseen = "out of each tree’s bag" if step.method == "forest" else "held out in inner splits"
+    unseen = "out of each tree’s bag" if step.head.out_of_bag else "held out in inner splits"
     return (
         f"{text}. Probabilities were calibrated on training patients {unseen}, and calls "
         f"needed a probability of {step.threshold:g}.{traced}"

@@ -5,7 +5,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from deepautoglioma.stats.axes import principal_axes
-from deepautoglioma.stats.calibration import best_sharpness
+from deepautoglioma.stats.calibration import fit_inverse_temperature
 
 PENALTIES = 10.0 ** np.arange(0.5, -3.1, -0.5)
 """For logistic regression, as multiples of a sample's mean squared length; strongest first."""
@@ -13,7 +13,19 @@ MAX_RANK = 600
 
 
 def ridge_regression(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """Coefficients of centred y on centred x, with the penalty that is best when one is left out."""
+    """Fit a ridge regression, with the penalty chosen by leave-one-out error.
+
+    Parameters
+    ----------
+    x : ndarray of shape (samples, features)
+        Centred.
+    y : ndarray of shape (samples, targets)
+        Centred.
+
+    Returns
+    -------
+    ndarray of shape (features, targets)
+    """
     left, singular, right = np.linalg.svd(x.astype(np.float64), full_matrices=False)
     variance, projected = singular**2, left.T @ y
 
@@ -29,10 +41,22 @@ def ridge_regression(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 def logistic_regression(
     x: np.ndarray, targets: np.ndarray, weights: np.ndarray, penalty: float, start: np.ndarray
 ) -> np.ndarray:
-    """Multinomial fits, one for each row of sample weights, all at once.
+    """Fit several multinomial ridge logistic regressions at once, which differ in their sample weights.
 
-    x is samples × features with a last column of ones, which is not penalised; targets is one-hot,
-    classes × samples. `start` and the result are fits × classes × features.
+    Parameters
+    ----------
+    x : ndarray of shape (samples, features)
+        The last column is all ones, and is hardly penalised.
+    targets : ndarray of shape (classes, samples)
+        One-hot.
+    weights : ndarray of shape (fits, samples)
+    penalty : float
+    start : ndarray of shape (fits, classes, features)
+        The coefficients to start from.
+
+    Returns
+    -------
+    ndarray of shape (fits, classes, features)
     """
     ridge = np.append(np.full(x.shape[1] - 1, penalty), 1e-3)
     step = 1 / np.sqrt(0.1 * weights.mean(0) @ x**2 + ridge)  # evens out the curvature for L-BFGS
@@ -51,9 +75,21 @@ def logistic_regression(
 def tuned_logistic_regression(
     x: np.ndarray, labels: np.ndarray, weights: np.ndarray, held_out: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Coefficients (fits × features × classes) and intercepts, with the penalty chosen on held-out samples.
+    """Fit ridge logistic regressions, with one penalty that is chosen by held-out log loss.
 
-    Fit i leaves out the samples that row i of `held_out` marks.
+    Parameters
+    ----------
+    x : ndarray of shape (samples, features)
+        Centred.
+    labels, weights : ndarray of shape (samples,)
+        Each sample's class number and weight.
+    held_out : bool array of shape (fits, samples)
+        The samples that each fit leaves out.
+
+    Returns
+    -------
+    coef : ndarray of shape (fits, features, classes)
+    intercept : ndarray of shape (fits, classes)
     """
     axes = principal_axes(x, min(MAX_RANK, *x.shape))
     rotated = np.column_stack([x @ axes, np.ones(len(x))]).astype(np.float64)
@@ -64,7 +100,7 @@ def tuned_logistic_regression(
     for penalty in PENALTIES * size:
         coef = logistic_regression(rotated, targets, weights * ~held_out, penalty, coef)
         logits = np.einsum("fks,fs->sk", coef @ rotated.T, held_out)
-        _, loss = best_sharpness(logits, labels, weights * held_out.any(0))
+        _, loss = fit_inverse_temperature(logits, labels, weights * held_out.any(0))
         if loss < lowest:
             best, lowest = coef, loss
         elif loss > lowest * 1.02:

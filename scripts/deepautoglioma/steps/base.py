@@ -8,10 +8,8 @@ import numpy as np
 from deepautoglioma.errors import InputError
 from deepautoglioma.recognition.review import Review
 from deepautoglioma.stats.disclosure import MIN_GROUP
-from deepautoglioma.steps.digests import Digest
-from deepautoglioma.steps.likeness import Verdict
 from deepautoglioma.steps.settings import check_read, check_values
-from deepautoglioma.steps.state import Inputs, State
+from deepautoglioma.steps.state import Digest, Inputs, State, Verdict
 
 
 def fitted() -> Any:
@@ -28,7 +26,7 @@ class Step:
     """Roles that would not see this step's work if it came after them."""
 
     def __new__(cls, **given: Any) -> Self:
-        # A copy is given every setting, and may keep those of the method that it was edited from.
+        # Copies pass every setting and are not checked: one may keep settings that its new method ignores.
         if given.keys() != cls._defaults().keys():
             cls._check(cls._defaults(), given)
         return super().__new__(cls)
@@ -47,18 +45,44 @@ class Step:
         self._check(self.get_params(), changes)
 
     def reads(self) -> tuple[str, ...]:
-        """The roles that must come earlier in the model."""
+        """Name the roles that must come earlier in the model."""
         return ("prepare",)
 
     def fit(self, state: State, rng: np.random.Generator) -> Self:
+        """Learn from the training samples, set the fitted attributes, and return the step.
+
+        Parameters
+        ----------
+        state : State
+            The training samples, after the earlier steps.
+        rng : Generator
+            The source of every random choice.
+        """
         raise NotImplementedError
 
     def transform(self, state: State) -> State:
-        """The state with this step's products added. Outcomes are never read here."""
+        """Return the state with this step's products added. Outcomes are never read here.
+
+        Parameters
+        ----------
+        state : State
+            Any samples, after the earlier steps.
+        """
         raise NotImplementedError
 
     def recognise(self, state: State) -> dict[str, list[Verdict]]:
-        """A verdict on each transformed sample, for each omic that this step takes from the cohort."""
+        """Check each sample's whole profile, in each omic that this step takes from the cohort.
+
+        Parameters
+        ----------
+        state : State
+            The samples, just after this step.
+
+        Returns
+        -------
+        dict
+            By omic, a verdict for each sample.
+        """
         return {}
 
     def review(self, state: State, review: Review) -> None:
@@ -73,7 +97,13 @@ class Step:
         """
 
     def digests(self, state: State) -> list[tuple[Digest, Inputs]]:
-        """This step's digests of the training samples, each with the state's values to look up."""
+        """Give this step's digests of the training samples, each with the values to look up in it.
+
+        Parameters
+        ----------
+        state : State
+            The samples, after every step of the model.
+        """
         return []
 
     def check_shareable(self) -> None:
@@ -87,10 +117,17 @@ class Step:
                 )
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Give the step's settings by name.
+
+        Parameters
+        ----------
+        deep : bool, default True
+            Ignored; scikit-learn's `clone` passes it.
+        """
         return {item.name: getattr(self, item.name) for item in fields(self) if item.init}
 
     def learnt(self) -> dict[str, Any]:
-        """What a model file holds of the fit."""
+        """Give the fitted attributes that a model file holds, by name."""
         return {item.name: getattr(self, item.name) for item in fields(self) if not item.init}
 
     def _count_classes(self, state: State, classes: list[str], labels: np.ndarray) -> None:

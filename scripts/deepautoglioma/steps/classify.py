@@ -15,27 +15,64 @@ from deepautoglioma.stats.calibration import calibrate, fit_calibration, fit_con
 from deepautoglioma.stats.disclosure import Pools, past_one_patient, to_standard_error
 from deepautoglioma.steps.base import Step, fitted
 from deepautoglioma.steps.differential import anova_screen, labels_once
-from deepautoglioma.steps.heads import Lesson, fit_head, head_scores
+from deepautoglioma.steps.heads import HEADS, Head, TrainingData
 from deepautoglioma.steps.inner_splits import balancing_weights, inner_folds
 from deepautoglioma.steps.panel import (
     AXES_FOR_FILLING,
     MIN_COVERAGE,
-    Blocks,
     Panel,
-    apart,
     coverage,
     masked_copies,
     side_by_side,
+    split_by_omic,
 )
 from deepautoglioma.steps.selection import choose
-from deepautoglioma.steps.state import State
+from deepautoglioma.steps.state import Blocks, State
+
+GRADIENT_STEP = 0.05
 
 
 @dataclass(kw_only=True, eq=False)
 class Classify(Step):
-    """The CNN, the ANN and the discriminant (their linear shortcut alone) read latent features.
+    """Learn to call the known subtypes, or those that Cluster found, with calibrated probabilities.
 
-    The SVM, ridge and forest read genes and CpGs.
+    Probabilities are calibrated by temperature scaling on inner folds (for the forest, on out-of-bag
+    samples). The more features a sample lacks, the higher the temperature, and the less confident the call.
+
+    Parameters
+    ----------
+    method : {"cnn", "ann", "discriminant", "svm", "ridge", "forest"}, default "cnn"
+        The first three read latent features, so they need an Encode step. The others read genes and CpGs.
+    threshold : float, default 0.8
+        The least probability for a call.
+    omics : {"both", "expression", "methylation"}, default "both"
+        The omics that svm, ridge and forest read.
+    budget : int, default 2000
+        The most features of each omic that ridge and forest read. The svm picks its top features from half as
+        many, or from twice `top_features` if that is more.
+    top_features : int, default 100
+        The features of each omic that the svm reads, the best by ANOVA.
+    limit_to : Index, optional
+        Names of the only features that svm, ridge and forest may read, such as an external cohort's.
+    shortcut : bool, default True
+        For cnn and ann: add the network's scores to a linear discriminant's, and train it on samples with
+        features masked. False gives the first paper's networks.
+    convolutions : int, default 2
+        Convolution layers of the cnn.
+    filters : int, default 4
+        Filters in each convolution.
+    kernel_size : int, default 3
+        The width of each filter.
+    hidden : int, default 16
+        The width of the dense layer. This and the settings below are for cnn and ann.
+    activation : {"relu", "elu", "tanh", "linear"}, default "relu"
+        Of the cnn's convolutions, or of the ann's dense layer.
+    epochs : int, default 8
+    batch_size : int, default 32
+    optimizer : {"adam", "rmsprop", "sgd"}, default "adam"
+    learning_rate : float, default 0.001
+    dropout : float, default 0
+        The share of units that are dropped in training.
     """
 
     role = "classify"
@@ -46,9 +83,7 @@ class Classify(Step):
     budget: int = 2000
     top_features: int = 100
     limit_to: pd.Index | None = field(default=None, repr=False)
-    """Names of the only features to read, such as those that an external cohort has."""
     shortcut: bool = True
-    """Add the network's scores to those of a linear discriminant, and train it under masks."""
     convolutions: int = 2
     filters: int = 4
     kernel_size: int = 3
@@ -68,14 +103,20 @@ class Classify(Step):
     weights_: Weights = fitted()
     prior_: np.ndarray = fitted()
     contrasts_: np.ndarray = fitted()
-    """Classes × classes: tempers each contrast of classes by how well it held in the inner splits."""
+    """Classes × classes: gives each contrast of classes its own temperature; see `fit_contrasts`."""
     calibration_: np.ndarray = fitted()
     map_: dict[str, np.ndarray] = fitted()
     """A plane that shows the subtypes apart: its axes, and each class's centre and covariance on it."""
 
     @property
+    def head(self) -> Head:
+        """The method's row of `HEADS`."""
+        return HEADS[self.method]
+
+    @property
     def on_latent(self) -> bool:
-        return self.method in ("cnn", "ann", "discriminant")
+        """Whether the classifier reads latent features, rather than genes and CpGs."""
+        return self.head.on_latent
 
     def reads(self) -> tuple[str, ...]:
         return ("encode",) if self.on_latent else ("prepare",)
@@ -91,88 +132,113 @@ class Classify(Step):
         labels, weights = labels[used], weights[used]
 
         masked = masked_copies({name: block[used] for name, block in blocks.items()}, rng)
-        copies, handicaps = self._fit_inputs(state, masked)
+        copies, missingness = self._fit_inputs(state, masked)
         omic_of_input = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks.values()])
-        lesson = Lesson(copies, labels, weights, held_out, len(self.classes_), omic_of_input)
-        self.weights_, scores = fit_head(self, lesson, rng)
-        self._fit_calibration(lesson, scores, handicaps)
+        data = TrainingData(copies, labels, weights, held_out, len(self.classes_), omic_of_input)
+        self.weights_, scores = self.head.fit(self, data, rng)
+        self._fit_calibration(data, scores, missingness)
         self.map_ = _subtype_map(copies[0], labels, state.patients[used])
         return self
 
     def transform(self, state: State) -> State:
         blocks = self.panel(state).read(state)
         x = self._inputs(state, blocks)
-        scores = self._tempered(head_scores(self, self.weights_, x))
+        scores = self._tempered(self.head.score(self, self.weights_, x))
         return replace(
             state,
             classes=self.classes_,
-            probabilities=calibrate(scores, _handicaps(blocks), self.prior_, self.calibration_),
+            probabilities=calibrate(scores, _missingness(blocks), self.prior_, self.calibration_),
             place=x @ self.map_["axes"],
             coverage=coverage(blocks),
         )
 
     def panel(self, state: State) -> Panel:
-        """The genes and CpGs that the classifier depends on."""
+        """Give the genes and CpGs that the classifier depends on: its own, or the encoder's.
+
+        Parameters
+        ----------
+        state : State
+            Any samples, after the earlier steps.
+        """
         if self.panel_:
             return self.panel_
         assert state.encoder
         return state.encoder.panel_
 
     def gradient(self, state: State, blocks: Blocks, classes: np.ndarray) -> Blocks:
-        """How each feature moves each sample's score for its given class, against the other classes."""
+        """Compute how each feature moves each sample's score for one class, against the other classes.
+
+        Parameters
+        ----------
+        state : State
+            Supplies the encoder.
+        blocks : dict
+            By omic, samples × features of the panel: where the gradient is taken.
+        classes : int array of shape (samples,)
+            The class to explain in each sample.
+
+        Returns
+        -------
+        dict
+            Shaped like `blocks`.
+        """
         contrast = (np.eye(len(self.classes_)) - 1 / len(self.classes_))[classes].astype(np.float32)
         contrast = contrast @ self.contrasts_
         if not self.on_latent:
-            return apart(contrast @ self.weights_["linear"][0].T / self.scale_, blocks)
+            return split_by_omic(contrast @ self.weights_["linear"][0].T / self.scale_, blocks)
         assert state.encoder
         x = self._inputs(state, blocks)
-        nudges = np.vstack([np.zeros(x.shape[1]), 0.05 * np.eye(x.shape[1])]).astype(np.float32)
+        offsets = np.vstack([np.zeros(x.shape[1]), GRADIENT_STEP * np.eye(x.shape[1])]).astype(np.float32)
         scores = np.array(
-            [head_scores(self, self.weights_, row + nudges) @ c for row, c in zip(x, contrast, strict=True)]
+            [
+                self.head.score(self, self.weights_, row + offsets) @ c
+                for row, c in zip(x, contrast, strict=True)
+            ]
         )
-        return state.encoder.pull_back(blocks, (scores[:, 1:] - scores[:, :1]) / (0.05 * self.scale_))
+        return state.encoder.backpropagate(
+            blocks, (scores[:, 1:] - scores[:, :1]) / (GRADIENT_STEP * self.scale_)
+        )
 
     @property
-    def _as_in_paper(self) -> bool:
-        return self.method in ("cnn", "ann") and not self.shortcut
+    def _paper_network(self) -> bool:
+        return self.head.network and not self.shortcut
 
     def _sample_weights(self, state: State, blocks: Blocks, labels: np.ndarray) -> np.ndarray:
         """0 for the samples not to learn from. A patient's samples of a class share one patient's weight."""
         complete = np.all([state.inputs[name].present for name in blocks], axis=0)
         usable = (labels >= 0) & (complete | self.on_latent)
-        if self.method == "forest":  # a sample is not out of bag while its twin is in
+        if self.head.out_of_bag:  # a sample is not truly out of bag while another of its patient's is in
             return state.once(usable, labels) * 1.0
-        shares = usable / pd.Series(usable).groupby([state.patients, labels]).transform(
-            "sum"
-        ).to_numpy().clip(1)
+        repeats = pd.Series(usable).groupby([state.patients, labels]).transform("sum").to_numpy()
+        shares = usable / repeats.clip(1)
         return balancing_weights(state, labels, shares) if self.on_latent else shares
 
     def _held_out(self, state: State, labels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """Fits × samples, as in `Lesson`. The papers' networks are slow to train, and get a single twin."""
-        folds = inner_folds(state, labels, rng)[: 1 if self._as_in_paper else None]
+        """Fits × samples, as in `TrainingData`. The papers' networks train slowly, so get one inner fold."""
+        folds = inner_folds(state, labels, rng)[: 1 if self._paper_network else None]
         return np.vstack([np.zeros(len(labels), bool), folds])
 
     def _fit_inputs(self, state: State, copies: Iterable[Blocks]) -> tuple[np.ndarray, np.ndarray]:
-        """The copies' inputs and handicaps. The first copy, which is whole, sets the centre and the scale."""
-        inputs, handicaps = zip(*((self._raw_inputs(state, c), _handicaps(c)) for c in copies), strict=True)
-        # Rounded, or its difference from the panel's mean would be the few patients who are left out here.
+        """Each copy's inputs and missingness. The first, unmasked copy sets the centre and the scale."""
+        inputs, missing = zip(*((self._raw_inputs(state, c), _missingness(c)) for c in copies), strict=True)
+        # Rounded for privacy: its exact difference from the panel's mean would reveal the patients left out.
         self.centre_ = to_standard_error(inputs[0].mean(0), inputs[0])
         self.scale_ = float(np.sqrt(inputs[0].var(0).mean()) + 1e-9)
-        return (np.stack(inputs) - self.centre_) / self.scale_, np.stack(handicaps)
+        return (np.stack(inputs) - self.centre_) / self.scale_, np.stack(missing)
 
-    def _fit_calibration(self, lesson: Lesson, scores: np.ndarray, handicaps: np.ndarray) -> None:
-        """From held-out scores and their handicaps, each by copy and sample."""
-        labels, weights, copies = lesson.labels, lesson.weights * lesson.held_out.any(0), len(scores)
-        if self._as_in_paper:  # they keep their own likeliest class, and are tempered towards even odds
-            self.prior_, self.contrasts_ = np.zeros(lesson.classes), np.eye(lesson.classes, dtype=np.float32)
+    def _fit_calibration(self, data: TrainingData, scores: np.ndarray, missingness: np.ndarray) -> None:
+        """Fit the temperatures to held-out scores and their missingness, each given by copy and sample."""
+        labels, weights, copies = data.labels, data.weights * data.held_out.any(0), len(scores)
+        if self._paper_network:  # they keep their own likeliest class, and are tempered towards even odds
+            self.prior_, self.contrasts_ = np.zeros(data.classes), np.eye(data.classes, dtype=np.float32)
         else:
-            self.prior_ = np.log(np.bincount(labels, lesson.weights) / lesson.weights.sum())
+            self.prior_ = np.log(np.bincount(labels, data.weights) / data.weights.sum())
             self.contrasts_ = fit_contrasts(scores[0] - self.prior_, labels, weights, self.prior_)
         # The masked copies are the same patients again, so together they count as much as the originals.
         counted = np.outer([0.5, *[0.5 / (copies - 1)] * (copies - 1)], weights)
         self.calibration_ = fit_calibration(
             self._tempered(np.concatenate(scores)),
-            np.concatenate(handicaps),
+            np.concatenate(missingness),
             np.tile(labels, copies),
             counted.ravel(),
             self.prior_,
@@ -224,17 +290,17 @@ class Classify(Step):
                 "pair averaged the promoters."
             )
         state = replace(state, inputs=inputs, pairs=state.pairs if len(inputs) == 2 else None)
-        if self.method == "svm":
+        if self.head.top_by_anova:
             screens = {
                 name: anova_screen(omic, labels_once(state, name, labels)) for name, omic in inputs.items()
             }
             state = replace(state, screens={"differential": screens}, pairs=None)
-        budget = max(self.budget // 2, 2 * self.top_features) if self.method == "svm" else self.budget
+        budget = max(self.budget // 2, 2 * self.top_features) if self.head.top_by_anova else self.budget
         return Panel.fit(state, choose(state, "ranked", budget, rng), AXES_FOR_FILLING)
 
 
-def _handicaps(blocks: Blocks) -> np.ndarray:
-    """For each omic, the share of it that is missing, and whether it is absent."""
+def _missingness(blocks: Blocks) -> np.ndarray:
+    """Covariates of the temperature: for each omic, its squared missing share, and whether it is absent."""
     shares = np.column_stack(list(coverage(blocks).values()))
     return np.hstack([(1 - shares) ** 2, shares < MIN_COVERAGE])
 

@@ -24,16 +24,27 @@ TRIMMINGS = 10
 
 @dataclass(kw_only=True, eq=False)
 class Cluster(Step):
-    """Subtypes are named S1, S2, ... from the lowest risk to the highest."""
+    """Find survival subtypes, by K-means on the latent features that are associated with survival.
+
+    Subtypes are named S1, S2, ... from the lowest risk to the highest.
+
+    Parameters
+    ----------
+    k : int, default 0
+        The number of subtypes. 0 chooses it by the silhouette and Calinski-Harabasz scores.
+    max_k : int, default 6
+        The most subtypes to try when `k` is 0.
+    adjust_for : sequence of str, default ()
+        Clinical columns whose linear effect is projected out of the latent features first. New patients need
+        not have them.
+    """
 
     role = "cluster"
     before = ("classify",)
 
     k: int = 0
-    """0 chooses by silhouette and Calinski-Harabasz."""
     max_k: int = 6
     adjust_for: Sequence[str] = ()
-    """Clinical columns whose trace is projected out of the latent space. New patients need not have them."""
 
     classes_: list[str] = fitted()
     screened_: bool = fitted()
@@ -50,8 +61,6 @@ class Cluster(Step):
         return ("encode",)
 
     def fit(self, state: State, rng: np.random.Generator) -> Self:
-        from sklearn.metrics import calinski_harabasz_score, silhouette_score
-
         assert state.latent is not None
         if self.k == 1:
             raise InputError(
@@ -70,27 +79,15 @@ class Cluster(Step):
                 f"{len(x)} patients are too few for {max(self.k, 2)} subtypes. Lower k, or add patients."
             )
         seed = int(rng.integers(2**31))
-        fits = {
-            k: _centroids(x, k, seed) for k in ([self.k] if self.k else range(2, min(self.max_k, most) + 1))
-        }
-        groups = [_nearest(x, centroids) for centroids in fits.values()]
-        choice = pd.DataFrame(
-            {
-                "k": list(fits),
-                "silhouette": [silhouette_score(x, group) for group in groups],
-                "calinski_harabasz": [calinski_harabasz_score(x, group) for group in groups],
-                "smallest": [
-                    np.bincount(group, minlength=k).min() for k, group in zip(fits, groups, strict=True)
-                ],
-            }
-        )
+        ks = [self.k] if self.k else range(2, min(self.max_k, most) + 1)
+        fits = {k: _centroids(x, k, seed) for k in ks}
+        choice = _compare_clusterings(x, fits)
         self.choice_ = choice.to_dict("list")
         centroids = fits[_best_k(choice, len(x))]
         used = known & state.paired
         group = _nearest(state.latent[used] @ self.projection_, centroids)
-        self.centroids_ = centroids[
-            np.argsort(_relative_risk(group, len(centroids), time[used], event[used]))
-        ]
+        risk = _relative_risk(group, len(centroids), time[used], event[used])
+        self.centroids_ = centroids[np.argsort(risk)]
         self.classes_ = [f"S{number:0{len(str(len(centroids)))}}" for number in range(1, len(centroids) + 1)]
         counted = np.where(state.paired, _nearest(state.latent @ self.projection_, self.centroids_), -1)
         self._count_classes(state, self.classes_, counted)
@@ -105,7 +102,19 @@ class Cluster(Step):
         )
 
     def stability(self, state: State, rng: np.random.Generator) -> np.ndarray:
-        """Resamples × subtypes: each subtype's Jaccard overlap with its best match after a bootstrap."""
+        """Measure how well each subtype survives clustering bootstrap resamples of the patients.
+
+        Parameters
+        ----------
+        state : State
+            The training samples.
+        rng : Generator
+
+        Returns
+        -------
+        ndarray of shape (resamples, subtypes)
+            Each subtype's Jaccard overlap with its best match in the resample's clustering.
+        """
         assert state.latent is not None
         x = state.latent[state.once(state.paired)] @ self.projection_
         k = len(self.centroids_)
@@ -134,7 +143,7 @@ class Cluster(Step):
             raise InputError(
                 f"The columns {', '.join(table)} are empty or constant. Adjust for other columns."
             )
-        # The trace of a category that a few patients have, or lack, would be their own profile.
+        # For privacy: the effect of a category that only a few patients have, or lack, is their profile.
         commonest = np.array([np.unique(column, return_counts=True)[1].max() for column in design.T])
         design = design[:, len(design) - commonest >= MIN_GROUP]
         if not design.size:
@@ -142,8 +151,8 @@ class Cluster(Step):
                 f"The columns {', '.join(table)} set fewer than {MIN_GROUP} patients apart. "
                 "Adjust for other columns."
             )
-        trace = state.latent[used][complete].T @ (design - design.mean(0))
-        return (identity - trace @ np.linalg.pinv(trace)).astype(np.float32)
+        effects = state.latent[used][complete].T @ (design - design.mean(0))
+        return (identity - effects @ np.linalg.pinv(effects)).astype(np.float32)
 
     def _passed(self, state: State, adjusted: np.ndarray) -> np.ndarray:
         if self.adjust_for or "latent" not in state.screens.get("survival", {}):
@@ -155,7 +164,7 @@ class Cluster(Step):
 def _centroids(x: np.ndarray, k: int, seed: int) -> np.ndarray:
     """K-means without the outliers that would take a centroid for themselves.
 
-    Rounded, since the exact centroids add up to a mean that would show a patient who has one omic.
+    The centroids are rounded for privacy: their exact mean could reveal a patient who has only one omic.
     """
     used, centroids = x, _k_means(x, k, seed)
     for _ in range(TRIMMINGS):
@@ -179,13 +188,25 @@ def _nearest(x: np.ndarray, centroids: np.ndarray) -> np.ndarray:
     return ((x[:, None] - centroids) ** 2).sum(2).argmin(1)
 
 
+def _compare_clusterings(x: np.ndarray, fits: dict[int, np.ndarray]) -> pd.DataFrame:
+    """A row of `Cluster.choice_` for each k and its centroids."""
+    from sklearn.metrics import calinski_harabasz_score, silhouette_score
+
+    rows = []
+    for k, centroids in fits.items():
+        group = _nearest(x, centroids)
+        smallest = np.bincount(group, minlength=k).min()
+        rows.append((k, silhouette_score(x, group), calinski_harabasz_score(x, group), smallest))
+    return pd.DataFrame(rows, columns=["k", "silhouette", "calinski_harabasz", "smallest"])
+
+
 def _best_k(choice: pd.DataFrame, patients: int) -> int:
     """The best mean rank of the two scores, silhouette breaking ties. Tiny subtypes are a last resort."""
     ranked = choice.assign(
-        sound=choice["smallest"] >= max(MIN_GROUP, MIN_SUBTYPE_SHARE * patients),
+        large_enough=choice["smallest"] >= max(MIN_GROUP, MIN_SUBTYPE_SHARE * patients),
         both=choice["silhouette"].rank() + choice["calinski_harabasz"].rank(),
     )
-    return int(ranked.sort_values(["sound", "both", "silhouette"])["k"].iloc[-1])
+    return int(ranked.sort_values(["large_enough", "both", "silhouette"])["k"].iloc[-1])
 
 
 def _relative_risk(group: np.ndarray, k: int, time: np.ndarray, event: np.ndarray) -> np.ndarray:

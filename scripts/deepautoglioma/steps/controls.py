@@ -14,16 +14,15 @@ from deepautoglioma.recognition.dilution import LEAST_FRACTION
 from deepautoglioma.recognition.reference import Reference, load_reference
 from deepautoglioma.recognition.review import Reason, Review
 from deepautoglioma.steps.base import Step, fitted
-from deepautoglioma.steps.likeness import Verdict
 from deepautoglioma.steps.own_controls import OwnControls
 from deepautoglioma.steps.pools import first_samples
 from deepautoglioma.steps.purity import Purity
-from deepautoglioma.steps.state import State
+from deepautoglioma.steps.state import State, Verdict
 
 OWN, BUILT_IN = "your controls", "the suite’s glioma reference"
 TUMOURS_FOR_LIMITS = 200
 TUMOUR_QUANTILE = 0.95
-MOST_LIMIT = 0.9
+MAX_LIMIT = 0.9
 """A kind that the training tumours come this close to cannot be told from them."""
 ONLY_PLATFORM = ", or may only share the platform of those controls"
 
@@ -100,9 +99,9 @@ class Controls(Step):
         checked, confounded = np.zeros((2, len(state.rows)), bool)
         for entry in self.checks_:
             check: ControlCheck = entry["check"]
-            place = check.resemblance(_measured(state.cohort, entry["omic"], state.rows, check))
-            checked |= ~np.isnan(place).all(1)
-            beyond = np.where(place > check.limits, place, 0)
+            resemblance = check.resemblance(_measured(state.cohort, entry["omic"], state.rows, check))
+            checked |= ~np.isnan(resemblance).all(1)
+            beyond = np.where(resemblance > check.limits, resemblance, 0)
             nearer = beyond.max(1) > nearest
             nearest[nearer] = beyond.max(1)[nearer]
             kinds[nearer] = np.array(check.kinds, object)[beyond.argmax(1)[nearer]]
@@ -134,11 +133,11 @@ class Controls(Step):
         self, cohort: Cohort, omic: str, source: str, check: ControlCheck, rows: np.ndarray
     ) -> dict[str, Any]:
         """Keep a check, with limits raised if need be so that the training tumours stay under them."""
-        places = pd.DataFrame(check.resemblance(_measured(cohort, omic, rows, check)))
-        limits = np.fmax(check.limits, places.quantile(TUMOUR_QUANTILE).to_numpy())
-        check = replace(check, limits=np.where(limits > MOST_LIMIT, np.nan, limits))
+        resemblance = pd.DataFrame(check.resemblance(_measured(cohort, omic, rows, check)))
+        limits = np.fmax(check.limits, resemblance.quantile(TUMOUR_QUANTILE).to_numpy())
+        check = replace(check, limits=np.where(limits > MAX_LIMIT, np.nan, limits))
         entry: dict[str, Any] = {"omic": omic, "source": source, "check": check}
-        if blind := list(compress(check.kinds, places.isna().all())):
+        if blind := list(compress(check.kinds, resemblance.isna().all())):
             entry["blind"] = blind
         self.checks_.append(entry)
         return entry
@@ -148,9 +147,8 @@ class Controls(Step):
         if alike := list(compress(check.kinds, np.isnan(check.limits))):
             self._warnings.append(_unused(omic, alike, "they are too like the tumours to be told from them"))
         if "blind" in entry:
-            self._warnings.append(
-                _unused(omic, entry["blind"], "they share too few features with the tumours")
-            )
+            why = "they share too few features with the tumours"
+            self._warnings.append(_unused(omic, entry["blind"], why))
         if "confounded" in entry:
             self._warnings.append(
                 f"The {omic} of the controls {listed(entry['confounded'])} seems to come from another "

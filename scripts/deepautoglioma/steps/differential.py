@@ -16,7 +16,20 @@ if TYPE_CHECKING:
 
 @dataclass(kw_only=True, eq=False)
 class Differential(Step):
-    """One-way ANOVA with FDR, or one of two readings of the first paper's z rule."""
+    """Test each gene and CpG for a difference between the known subtypes.
+
+    No feature is dropped here: later steps select theirs by these results.
+
+    Parameters
+    ----------
+    test : {"anova", "z-per-feature", "z-across-features"}, default "anova"
+        What decides whether a feature passes: one-way ANOVA, or the first paper's z rule, with the subtype
+        means standardised within each feature or across the features.
+    fdr : float, default 0.05
+        The ANOVA's false discovery rate. Whatever the test, only features under it are ranked.
+    z : float, default 1
+        Under a z rule, a feature passes if some subtype's z is larger than this in size.
+    """
 
     role = "differential"
     before = ("encode", "classify")
@@ -41,7 +54,7 @@ class Differential(Step):
         return self
 
     def learnt(self) -> dict[str, Any]:
-        """Without the scores: class means, less the overall mean, would show a patient who has no label."""
+        """Leave out the statistics: class means and the overall mean could reveal an unlabelled patient."""
         used = {
             name: {part: found[part] for part in ("passed", "rankings")}
             for name, found in (self.omics_ or {}).items()
@@ -53,6 +66,19 @@ class Differential(Step):
         return replace(state, screens=state.screens | {self.role: screens})
 
     def score(self, inputs: Inputs, labels: np.ndarray) -> dict[str, Any]:
+        """Test one omic's features.
+
+        Parameters
+        ----------
+        inputs : Inputs
+        labels : int array of shape (samples,)
+            Each sample's class number; -1 leaves it out.
+
+        Returns
+        -------
+        dict
+            One omic's entry in `omics_`.
+        """
         found, f, p = _anova(inputs, labels)
         scores = {"f": f.astype(np.float32), "p": p, "fdr": fdr(p)} | _describe(found, inputs.kept)
         passed = scores["fdr"] < self.fdr if self.test == "anova" else np.abs(scores[self.test]) > self.z
@@ -77,7 +103,14 @@ def labels_once(state: State, omic: str, labels: np.ndarray) -> np.ndarray:
 
 
 def anova_screen(inputs: Inputs, labels: np.ndarray) -> Screen:
-    """The default test's verdict and its ranking by F, without the cost of describing every feature."""
+    """Screen one omic by ANOVA at the default FDR: quicker than `Differential`, and ranked by F alone.
+
+    Parameters
+    ----------
+    inputs : Inputs
+    labels : int array of shape (samples,)
+        Each sample's class number; -1 leaves it out.
+    """
     found, f, p = _anova(inputs, labels)
     _, f, significant = _on_distinct_classes(found, inputs.kept, f, fdr(p), Differential.fdr)
     return Screen(significant, [best_first(f, significant)])

@@ -7,31 +7,26 @@ nor ids can be read back, yet a training sample finds all of its bits set.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import bdtrc
 
-from deepautoglioma.steps.state import Inputs, State
-
-if TYPE_CHECKING:
-    from deepautoglioma.steps.base import Step
-
-Digest = dict[str, Any]
+from deepautoglioma.steps.base import Step
+from deepautoglioma.steps.state import Digest, Inputs, State
 
 TOGETHER = 4
-MOST_SETS = 1000
+MAX_SETS = 1000
 BITS_PER_PATTERN = 16
 BETA_BIN = 0.01
 LOG_RATIO_BIN = 0.125
 TO_LOG2 = (1.0, 1 / np.log(2), 1 / np.log10(2))
-MOST_SHARED = 0.2
+MAX_SHARED = 0.2
 """A set is of no use if more patients than this share their pattern on it with another."""
 FALSE_ALARM = 1e-6
 
 
-def seen(steps: Sequence["Step"], state: State) -> np.ndarray | None:
+def seen(steps: Sequence[Step], state: State) -> np.ndarray | None:
     """Whether each sample trained the model, by any of its omics and whatever its id.
 
     Parameters
@@ -51,7 +46,7 @@ def seen(steps: Sequence["Step"], state: State) -> np.ndarray | None:
 
 
 def fit_digest(inputs: Inputs, patients: np.ndarray, absolute: bool) -> Digest:
-    """The digest of one omic's training samples.
+    """Make the digest of one omic's training samples.
 
     Parameters
     ----------
@@ -65,28 +60,26 @@ def fit_digest(inputs: Inputs, patients: np.ndarray, absolute: bool) -> Digest:
     kept = np.flatnonzero(inputs.kept)
     # The betas that vary most differ most between patients; the highest genes suffer least from rounding.
     best = kept[np.argsort(-(inputs.spread if absolute else inputs.mean)[kept], kind="stable")]
-    columns = np.sort(best[: min(len(best) // TOGETHER, MOST_SETS) * TOGETHER]).astype(np.int32)
+    columns = np.sort(best[: min(len(best) // TOGETHER, MAX_SETS) * TOGETHER]).astype(np.int32)
     values, patients = inputs.take(columns)[inputs.present], patients[inputs.present]
     scale = "absolute" if absolute else "log" if (values < 0).any() else "log(x + 1)"
     patterns, known = _patterns(values, scale, columns)
-    table = pd.DataFrame(
-        {"pattern": patterns[known], "patient": pd.factorize(patients)[0][known.nonzero()[0]]}
-    )
+    owners = pd.factorize(patients)[0][known.nonzero()[0]]
+    table = pd.DataFrame({"pattern": patterns[known], "patient": owners})
     owned = table.drop_duplicates()["pattern"]
     shared = np.zeros(known.shape, bool)
     shared[known] = table["pattern"].isin(owned[owned.duplicated()])
-    useful = shared.sum(0) <= MOST_SHARED * known.sum(0)
+    useful = shared.sum(0) <= MAX_SHARED * known.sum(0)
     known, shared = known & useful, shared & useful
     bits = np.zeros(BITS_PER_PATTERN * max(1, len(np.unique(patterns[known]))), bool)
     bits[patterns[known] % np.uint64(len(bits))] = True
     alike = np.quantile(shared.sum(1) / known.sum(1).clip(1), 0.9)
+    chance = float(min(0.9, 1.5 * (1 / BITS_PER_PATTERN + alike)))  # with room for a very typical patient
     return {
         "columns": columns.reshape(-1, TOGETHER)[useful].ravel(),
         "scale": scale,
         "bits": np.packbits(bits),
-        "chance": float(
-            min(0.9, 1.5 * (1 / BITS_PER_PATTERN + alike))
-        ),  # with room for a very typical patient
+        "chance": chance,
     }
 
 
@@ -102,14 +95,14 @@ def matches(digest: Digest, inputs: Inputs) -> np.ndarray:
     """
     bits, chance = np.unpackbits(digest["bits"]).view(bool), digest["chance"]
     found = np.zeros(len(inputs.rows), bool)
-    for values in _readings(inputs.take(digest["columns"]), digest["scale"]):
+    for values in _in_each_log_base(inputs.take(digest["columns"]), digest["scale"]):
         patterns, known = _patterns(values, digest["scale"], digest["columns"])
         hits, tried = (bits[patterns % np.uint64(len(bits))] & known).sum(1), known.sum(1)
         found |= (bdtrc(hits - 1, tried, chance) < FALSE_ALARM) & (hits > tried * (chance + (1 - chance) / 8))
     return found
 
 
-def _readings(values: np.ndarray, scale: str) -> Iterator[np.ndarray]:
+def _in_each_log_base(values: np.ndarray, scale: str) -> Iterator[np.ndarray]:
     """The values, as they would be if their logarithm had been taken to each usual base."""
     for factor in TO_LOG2[: 1 if scale == "absolute" else None]:
         yield values * np.float32(factor)

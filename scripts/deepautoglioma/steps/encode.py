@@ -13,15 +13,14 @@ from deepautoglioma.stats.disclosure import damping
 from deepautoglioma.steps.base import Step, fitted
 from deepautoglioma.steps.panel import (
     MIN_COVERAGE,
-    Blocks,
     Panel,
-    apart,
     coverage,
     masked_copies,
     side_by_side,
+    split_by_omic,
 )
 from deepautoglioma.steps.selection import choose
-from deepautoglioma.steps.state import State
+from deepautoglioma.steps.state import Blocks, State
 
 AXES_PER_OMIC = 128
 MAX_WEIGHTS = 200_000_000
@@ -29,10 +28,37 @@ MAX_WEIGHTS = 200_000_000
 
 @dataclass(kw_only=True, eq=False)
 class Encode(Step):
-    """Choose features by the earlier steps' scores, and compress them.
+    """Select features by the earlier steps' results, and compress them into latent features.
 
-    The denoising autoencoder and PCA read each omic on its principal axes, which loses little and is
-    many times quicker. The papers' architectures and iCluster read the features themselves.
+    The denoising autoencoder and PCA read each omic on its principal axes, which loses little and is many
+    times quicker. The papers' architectures and iCluster read the features themselves.
+
+    Parameters
+    ----------
+    method : {"autoencoder", "pca", "icluster"}, default "autoencoder"
+    selection : {"ranked", "strict", "random", "all"}, default "ranked"
+        Which features are read: the best by the earlier screens and by variance, only those that passed every
+        earlier step, a random draw, or all that passed Prepare's filters.
+    budget : int, default 2000
+        The most features of each omic, under ranked or random selection.
+    architecture : {"denoising", "concatenated", "tanh"}, default "denoising"
+        The autoencoder: the suite's own, the first paper's, or the second paper's.
+    latent : int, default 96
+        The number of latent features. PCA and the denoising autoencoder give fewer in a small cohort.
+    hidden : int, default 64
+        The width of the hidden layers; 0 for as wide as the input. This and the settings below are for the
+        autoencoder.
+    activation : {"relu", "elu", "tanh", "linear"}, default "elu"
+    epochs : int, default 20
+    batch_size : int, default 64
+    optimizer : {"adam", "rmsprop", "sgd"}, default "adam"
+    learning_rate : float, default 0.0005
+    dropout : float, default 0
+        The share of units that are dropped in training.
+    l1 : float, default 0
+        The penalty on the weights' absolute values.
+    l2 : float, default 0
+        The penalty on the squared activations.
     """
 
     role = "encode"
@@ -55,7 +81,7 @@ class Encode(Step):
 
     panel_: Panel = fitted()
     balance_: dict[str, float] = fitted()
-    """Factors that give each omic the same say."""
+    """Factors that give each omic's coordinates the same mean variance."""
     weights_: Weights = fitted()
     loss_: np.ndarray = fitted()
     """By epoch; empty unless a network was trained."""
@@ -67,8 +93,8 @@ class Encode(Step):
         blocks = self.panel_.read(state)
         self.balance_ = dict.fromkeys(blocks, 1.0)
         if self._on_axes:
-            for name, place in self.panel_.coordinates(blocks).items():
-                self.balance_[name] = 1 / float(np.sqrt(place[state.paired].var(0).mean()) + 1e-9)
+            for name, scores in self.panel_.coordinates(blocks).items():
+                self.balance_[name] = 1 / float(np.sqrt(scores[state.paired].var(0).mean()) + 1e-9)
         inputs = self._inputs(blocks)
         joint = side_by_side(inputs)
         self.loss_ = np.empty(0, np.float32)
@@ -84,7 +110,7 @@ class Encode(Step):
         else:
             latent = self.encode(blocks)
             rebuilt = latent @ np.linalg.lstsq(latent, side_by_side(inputs), rcond=None)[0]
-        self.error_ = self._error(blocks, apart(rebuilt, inputs))
+        self.error_ = self._error(blocks, split_by_omic(rebuilt, inputs))
         return self
 
     def transform(self, state: State) -> State:
@@ -92,20 +118,39 @@ class Encode(Step):
         return replace(state, encoder=self, latent=self.encode(blocks), coverage=coverage(blocks))
 
     def encode(self, blocks: Blocks) -> np.ndarray:
+        """Compute the latent features, as samples × latent.
+
+        Parameters
+        ----------
+        blocks : dict
+            By omic, samples × features, as `panel_.read` gives them.
+        """
         inputs = self._inputs(blocks)
         if self.method == "autoencoder":
             return self._network.encode(np, self.weights_, list(inputs.values()))
         return side_by_side(inputs) @ self.weights_["shortcut"]
 
-    def pull_back(self, blocks: Blocks, gradient: np.ndarray) -> Blocks:
-        """Turn a gradient on the latent features into one on the genes and CpGs."""
+    def backpropagate(self, blocks: Blocks, gradient: np.ndarray) -> Blocks:
+        """Turn a gradient on the latent features into one on the genes and CpGs.
+
+        Parameters
+        ----------
+        blocks : dict
+            As for `encode`: where the gradient is taken.
+        gradient : ndarray of shape (samples, latent)
+
+        Returns
+        -------
+        dict
+            Shaped like `blocks`.
+        """
         inputs = self._inputs(blocks)
         if self.method == "autoencoder":
-            on_inputs = self._network.pull_back(self.weights_, list(inputs.values()), gradient)
+            on_inputs = self._network.backpropagate(self.weights_, list(inputs.values()), gradient)
         else:
             on_inputs = gradient @ self.weights_["shortcut"].T
-        by_omic = {name: part * self.balance_[name] for name, part in apart(on_inputs, inputs).items()}
-        return self.panel_.pull_back(blocks, by_omic) if self._on_axes else by_omic
+        by_omic = {name: g * self.balance_[name] for name, g in split_by_omic(on_inputs, inputs).items()}
+        return self.panel_.backpropagate(blocks, by_omic) if self._on_axes else by_omic
 
     @property
     def _on_axes(self) -> bool:
@@ -118,14 +163,12 @@ class Encode(Step):
     def _inputs(self, blocks: Blocks) -> Blocks:
         if self._on_axes:
             return {
-                name: place * self.balance_[name] for name, place in self.panel_.coordinates(blocks).items()
+                name: scores * self.balance_[name] for name, scores in self.panel_.coordinates(blocks).items()
             }
         filled = self.panel_.filled(blocks)
-        return (
-            filled
-            if self.method == "icluster"
-            else {name: filled[name] + self.panel_.level[name] for name in filled}
-        )
+        if self.method == "icluster":
+            return filled
+        return {name: filled[name] + self.panel_.level[name] for name in filled}
 
     def _train(self, blocks: Blocks, inputs: Blocks, rng: np.random.Generator) -> np.ndarray:
         """Fit the autoencoder, and return the inputs as it rebuilds them."""
@@ -144,9 +187,8 @@ class Encode(Step):
         if self.architecture == "tanh":  # log loss needs targets from 0 to 1, and is summed, not averaged
             low, span = target.min(0), np.ptp(target, axis=0) + 1e-9
         shares = np.column_stack(list(coverage(blocks).values()))
-        importance = np.repeat(
-            (shares >= MIN_COVERAGE) / (1 if self.architecture == "tanh" else np.array(widths)), widths, 1
-        )
+        by_omic = (shares >= MIN_COVERAGE) / (1 if self.architecture == "tanh" else np.array(widths))
+        importance = np.repeat(by_omic, widths, 1)
         data = {f"input{i}": np.concatenate([copy[name] for copy in copies]) for i, name in enumerate(inputs)}
         data |= {"target": (target - low) / span, "importance": importance}
         weights, self.loss_ = train(self._network, start, data, Schedule.of(self), rng)
@@ -161,7 +203,6 @@ class Encode(Step):
             else:
                 features = rebuilt[name] - (0 if self.method == "icluster" else self.panel_.level[name])
             known = ~np.isnan(block)
-            error[name] = float(
-                np.square(block - features).sum(where=known) / np.square(block).sum(where=known)
-            )
+            residual = np.square(block - features).sum(where=known)
+            error[name] = float(residual / np.square(block).sum(where=known))
         return error

@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.names import match_features
+from deepautoglioma.steps.pools import LANDMARKS
 
 TABLE = Path(__file__).parents[1] / "data" / "gene-lengths.tsv.gz"
 MIN_GENES = 100
-LANDMARKS = 2000
 LEAST_EXPLAINED = 0.55
 """Of a sample's variance, by the mean profile and length. Under it the sample is of another platform, such
 as an array beside RNA-seq, where the trend is no unit's and taking it out does harm."""
@@ -30,7 +30,7 @@ def known_lengths() -> pd.Series:
 
 
 def fit_lengths(genes: pd.Index, mean: np.ndarray) -> Lengths | None:
-    """What `in_training_unit` needs; None if the genes are unknown or the data is centred.
+    """Look up lengths for `in_training_unit`; None if the genes are unknown or the data is centred.
 
     Parameters
     ----------

@@ -9,7 +9,21 @@ INNER_FOLDS = 5
 
 
 def inner_folds(state: State, strata: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Folds × samples: who is held out. A patient's samples stay together."""
+    """Split the training samples into stratified folds, keeping each patient's samples together.
+
+    Parameters
+    ----------
+    state : State
+        The training samples.
+    strata : ndarray of shape (samples,)
+        Numbers to spread evenly over the folds, such as class or event. So are the combinations of omics.
+    rng : Generator
+
+    Returns
+    -------
+    bool array of shape (folds, samples)
+        The samples that each fold holds out.
+    """
     patient, names = pd.factorize(state.samples["patient"])
     stratum = np.zeros(len(names))
     stratum[patient] = strata * 4 + state.pattern
@@ -19,10 +33,10 @@ def inner_folds(state: State, strata: np.ndarray, rng: np.random.Generator) -> n
 
 
 def balancing_weights(state: State, labels: np.ndarray, counted: np.ndarray) -> np.ndarray:
-    """Weights under which the omics that a sample has say nothing of its class.
+    """Weight the samples so that which omics a sample has cannot predict its class.
 
     Patients with one omic are often a different mix (on TCGA, mostly glioblastoma). Each such group is
-    weighted down to the mix of the paired patients; one that lacks a class is left out.
+    weighted down to the mix of the paired patients; a group that lacks a class is left out.
 
     Parameters
     ----------

@@ -11,8 +11,8 @@ from deepautoglioma.recognition.control_check import ControlCheck
 from deepautoglioma.recognition.projection import MIN_FEATURES
 from deepautoglioma.recognition.reference import OmicReference
 from deepautoglioma.stats.disclosure import MIN_GROUP
-from deepautoglioma.steps.likeness import LEAST_SIMILARITY
 from deepautoglioma.steps.pools import first_samples, pools_of
+from deepautoglioma.steps.profile_check import LEAST_SIMILARITY
 from deepautoglioma.steps.purity import LEAST_PLATFORM_CORRELATION
 from deepautoglioma.steps.state import Inputs, State
 
@@ -75,7 +75,10 @@ class OwnControls:
         return pd.concat(self.frames[kind] for kind in self.diluents).mean()
 
     def check(self, state: State, other_platforms: OmicReference | None) -> ControlCheck:
-        """On the features that vary most in the tumours, and those where each kind differs most from them.
+        """Fit the check that tells these controls from the tumours.
+
+        It reads the features that vary most in the tumours, and those in which each kind differs most from
+        them.
 
         Parameters
         ----------

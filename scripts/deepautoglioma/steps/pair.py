@@ -12,10 +12,10 @@ from deepautoglioma.cohort import Cohort
 from deepautoglioma.names import match_features
 from deepautoglioma.runtime import in_threads
 from deepautoglioma.steps.base import Step, fitted
-from deepautoglioma.steps.digests import Digest, fit_digest
-from deepautoglioma.steps.likeness import Likeness, Verdict
+from deepautoglioma.steps.digests import fit_digest
 from deepautoglioma.steps.pools import first_samples
-from deepautoglioma.steps.state import Inputs, Screen, State
+from deepautoglioma.steps.profile_check import ProfileCheck
+from deepautoglioma.steps.state import Digest, Inputs, Screen, State, Verdict
 
 PROMOTER = ("TSS1500", "TSS200", "5'UTR", "1stExon")
 SAMPLES_AT_ONCE = 32
@@ -24,9 +24,17 @@ SAMPLES_AT_ONCE = 32
 def promoter_links(
     annotation: pd.DataFrame, cohort: Cohort, regions: Sequence[str] = PROMOTER
 ) -> dict[str, Any]:
-    """The `links` of a Pair step: the annotation's rows that lie in these regions.
+    """Make the `links` of a Pair step from an annotation.
 
     Only feature names are read from the cohort, so the links hold in every fold.
+
+    Parameters
+    ----------
+    annotation : DataFrame
+        With the columns probe, gene and region.
+    cohort : Cohort
+    regions : sequence of str, default TSS1500, TSS200, 5'UTR and 1stExon
+        The regions that count as promoter.
     """
     rows = annotation[annotation["region"].isin(regions)]
     probes = cohort.omics["methylation"].features if "methylation" in cohort.omics else pd.Index([])
@@ -39,20 +47,28 @@ def promoter_links(
 
 @dataclass(kw_only=True, eq=False)
 class Pair(Step):
-    """Pair each gene with its promoter CpGs, or with its own row where methylation is given per gene."""
+    """Pair each gene with its promoter CpGs, or with its own row where methylation is given per gene.
+
+    Parameters
+    ----------
+    links : dict, optional
+        From `promoter_links`: for each link, a methylation column ("cpg") and a position ("gene") among
+        "genes". Without it, the omics are paired by feature name.
+    average : bool, default False
+        Replace the CpGs by each gene's mean promoter methylation. This needs `links`.
+    """
 
     role = "pair"
     before = ("encode", "classify")
 
     links: dict[str, Any] | None = field(default=None, repr=False)
-    """From `promoter_links`: for each link a methylation column (cpg) and a number (gene) among `genes`."""
     average: bool = False
 
     pairs_: np.ndarray | None = fitted()
     """Rows of (expression column, methylation column); None if there was nothing to pair by."""
     averaged_: dict[str, Any] | None = fitted()
-    """If CpGs were averaged, the mean and spread of each gene's promoter methylation, their digest and
-    their likeness, without which the model reads no new samples that are measured by gene."""
+    """If CpGs were averaged, the mean and spread of each gene's promoter methylation, a digest, and a
+    ProfileCheck (as "likeness"). Without that check, the model cannot read methylation that comes by gene."""
 
     def fit(self, state: State, rng: np.random.Generator) -> Self:
         self.pairs_ = self.averaged_ = None
@@ -85,8 +101,8 @@ class Pair(Step):
         return replace(state, pairs=self.pairs_, inputs=inputs, screens=screens)
 
     def recognise(self, state: State) -> dict[str, list[Verdict]]:
-        likeness = self._given_by_gene(state)
-        return {"methylation": likeness.judge(state.inputs["methylation"])} if likeness else {}
+        check = self._given_by_gene(state)
+        return {"methylation": check.judge(state.inputs["methylation"])} if check else {}
 
     def digests(self, state: State) -> list[tuple[Digest, Inputs]]:
         if self.averaged_ and "digest" in self.averaged_ and self._given_by_gene(state):
@@ -94,7 +110,21 @@ class Pair(Step):
         return []
 
     def promoter_means(self, methylation: Inputs) -> np.ndarray:
-        """Samples × `links["genes"]`. A missing CpG does not move the mean towards the others' levels."""
+        """Average each gene's promoter CpGs.
+
+        Deviations from the CpGs' training means are averaged, so that a missing CpG does not shift the
+        result.
+
+        Parameters
+        ----------
+        methylation : Inputs
+            By CpG.
+
+        Returns
+        -------
+        ndarray of shape (samples, genes)
+            In the order of `links["genes"]`.
+        """
         members = self._members(len(methylation.features))
         columns = np.flatnonzero(methylation.kept & (members.sum(0) > 0))
         members = members[:, columns]
@@ -123,7 +153,7 @@ class Pair(Step):
         self.averaged_ = {"mean": once.mean().to_numpy(), "spread": once.std().to_numpy()}
         genes = self._per_gene(cpgs, means)
         if genes.kept.any():
-            self.averaged_["likeness"] = Likeness.fit(genes, state.patients, rng)
+            self.averaged_["likeness"] = ProfileCheck.fit(genes, state.patients, rng)
             self.averaged_["digest"] = fit_digest(genes, state.patients, absolute=True)
         return genes
 
@@ -136,8 +166,8 @@ class Pair(Step):
         columns = match_features(self.links["genes"], state.cohort.omics["methylation"].features)
         return replace(self._per_gene(cpgs, cpgs.values), rows=cpgs.rows, columns=columns)
 
-    def _given_by_gene(self, state: State) -> Likeness | None:
-        """The likeness to judge a transformed state by, if prepare had no CpGs to judge."""
+    def _given_by_gene(self, state: State) -> ProfileCheck | None:
+        """The check for samples whose methylation came by gene, so that Prepare had no CpGs to check."""
         if self.averaged_ and state.inputs["methylation"].columns is not None:
             return self.averaged_["likeness"]
         return None
@@ -152,6 +182,5 @@ class Pair(Step):
         """A gene does as well as its best CpG."""
         members = self._members(len(screen.passed))
         genes_of = members.T.tocsr()
-        return Screen(
-            members @ screen.passed > 0, [pd.unique(genes_of[best].indices) for best in screen.rankings]
-        )
+        rankings = [pd.unique(genes_of[best].indices) for best in screen.rankings]
+        return Screen(members @ screen.passed > 0, rankings)

@@ -9,17 +9,14 @@ import numpy as np
 
 from deepautoglioma.stats.disclosure import MIN_GROUP, shared_quantile, to_standard_error
 from deepautoglioma.steps.pools import first_samples, pools_of
-from deepautoglioma.steps.state import State
-
-Blocks = dict[str, np.ndarray]
-"""By omic, samples × features: scaled, centred, and NaN where missing."""
+from deepautoglioma.steps.state import Blocks, State
 
 MIN_COVERAGE = 0.1
 """With less of its features than this, an omic counts as absent."""
 MIN_COHORT_TO_SCALE = 10
 CLIP = 4.0
-REACH = 2.5
-"""Standard deviations along an axis. Further out lies a platform's bias more often than biology."""
+AXIS_CLIP = 2.5
+"""Coordinates are clipped at this many SDs: beyond it, platform bias is likelier than biology."""
 MASKED_COPIES = 5
 AXES_FOR_FILLING = 32
 """The rank of a panel whose axes serve only to rebuild missing features."""
@@ -27,7 +24,10 @@ AXES_FOR_FILLING = 32
 
 @dataclass
 class Panel:
-    """Every field is a dictionary by omic."""
+    """The features that a step reads, with their scaling and the axes that impute missing ones.
+
+    Every field is a dictionary by omic.
+    """
 
     columns: dict[str, np.ndarray]
     centre: dict[str, np.ndarray]
@@ -37,9 +37,9 @@ class Panel:
     axes: dict[str, np.ndarray]
     """Principal axes, features × rank."""
     reach: dict[str, np.ndarray]
-    """The largest coordinate that counts on each axis."""
+    """The size at which coordinates on each axis are clipped."""
     bridge: dict[str, np.ndarray]
-    """Predicts this omic's coordinates from the other's; the last row is the intercept."""
+    """Coefficients that predict this omic's coordinates from the other's; the last row is the intercept."""
 
     @classmethod
     def fit(cls, state: State, columns: dict[str, np.ndarray], rank: int) -> Self:
@@ -59,21 +59,31 @@ class Panel:
             inputs = state.inputs[name]
             values = inputs.take(chosen)[inputs.present]
             once = first_samples(inputs, patients)[inputs.present]
-            centre, scale = panel.centre[name], panel.scale[name] = _scaling(
-                state.scaling, name, values[once]
-            )
+            centre, scale = _scaling(state.scaling, name, values[once])
+            panel.centre[name], panel.scale[name] = centre, scale
             # Before clipping, or the mean would differ from the others by just the clipped patients.
             panel.level[name] = (np.nanmean(values[once], 0) - centre) / scale
             centred = _zero_filled(_scaled(values, centre, scale) - panel.level[name])
-            # In eights, so that the folds' networks have one shape and are compiled once.
+            # In multiples of 8, so that the folds' networks have one shape and are compiled once.
             count = min(rank, len(chosen), max(2, once.sum() // 24 * 8, min(8, once.sum() // MIN_GROUP)))
             panel.axes[name] = pools_of(inputs, patients).axes(centred, count)
-            panel.reach[name] = REACH * (centred @ panel.axes[name]).std(0)
+            panel.reach[name] = AXIS_CLIP * (centred @ panel.axes[name]).std(0)
         if len(columns) == 2:
-            panel._fit_bridges(state)
+            panel._fit_cross_omic_regressions(state)
         return panel
 
     def read(self, state: State) -> Blocks:
+        """Take the panel's features from some samples, and scale, clip and centre them.
+
+        Parameters
+        ----------
+        state : State
+
+        Returns
+        -------
+        dict
+            By omic, samples × features, with NaN where missing.
+        """
         blocks = {}
         for name, columns in self.columns.items():
             values = state.inputs[name].take(columns)
@@ -84,8 +94,21 @@ class Panel:
         return blocks
 
     def coordinates(self, blocks: Blocks) -> Blocks:
-        """Each omic on its principal axes. An absent omic is predicted from the other, so that its
-        absence neither shows nor pulls the sample towards the average."""
+        """Project each omic on its principal axes.
+
+        An absent omic is predicted from the other, so that its absence does not pull the sample towards the
+        average.
+
+        Parameters
+        ----------
+        blocks : dict
+            From `read`.
+
+        Returns
+        -------
+        dict
+            By omic, samples × axes.
+        """
         own = {name: self._project(name, block) for name, block in blocks.items()}
         if not self.bridge:
             return own
@@ -100,14 +123,28 @@ class Panel:
         }
 
     def filled(self, blocks: Blocks) -> Blocks:
-        """The features, with the missing ones rebuilt from the coordinates."""
+        """Impute the missing features from the samples' coordinates.
+
+        Parameters
+        ----------
+        blocks : dict
+            From `read`.
+        """
         return {
-            name: np.where(np.isnan(blocks[name]), place @ self.axes[name].T, blocks[name])
-            for name, place in self.coordinates(blocks).items()
+            name: np.where(np.isnan(blocks[name]), scores @ self.axes[name].T, blocks[name])
+            for name, scores in self.coordinates(blocks).items()
         }
 
-    def pull_back(self, blocks: Blocks, gradient: Blocks) -> Blocks:
-        """Turn a gradient on `coordinates` into one on the features, as if all were within reach."""
+    def backpropagate(self, blocks: Blocks, gradient: Blocks) -> Blocks:
+        """Turn a gradient on `coordinates` into one on the features, as if no coordinate were clipped.
+
+        Parameters
+        ----------
+        blocks : dict
+            From `read`.
+        gradient : dict
+            By omic, samples × axes.
+        """
         shares = {name: share[:, None] for name, share in coverage(blocks).items()}
         result = {}
         for name, other in zip(gradient, reversed(gradient), strict=True):
@@ -117,52 +154,79 @@ class Panel:
             result[name] = total @ self.axes[name].T / np.maximum(shares[name], MIN_COVERAGE)
         return result
 
-    def _fit_bridges(self, state: State) -> None:
+    def _fit_cross_omic_regressions(self, state: State) -> None:
         from deepautoglioma.stats.ridge import ridge_regression
 
         used = state.once(state.paired)
         own = {name: self._project(name, block[used]) for name, block in self.read(state).items()}
-        # Rounded: these are the negated sums of the patients with one omic, and there may be just one.
-        mean = {name: to_standard_error(place.mean(0), place) for name, place in own.items()}
+        # Rounded for privacy: the exact means would reveal the patients with one omic, who may be just one.
+        mean = {name: to_standard_error(scores.mean(0), scores) for name, scores in own.items()}
         for name, other in zip(own, reversed(own), strict=True):
             slopes = ridge_regression(own[other] - mean[other], own[name] - mean[name])
             self.bridge[name] = np.vstack([slopes, mean[name] - mean[other] @ slopes]).astype(np.float32)
 
     def _project(self, name: str, block: np.ndarray) -> np.ndarray:
-        place = _zero_filled(block) @ self.axes[name] / np.maximum(_share_known(block), MIN_COVERAGE)[:, None]
-        return place.clip(-self.reach[name], self.reach[name])
+        scores = _zero_filled(block) @ self.axes[name]
+        scores = scores / np.maximum(_share_known(block), MIN_COVERAGE)[:, None]
+        return scores.clip(-self.reach[name], self.reach[name])
 
 
 def coverage(blocks: Blocks) -> dict[str, np.ndarray]:
+    """Compute, by omic, the share of the features that each sample has.
+
+    Parameters
+    ----------
+    blocks : dict
+        By omic, samples × features, with NaN where missing.
+    """
     return {name: _share_known(block) for name, block in blocks.items()}
 
 
 def side_by_side(blocks: Blocks) -> np.ndarray:
+    """Join the omics' columns into one matrix.
+
+    Parameters
+    ----------
+    blocks : dict
+        By omic, samples × features.
+    """
     return np.concatenate(list(blocks.values()), axis=-1)
 
 
-def apart(matrix: np.ndarray, like: Blocks) -> Blocks:
-    """Undo `side_by_side`."""
+def split_by_omic(matrix: np.ndarray, like: Blocks) -> Blocks:
+    """Undo `side_by_side`.
+
+    Parameters
+    ----------
+    matrix : ndarray
+    like : dict
+        By omic, an array with as many columns as that omic has.
+    """
     edges = np.cumsum([block.shape[-1] for block in like.values()])[:-1]
     return dict(zip(like, np.split(matrix, edges, axis=-1), strict=True))
 
 
 def masked_copies(blocks: Blocks, rng: np.random.Generator) -> Iterator[Blocks]:
-    """The blocks as they are, then copies that lack random features and omics, whatever the outcome."""
+    """Yield the blocks as they are, then copies with random features, and whole omics, set to NaN.
+
+    Parameters
+    ----------
+    blocks : dict
+        By omic, samples × features. Only a sample with both omics can lose one.
+    rng : Generator
+    """
     yield blocks
     size = len(next(iter(blocks.values())))
-    paired = np.all([share >= MIN_COVERAGE for share in coverage(blocks).values()], axis=0) & (
-        len(blocks) > 1
-    )
+    present = [share >= MIN_COVERAGE for share in coverage(blocks).values()]
+    paired = np.all(present, axis=0) & (len(blocks) > 1)
     for _ in range(MASKED_COPIES):
         lost_omic = np.where(paired, rng.integers(4, size=size), -1)
         copy = {}
         for number, (name, block) in enumerate(blocks.items()):
             lost_share = np.where(lost_omic == number, 1, rng.uniform(-0.3, 0.8, size).clip(0))
-            dice = rng.integers(255, size=block.shape, dtype=np.uint8)
-            copy[name] = np.where(
-                dice < (lost_share * 255).astype(np.uint8)[:, None], np.float32("nan"), block
-            )
+            draws = rng.integers(255, size=block.shape, dtype=np.uint8)
+            masked = draws < (lost_share * 255).astype(np.uint8)[:, None]
+            copy[name] = np.where(masked, np.float32("nan"), block)
         yield copy
 
 

@@ -35,9 +35,11 @@ def first_samples(inputs: Inputs, patients: np.ndarray) -> np.ndarray:
 
 
 def pools_of(inputs: Inputs, patients: np.ndarray) -> Pools:
-    """The pools of the samples that have this omic.
+    """Group the samples that have this omic into small pools of similar patients.
 
-    They depend on the omic alone, so that all steps share them: different pools would add up to patients.
+    Axes are learnt from the pools' means, so that a saved model reveals no patient. The pools depend on the
+    omic alone, so every step gets the same ones: the difference of two overlapping pools could be one
+    patient.
 
     Parameters
     ----------

@@ -13,10 +13,10 @@ from deepautoglioma.runtime import in_threads
 from deepautoglioma.stats.disclosure import MIN_GROUP
 from deepautoglioma.stats.quantiles import onto_reference, reference_profile
 from deepautoglioma.steps.base import Step, fitted
-from deepautoglioma.steps.digests import Digest, fit_digest
+from deepautoglioma.steps.digests import fit_digest
 from deepautoglioma.steps.gene_length import fit_lengths, in_training_unit
-from deepautoglioma.steps.likeness import Likeness, Verdict
-from deepautoglioma.steps.state import Inputs, State
+from deepautoglioma.steps.profile_check import ProfileCheck
+from deepautoglioma.steps.state import Digest, Inputs, State, Verdict
 
 DROP_REASONS = ("", "missing in too many samples", "not expressed", "constant")
 MIN_SAMPLES = 6
@@ -30,6 +30,25 @@ class Prepare(Step):
 
     Each sample's trend in gene length, which sets counts apart from TPM, is first taken out.
     Betas are left as they are: their scale is absolute, and their overall level is biology.
+
+    Parameters
+    ----------
+    omics : {"both", "expression", "methylation"}, default "both"
+        The omics that the model reads.
+    min_expression : float, default 0.1
+        The log2 expression under which a gene counts as off.
+    max_off : float, default 0.9
+        Genes that are off in at least this share of the samples are dropped.
+    max_missing : float, default 0.2
+        Features that are missing in more than this share of the samples are dropped.
+    scaling : {"standard", "minmax", "robust"}, default "standard"
+        How later steps scale each feature: by mean and standard deviation, by range (expression only), or by
+        median and MAD.
+    scale_by_cohort : bool, default False
+        Scale a cohort of ten or more samples by its own statistics, as the second paper does. A sample's
+        result then depends on the others.
+    paired_only : bool, default False
+        Train only on the samples that have every omic.
     """
 
     role = "prepare"
@@ -40,28 +59,45 @@ class Prepare(Step):
     max_missing: float = 0.2
     scaling: str = "standard"
     scale_by_cohort: bool = False
-    """Scale a new cohort by its own medians and MADs, as the second paper does."""
     paired_only: bool = False
 
     omics_: dict[str, dict[str, Any]] = fitted()
-    """By omic: features, dropped (numbers of DROP_REASONS), mean and spread (0 where dropped), likeness,
-    digest, and for expression any reference and gene lengths."""
+    """By omic: features, dropped (numbers of DROP_REASONS), mean and spread (0 where dropped), a
+    ProfileCheck (as "likeness"), a digest, and for expression any reference quantiles and gene lengths."""
 
     def reads(self) -> tuple[str, ...]:
         return ()
 
     def usable(self, cohort: Cohort, rows: np.ndarray) -> np.ndarray:
-        """Those of `rows` that may train the model."""
+        """Keep the samples that may train the model: with any of its omics, or all if `paired_only`.
+
+        Parameters
+        ----------
+        cohort : Cohort
+        rows : int array
+            Positions in the cohort, of which the usable ones are returned.
+        """
         present = np.array([omic.present[rows] for omic in self._chosen(cohort).values()])
         return rows[present.all(0) if self.paired_only else present.any(0)]
 
     def dropped(self, omic: str) -> pd.Series:
-        """The reason for each feature that the filters dropped."""
+        """Give the reason for each feature that the filters dropped, indexed by feature.
+
+        Parameters
+        ----------
+        omic : str
+        """
         features, dropped = self.omics_[omic]["features"], self.omics_[omic]["dropped"]
         return pd.Series(np.array(DROP_REASONS, object)[dropped[dropped > 0]], features[dropped > 0])
 
     def check_trained_on(self, cohort: Cohort) -> None:
-        """Further steps must be fitted on the cohort that the model was started with."""
+        """Raise InputError unless the cohort has exactly the features that this step was fitted on.
+
+        Parameters
+        ----------
+        cohort : Cohort
+            The one on which further steps are to be fitted.
+        """
         for name, learnt in self.omics_.items():
             if name not in cohort.omics or not cohort.omics[name].features.equals(learnt["features"]):
                 raise InputError(
@@ -83,7 +119,7 @@ class Prepare(Step):
             rows = omic.rows[state.rows]
             once = pd.Series(rows[rows >= 0]).groupby(patients[rows >= 0]).first().to_numpy()
             learnt = self.omics_[name] = self._fit_omic(name, omic, np.sort(once))
-            learnt["likeness"] = Likeness.fit(_align(learnt, omic, state.rows), patients, rng)
+            learnt["likeness"] = ProfileCheck.fit(_align(learnt, omic, state.rows), patients, rng)
             learnt["digest"] = fit_digest(
                 _as_measured(learnt, omic, state.rows), patients, name == "methylation"
             )

@@ -30,7 +30,7 @@ class Purity:
 
     @classmethod
     def fit(cls, state: State, omic: str, profile: pd.Series) -> Self | None:
-        """None if the profile cannot be put beside these tumours, or cannot be told from them.
+        """Learn to estimate purity; None if the normal profile is not comparable, or too like the tumours.
 
         Parameters
         ----------

@@ -18,8 +18,8 @@ from deepautoglioma.steps.selection import best_first
 from deepautoglioma.steps.state import State
 
 FEATURES = 2000
-FEWEST_PATIENTS = 20
-PLATFORM_NOISE, MOST_NOISE = 1.1, 1.5
+MIN_PATIENTS = 20
+PLATFORM_NOISE, MAX_NOISE = 1.1, 1.5
 """A residual between these multiples of its limit is put down to another platform or pipeline."""
 BATCH_ALLOWANCE = 1.25
 CLEARLY_IMPURE = 0.6
@@ -39,7 +39,7 @@ class Recognise(Step):
     omics_: dict[str, dict[str, Any]] = fitted()
     """By omic, the columns read and their typicality. An omic with too few features or patients is absent."""
     agreements_: list[dict[str, Any]] = fitted()
-    """For each two omics that say enough of each other, their names and their agreement."""
+    """For each two omics that predict each other well enough, their names and their agreement."""
 
     def fit(self, state: State, rng: np.random.Generator) -> Self:
         self.classes_, labels = _training_subtypes(state)
@@ -48,7 +48,7 @@ class Recognise(Step):
         for name, inputs in state.inputs.items():
             once = first_samples(inputs, state.patients)
             columns = np.sort(best_first(inputs.spread, inputs.kept)[:FEATURES])
-            if len(columns) < MIN_FEATURES or (once & (labels >= 0)).sum() < FEWEST_PATIENTS:
+            if len(columns) < MIN_FEATURES or (once & (labels >= 0)).sum() < MIN_PATIENTS:
                 continue
             values, has = inputs.take(columns), inputs.present
             typicality = Typicality.fit(
@@ -90,9 +90,9 @@ class Recognise(Step):
             first, second = entry["omics"]
             if first in coordinates and second in coordinates:
                 evidence = entry["agreement"].evidence(coordinates[first], coordinates[second])
+                evidence = evidence * _share_kept(state, first) * _share_kept(state, second)
                 review.decline(
-                    evidence * _share_kept(state, first) * _share_kept(state, second)
-                    > entry["agreement"].limit,
+                    evidence > entry["agreement"].limit,
                     Reason.DISCORDANT,
                     f"its {first} and its {second} seem to come from different patients",
                 )
@@ -117,14 +117,14 @@ def _review_typicality(
     along, residual = typicality.subtypes.distances(values, labels)
     share, foreign = _share_kept(state, omic), review.other_platform[omic]
     noise = residual * np.sqrt(share) / typicality.most_residual[labels]
-    most_noise = np.where(foreign, np.inf, MOST_NOISE)
+    max_noise = np.where(foreign, np.inf, MAX_NOISE)
     if omic == "expression":
         # With no absolute scale, another lab's bias is large, and lies along the tumours' axes too.
         along = along * np.sqrt(share) / BATCH_ALLOWANCE / np.where(foreign, noise.clip(1), 1)
     else:
         # Betas unmix exactly, so a sample that stays noisy after that was no diluted tumour of this kind.
-        most_noise = np.where(share < CLEARLY_IMPURE, 1, most_noise)
-    too_far = (along > typicality.most_along[labels]) | (noise > most_noise)
+        max_noise = np.where(share < CLEARLY_IMPURE, 1, max_noise)
+    too_far = (along > typicality.most_along[labels]) | (noise > max_noise)
     review.mark_other_platform(noise > PLATFORM_NOISE, omic)
     review.decline(
         too_far,

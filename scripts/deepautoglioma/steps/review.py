@@ -7,9 +7,8 @@ import numpy as np
 
 from deepautoglioma.recognition.review import Reason, Review
 from deepautoglioma.steps.base import Step
-from deepautoglioma.steps.likeness import Verdict
 from deepautoglioma.steps.panel import MIN_COHORT_TO_SCALE, MIN_COVERAGE
-from deepautoglioma.steps.state import State
+from deepautoglioma.steps.state import State, Verdict
 
 SURE_ALONE = 0.8
 """Two omics point to different subtypes if each, alone, gives its own this probability."""
@@ -76,10 +75,12 @@ def _review_profiles(verdicts: dict[str, list[Verdict]], review: Review) -> None
 
 
 def _review_omics_alone(steps: Sequence[Step], states: Sequence[State], review: Review) -> None:
-    """Run the model on each omic by itself, from the step on which reads chosen features."""
+    """Run the model on each omic by itself, from the first step that reads selected features."""
     if not (np.sum(list(review.usable.values()), axis=0) > 1).any():
         return
-    first = next(place for place, step in enumerate(steps) if step.role in ("encode", "risk", "classify"))
+    first = next(
+        position for position, step in enumerate(steps) if step.role in ("encode", "risk", "classify")
+    )
     start, calls = states[first - 1], {}
     for omic, usable in review.usable.items():
         absent = np.full(len(start.rows), -1)

@@ -15,12 +15,11 @@ from deepautoglioma.stats.axes import principal_axes
 from deepautoglioma.stats.cox import fit_cox, log_likelihood
 from deepautoglioma.stats.disclosure import past_one_patient
 from deepautoglioma.steps.base import Step, fitted
-from deepautoglioma.steps.digests import Digest
 from deepautoglioma.steps.inner_splits import inner_folds
 from deepautoglioma.steps.panel import AXES_FOR_FILLING, Panel, coverage, side_by_side
 from deepautoglioma.steps.recalibration import is_on_platform
 from deepautoglioma.steps.selection import choose
-from deepautoglioma.steps.state import Inputs, State
+from deepautoglioma.steps.state import Digest, Inputs, State
 
 MIN_DEATHS = 5
 PENALTIES = 10.0 ** np.arange(1.5, -1.6, -0.5)
@@ -50,15 +49,26 @@ def known_survival(state: State) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 @dataclass(kw_only=True, eq=False)
 class Risk(Step):
-    """The risk is a log hazard ratio against the average training patient; higher is worse."""
+    """Learn a risk score and survival probabilities, by ridge Cox regression.
+
+    The risk is a log hazard ratio against the average training patient; higher is worse. The penalty is
+    chosen on inner folds.
+
+    Parameters
+    ----------
+    source : {"latent", "features"}, default "latent"
+        Whether it reads the latent features, or genes and CpGs.
+    budget : int, default 2000
+        The most features of each omic, when `source` is "features".
+    times : sequence of float, default (1, 3, 5)
+        The years at which predictions give survival probabilities.
+    """
 
     role = "risk"
 
     source: str = "latent"
-    """Either latent or features."""
     budget: int = 2000
     times: Sequence[float] = (1.0, 3.0, 5.0)
-    """Years at which predictions give survival probabilities."""
 
     panel_: Panel | None = fitted()
     centre_: np.ndarray = fitted()
@@ -86,28 +96,22 @@ class Risk(Step):
             known = known & state.paired
         inputs, paired = self._inputs(state)[0][known], state.paired[known]
         centre = inputs[paired].mean(0)
-        axes = principal_axes(inputs - centre, min(MAX_RANK, *inputs.shape))
-        if not self.panel_:
-            # Halfway to whitening: plain ridge hardly shrinks the largest axis and all but erases the small
-            # ones, yet how much tumours vary along an axis says little of what it means for survival.
-            spread = ((inputs - centre) @ axes).std(0)
-            axes = axes / np.sqrt(spread + 0.01 * spread.max())
+        axes = _regression_axes(inputs - centre, half_whiten=not self.panel_)
         x = (inputs - centre) @ axes
         held_out = inner_folds(state, np.nan_to_num(event), rng)[:, known]
         # Each combination of omics has its own baseline hazard, so lacking one cannot predict death.
         outcome = (time[known], event[known], state.pattern[known])
-        coef, unseen_risk = _tuned_ridge_cox(x, outcome, held_out)
+        coef, held_out_risk = _tuned_ridge_cox(x, outcome, held_out)
         time, event = time[known][paired], event[known][paired]
         # Held-out risks set the spread of the survival curves: fitted ones would overstate it.
-        slope = np.clip(
-            np.nan_to_num(fit_cox(unseen_risk[paired, None], time, event, penalty=1e-3).coef[0]), 0.1, 2
-        )
+        slope = fit_cox(held_out_risk[paired, None], time, event, penalty=1e-3).coef[0]
+        slope = np.clip(np.nan_to_num(slope), 0.1, 2)
         self.coef_ = (axes @ coef * slope).astype(np.float32)
         if self.panel_:
             self.coef_ = past_one_patient(self.coef_[:, None], len(x))[:, 0]
-        # Only the part of the mean that moves the risk. All of it would show a patient without survival.
+        # Keep only the part of the mean that moves the risk: all of it could reveal a patient left out.
         self.centre_ = self.coef_ * (centre @ self.coef_) / (self.coef_ @ self.coef_ + np.float32(1e-30))
-        self.days_, self.hazard_ = hazard_curve(unseen_risk[paired] * slope, time, event)
+        self.days_, self.hazard_ = hazard_curve(held_out_risk[paired] * slope, time, event)
         return self
 
     def transform(self, state: State) -> State:
@@ -159,6 +163,19 @@ class Risk(Step):
             return side_by_side(self.panel_.filled(blocks)), coverage(blocks)
         assert state.latent is not None
         return state.latent, state.coverage
+
+
+def _regression_axes(centred: np.ndarray, half_whiten: bool) -> np.ndarray:
+    """Principal axes for the Cox model, optionally scaled halfway to unit variance.
+
+    Plain ridge hardly shrinks the largest axis and all but erases the small ones, yet how much tumours vary
+    along an axis says little of what it means for survival.
+    """
+    axes = principal_axes(centred, min(MAX_RANK, *centred.shape))
+    if not half_whiten:
+        return axes
+    spread = (centred @ axes).std(0)
+    return axes / np.sqrt(spread + 0.01 * spread.max())
 
 
 def _tuned_ridge_cox(

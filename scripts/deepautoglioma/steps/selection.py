@@ -11,7 +11,13 @@ SHARE_FOR_PAIRS = 0.25
 
 
 def best_first(score: np.ndarray, eligible: np.ndarray) -> np.ndarray:
-    """The eligible columns, from the highest score down."""
+    """Rank the eligible columns from the highest score down, keeping at most LONGEST_RANKING.
+
+    Parameters
+    ----------
+    score : ndarray of shape (features,)
+    eligible : bool array of shape (features,)
+    """
     columns = np.flatnonzero(eligible)
     if len(columns) > LONGEST_RANKING:
         columns = np.sort(columns[np.argpartition(-score[columns], LONGEST_RANKING)[:LONGEST_RANKING]])
@@ -19,24 +25,45 @@ def best_first(score: np.ndarray, eligible: np.ndarray) -> np.ndarray:
 
 
 def choose(state: State, rule: str, budget: int, rng: np.random.Generator) -> dict[str, np.ndarray]:
-    """By omic, the columns to read. "random" draws as many as "ranked" would take."""
+    """Select the features that a step will read.
+
+    Parameters
+    ----------
+    state : State
+        The training samples, with the earlier steps' screens.
+    rule : {"ranked", "strict", "random", "all"}
+        As for the `selection` of Encode.
+    budget : int
+        The most features of each omic, under "ranked" and "random".
+    rng : Generator
+
+    Returns
+    -------
+    dict
+        By omic, the sorted columns.
+    """
     if rule == "strict":
         return _strict(state)
     chosen = {}
     for name, inputs in state.inputs.items():
         columns = np.flatnonzero(inputs.kept)
         if rule != "all" and len(columns) > budget:
-            columns = (
-                rng.choice(columns, budget, replace=False)
-                if rule == "random"
-                else _ranked(state, name, budget)
-            )
+            if rule == "random":
+                columns = rng.choice(columns, budget, replace=False)
+            else:
+                columns = _ranked(state, name, budget)
         chosen[name] = np.sort(columns)
     return chosen
 
 
 def passed_everywhere(state: State, omic: str) -> np.ndarray:
-    """Which of an omic's features passed the filters and every screen."""
+    """Make a mask of an omic's features that passed the filters and every screen.
+
+    Parameters
+    ----------
+    state : State
+    omic : str
+    """
     return np.all([state.inputs[omic].kept, *(screen.passed for screen in _screens(state, omic))], axis=0)
 
 
@@ -45,26 +72,25 @@ def _screens(state: State, omic: str) -> list[Screen]:
 
 
 def _ranked(state: State, omic: str, budget: int) -> np.ndarray:
-    """Pairs first; then the screens' rankings and the most variable features take turns.
+    """Pairs first; then the screens' rankings, interleaved with the most variable features.
 
     Outcomes only promote features that survive FDR control. So where there is no signal the choice is
     blind to them, and the inner splits that calibrate the classifier are not fooled by it.
     """
     inputs = state.inputs[omic]
-    supported = _in_turns([ranking for screen in _screens(state, omic) for ranking in screen.rankings])
+    supported = _interleave([ranking for screen in _screens(state, omic) for ranking in screen.rankings])
     variable = best_first(inputs.spread, inputs.kept)
-    order = [_in_turns([supported, variable]), np.flatnonzero(inputs.kept)]
+    order = [_interleave([supported, variable]), np.flatnonzero(inputs.kept)]
     if state.pairs is not None:
         side = list(state.inputs).index(omic)
         partner = passed_everywhere(state, list(state.inputs)[1 - side])[state.pairs[:, 1 - side]]
-        order.insert(
-            0, supported[np.isin(supported, state.pairs[partner, side])][: int(budget * SHARE_FOR_PAIRS)]
-        )
+        paired = supported[np.isin(supported, state.pairs[partner, side])]
+        order.insert(0, paired[: int(budget * SHARE_FOR_PAIRS)])
     columns = pd.unique(np.concatenate(order))
     return columns[inputs.kept[columns]][:budget]
 
 
-def _in_turns(rankings: list[np.ndarray]) -> np.ndarray:
+def _interleave(rankings: list[np.ndarray]) -> np.ndarray:
     if not rankings:
         return np.empty(0, np.int32)
     places = np.concatenate([np.arange(len(ranking)) for ranking in rankings])

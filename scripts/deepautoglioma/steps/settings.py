@@ -10,12 +10,11 @@ from typing import Any
 import numpy as np
 
 from deepautoglioma.commands import STAGES
-from deepautoglioma.commands.modelling import OMIC_CHOICES
+from deepautoglioma.commands.modelling import BUDGET, OMIC_CHOICES
 from deepautoglioma.commands.option import Option
 from deepautoglioma.errors import InputError
-from deepautoglioma.steps.read_by import READ_BY, unread
+from deepautoglioma.read_by import READ_BY, unread
 
-BUDGET = Option("budget", "features kept from each omic", "int", low=1)
 PYTHON_ONLY = {
     "prepare": (
         Option("omics", "omics that the model reads", choices=OMIC_CHOICES),
@@ -78,10 +77,10 @@ def check_read(role: str, settings: Mapping[str, Any], chosen: list[str]) -> Non
     """
     for name in unread(role, settings):
         if name in chosen:
-            decider, values = READ_BY[role][name]
+            switch, values = READ_BY[role][name]
             raise InputError(
-                f"{role} does not read {name} when its {decider} is {settings[decider]}. Leave {name} out, "
-                f"or set {decider} to {' or '.join(map(str, values))}."
+                f"{role} does not read {name} when its {switch} is {settings[switch]}. Leave {name} out, "
+                f"or set {switch} to {' or '.join(map(str, values))}."
             )
 
 
@@ -104,6 +103,6 @@ def fault(option: Option, value: Any) -> str:
         kind, wanted = (Integral, "a whole number") if option.kind == "int" else (Real, "a number")
         low, high = -inf if option.low is None else option.low, inf if option.high is None else option.high
         wanted += f" from {low:g}" * isfinite(low) + f" up to {high:g}" * isfinite(high)
-        sound = isinstance(value, kind) and not is_flag and isfinite(value) and low <= float(value) <= high
-        return "" if sound else wanted
+        valid = isinstance(value, kind) and not is_flag and isfinite(value) and low <= float(value) <= high
+        return "" if valid else wanted
     return f"one of: {', '.join(option.choices)}" if option.choices and value not in option.choices else ""

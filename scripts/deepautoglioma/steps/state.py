@@ -2,16 +2,27 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from enum import Enum, auto
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
 
 from deepautoglioma.cohort import Cohort
 
-if TYPE_CHECKING:
-    from deepautoglioma.steps.encode import Encode
-    from deepautoglioma.steps.prepare import Prepare
+Blocks = dict[str, np.ndarray]
+"""By omic, samples × features: scaled, centred, and NaN where missing."""
+Digest = dict[str, Any]
+"""A one-way record of one omic's training samples; see `digests`."""
+
+
+class Verdict(Enum):
+    """How a sample's whole profile compares with the training samples'; see `ProfileCheck`."""
+
+    FAMILIAR = auto()
+    OTHER_PLATFORM = auto()
+    OTHER_TISSUE = auto()
+    UNRECOGNISABLE = auto()
 
 
 @dataclass(frozen=True)
@@ -34,10 +45,21 @@ class Inputs:
 
     @property
     def present(self) -> np.ndarray:
+        """A mask of the samples that have this omic."""
         return self.rows >= 0
 
     def take(self, columns: np.ndarray) -> np.ndarray:
-        """A copy of some features for every sample, with NaN for whatever is missing."""
+        """Copy some features for every sample, with NaN for whatever is missing.
+
+        Parameters
+        ----------
+        columns : int array
+            Positions among `features`.
+
+        Returns
+        -------
+        float32 array of shape (samples, columns)
+        """
         asked, columns = columns, columns if self.columns is None else self.columns[columns]
         taken = np.full((len(self.rows), len(columns)), np.nan, np.float32)
         if self.values.shape[1]:
@@ -51,22 +73,27 @@ class Inputs:
 
 @dataclass(frozen=True)
 class Screen:
-    """One step's verdict on one omic's features. It only scores: whoever reads features chooses."""
+    """One step's test of one omic's features. It drops none: `selection.choose` makes the choice."""
 
     passed: np.ndarray
-    """The strict rule."""
+    """A mask of the features that strict selection may keep."""
     rankings: list[np.ndarray]
     """Lists of columns, best first, holding only features that survive FDR control."""
 
 
 @dataclass(frozen=True)
 class State:
+    """Some samples of a cohort, with what the steps so far have computed for them.
+
+    Each step returns a copy with more fields filled in.
+    """
+
     cohort: Cohort
     rows: np.ndarray
     """The cohort's samples that this state is about. Every array below follows their order."""
     training: bool = False
     """Whether these are the samples that the model is being fitted on."""
-    preparer: "Prepare | None" = None
+    preparer: "_Preparer | None" = None
     inputs: dict[str, Inputs] = field(default_factory=dict)
     scaling: str = "standard"
     scale_by_cohort: bool = False
@@ -77,7 +104,7 @@ class State:
     """By role, then by omic or "latent"."""
     pairs: np.ndarray | None = None
     """Rows of (expression column, methylation column)."""
-    encoder: "Encode | None" = None
+    encoder: "_Encoder | None" = None
     latent: np.ndarray | None = None
     classes: list[str] = field(default_factory=list)
     subtypes: np.ndarray | None = None
@@ -91,6 +118,7 @@ class State:
 
     @property
     def samples(self) -> pd.DataFrame:
+        """These samples' rows of the cohort's sample table."""
         return self.cohort.samples.iloc[self.rows]
 
     @property
@@ -100,6 +128,7 @@ class State:
 
     @property
     def paired(self) -> np.ndarray:
+        """A mask of the samples that have every omic of the model."""
         return np.all([inputs.present for inputs in self.inputs.values()], axis=0)
 
     @property
@@ -137,3 +166,20 @@ class State:
 
     def _outcome(self, column: str) -> pd.Series:
         return self.samples.reindex(columns=[column])[column]
+
+
+class _Preparer(Protocol):
+    """What later steps need of the fitted `Prepare`."""
+
+    def transform(self, state: State) -> State: ...
+    def recognise(self, state: State) -> dict[str, list[Verdict]]: ...
+    def as_measured(self, state: State, omic: str) -> Inputs: ...
+
+
+class _Encoder(Protocol):
+    """What later steps need of the fitted `Encode`."""
+
+    panel_: Any
+
+    def encode(self, blocks: Blocks) -> np.ndarray: ...
+    def backpropagate(self, blocks: Blocks, gradient: np.ndarray) -> Blocks: ...

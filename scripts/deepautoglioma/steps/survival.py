@@ -15,7 +15,13 @@ MIN_EVENTS = 3
 
 @dataclass(kw_only=True, eq=False)
 class Survival(Step):
-    """A univariate Cox model for each latent feature or, before there are any, each gene and CpG."""
+    """Screen features by univariate Cox models: latent ones after Encode, genes and CpGs before it.
+
+    Parameters
+    ----------
+    alpha : float, default 0.05
+        A feature passes if its Wald p-value is under this, and is ranked if its FDR is.
+    """
 
     role = "survival"
     before = ("cluster", "classify")
@@ -58,7 +64,7 @@ class Survival(Step):
         return self
 
     def learnt(self) -> dict[str, Any]:
-        """Without the scores: with few deaths, the coefficients are the profile of those who died."""
+        """Leave out the statistics: with few deaths, the coefficients reveal those who died."""
         used = {
             name: {part: found[part] for part in ("passed", "ranking")}
             for name, found in (self.omics_ or {}).items()

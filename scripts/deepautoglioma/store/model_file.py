@@ -22,8 +22,8 @@ from deepautoglioma.recognition.survival_level import SurvivalLevel
 from deepautoglioma.recognition.typicality import Subtypes, Typicality
 from deepautoglioma.source import Source
 from deepautoglioma.steps.base import Step
-from deepautoglioma.steps.likeness import Likeness
 from deepautoglioma.steps.panel import Panel
+from deepautoglioma.steps.profile_check import ProfileCheck
 from deepautoglioma.steps.purity import Purity
 from deepautoglioma.store.archive import MALFORMED, not_readable, read_archive, write_archive
 from deepautoglioma.store.model_migration import from_format_1
@@ -32,7 +32,7 @@ FORMAT_VERSION = 2
 ARRAYS = "arrays.safetensors"
 RECORDS = {
     "panel": Panel,
-    "likeness": Likeness,
+    "likeness": ProfileCheck,
     "control check": ControlCheck,
     "purity": Purity,
     "dilution": Dilution,
@@ -46,6 +46,15 @@ LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "keras", "numba")
 
 
 def save_model(model: Model, path: Path | str) -> None:
+    """Write a fitted model to a zip file.
+
+    It raises InputError instead if a subtype has so few patients that the file would reveal their values.
+
+    Parameters
+    ----------
+    model : Model
+    path : Path or str
+    """
     for step in model.steps:
         step.check_shareable()
     arrays: dict[str, np.ndarray] = {}
@@ -65,13 +74,18 @@ def save_model(model: Model, path: Path | str) -> None:
 
 
 def load_model(file: Source | Path | str) -> Model:
+    """Read a model of this or an earlier format; raise InputError if the file is damaged or no model.
+
+    Parameters
+    ----------
+    file : Source, Path or str
+    """
     manifest, members = read_archive(file, "model", FORMAT_VERSION, REMEDY)
     try:
         arrays = load(members[ARRAYS])
         steps = [_step(entry, arrays, manifest["format_version"]) for entry in manifest["steps"]]
-        if manifest["preset"] not in SETTINGS or manifest["checksum"] != _checksum(
-            manifest["steps"], members[ARRAYS]
-        ):
+        checksum = _checksum(manifest["steps"], members[ARRAYS])
+        if manifest["preset"] not in SETTINGS or manifest["checksum"] != checksum:
             raise ValueError("the model was changed after it was saved")
         run, card = str(manifest.get("run", "")), dict(manifest.get("card", {}))  # format 1 has neither
         return Model(steps, manifest["preset"], int(manifest["seed"]), run, card)

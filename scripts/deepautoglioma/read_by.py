@@ -31,6 +31,6 @@ def unread(role: str, settings: Mapping[str, Any]) -> list[str]:
     """
     return [
         name
-        for name, (decider, values) in READ_BY.get(role, {}).items()
-        if decider in settings and settings[decider] not in values
+        for name, (switch, values) in READ_BY.get(role, {}).items()
+        if switch in settings and settings[switch] not in values
     ]

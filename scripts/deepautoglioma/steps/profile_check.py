@@ -6,15 +6,14 @@ tissue does not.
 """
 
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 from typing import Self
 
 import numpy as np
 
 from deepautoglioma.steps.pools import first_samples, landmarks, pools_of
-from deepautoglioma.steps.state import Inputs
+from deepautoglioma.steps.state import Inputs, Verdict
 
-SAMPLES_ASIDE = 100
+MAX_HELD_OUT = 100
 PROGRAMMES = 20
 MIN_LANDMARKS = 30
 LEAST_STRUCTURE = 3.0
@@ -27,16 +26,12 @@ MEANINGFUL_SIMILARITY = 0.5
 """If training samples fall under this, they share no profile: the data is centred, or a panel of markers."""
 
 
-class Verdict(Enum):
-    FAMILIAR = auto()
-    OTHER_PLATFORM = auto()
-    OTHER_TISSUE = auto()
-    UNRECOGNISABLE = auto()
-
-
 @dataclass
-class Likeness:
-    """What one omic looks like in training, on a set of landmark features."""
+class ProfileCheck:
+    """A check of one omic's whole profile against the training samples, on a set of landmark features.
+
+    The gene programmes are the training samples' leading principal axes.
+    """
 
     columns: np.ndarray
     mean: np.ndarray
@@ -48,7 +43,7 @@ class Likeness:
 
     @classmethod
     def fit(cls, inputs: Inputs, patients: np.ndarray, rng: np.random.Generator) -> Self:
-        """Learn the omic's likeness. A quarter of the pools is set aside, to see how unseen samples score.
+        """Learn the check, with limits that are set on a held-out quarter of the pools of patients.
 
         Parameters
         ----------
@@ -57,33 +52,45 @@ class Likeness:
         patients : ndarray
             Each sample's patient.
         rng : Generator
-            Chooses the pools to set aside.
+            Chooses the pools to hold out.
         """
         columns, pools = landmarks(inputs), pools_of(inputs, patients)
-        # Of everyone, like every other mean and spread: two that differed by a few patients would show them.
+        # Held-out patients count too: two stored means that differed by a few patients would reveal them.
         values = inputs.take(columns)[inputs.present]
         once = values[first_samples(inputs, patients)[inputs.present]]
         mean, spread = np.nanmean(once, 0), np.nanstd(once, 0)
         spread = np.hypot(spread, np.median(spread) + 1e-6)
         values = np.where(np.isnan(values), mean, values)
-        aside, seen = np.split(rng.permutation(pools.members.shape[0]), [-(-pools.members.shape[0] // 4)])
+        held_out, seen = np.split(rng.permutation(pools.members.shape[0]), [-(-pools.members.shape[0] // 4)])
         count = max(1, min(PROGRAMMES, len(seen), len(columns) // 15))
-        without = replace(
-            pools, shared=pools.shared[:, :0], members=pools.members[seen if len(seen) else aside]
+        training_pools = replace(
+            pools, shared=pools.shared[:, :0], members=pools.members[seen if len(seen) else held_out]
         )
-        likeness = cls(columns, mean, spread, without.axes((values - mean) / spread, count))
+        check = cls(columns, mean, spread, training_pools.axes((values - mean) / spread, count))
         if len(columns) >= MIN_LANDMARKS:
-            unseen = values[(pools.members[aside] @ pools.averaging).indices[:SAMPLES_ASIDE]]
-            similarity, structure = np.transpose([likeness.scores(sample) for sample in unseen])
-            likeness.usual_similarity = float(1 - 1.5 * (1 - np.quantile(similarity, 0.02)))
-            likeness.least_structure = float(
-                min(LEAST_STRUCTURE, np.quantile(structure, 0.05) / 3) * bool(len(seen))
-            )
-        likeness.programmes = pools.axes((values - mean) / spread, count)
-        return likeness
+            unseen = values[(pools.members[held_out] @ pools.averaging).indices[:MAX_HELD_OUT]]
+            similarity, structure = np.transpose([check.scores(sample) for sample in unseen])
+            check.usual_similarity = float(1 - 1.5 * (1 - np.quantile(similarity, 0.02)))
+            if len(seen):
+                check.least_structure = float(min(LEAST_STRUCTURE, np.quantile(structure, 0.05) / 3))
+        check.programmes = pools.axes((values - mean) / spread, count)
+        return check
 
     def scores(self, sample: np.ndarray) -> tuple[float, float]:
-        """Correlation with the mean profile, and the F ratio of the programmes beyond that profile."""
+        """Score one sample's resemblance to the training samples.
+
+        Parameters
+        ----------
+        sample : ndarray of shape (landmarks,)
+            With NaN for missing features.
+
+        Returns
+        -------
+        similarity : float
+            The correlation with the mean training profile.
+        structure : float
+            The F ratio of the programmes, once a quadratic trend on the mean profile is taken out.
+        """
         known = ~np.isnan(sample)
         value, mean, spread = (part[known].astype(float) for part in (sample, self.mean, self.spread))
         if np.ptp(value) < 1e-4 or np.ptp(mean) == 0:
@@ -91,11 +98,19 @@ class Likeness:
         trend = np.vander(mean, 3) / spread[:, None]
         design = np.column_stack([trend, self.programmes[known], value / spread])
         squares = np.asarray(np.linalg.qr(design, mode="r"))[3:, -1] ** 2
-        along = np.average(squares[:-1], weights=np.arange(1, len(squares)) ** -0.5)  # the first matter most
-        structure = along / (squares[-1] / (len(value) - design.shape[1] + 1) + 1e-12)
+        weights = np.arange(1, len(squares)) ** -0.5  # the leading programmes matter most
+        explained = np.average(squares[:-1], weights=weights)
+        structure = explained / (squares[-1] / (len(value) - design.shape[1] + 1) + 1e-12)
         return np.corrcoef(value, mean)[0, 1], structure
 
     def judge(self, inputs: Inputs) -> list[Verdict]:
+        """Give a verdict on each sample. One with too few landmarks to judge by counts as familiar.
+
+        Parameters
+        ----------
+        inputs : Inputs
+            The omic, on the model's scale.
+        """
         return [self._verdict(sample) for sample in inputs.take(self.columns)]
 
     def _verdict(self, sample: np.ndarray) -> Verdict:
