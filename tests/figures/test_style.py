@@ -1,4 +1,23 @@
+import inspect
+import pkgutil
+import subprocess
+import sys
+from importlib import import_module
+
+import matplotlib as mpl
+import pytest
+from deepautoglioma import figures
 from deepautoglioma.figures import style
+from deepautoglioma.figures.survival import kaplan_meier
+
+MODULES = [f"{figures.__name__}.{module.name}" for module in pkgutil.iter_modules(figures.__path__)]
+
+
+def curves(name):
+    figure, ax = style.new_figure()
+    kaplan_meier(ax, [100, 200, 300], [1, 0, 1], [name, name, "other"])
+    style.class_legend(figure, [name, "_first", "é"])
+    return figure
 
 
 def test_a_class_keeps_its_colour_whatever_the_order():
@@ -12,14 +31,38 @@ def test_long_names_that_differ_at_the_end_stay_different():
 
 
 def test_broken_mathtext_is_drawn_as_text_and_the_same_each_time():
-    def draw():
-        figure, ax = style.new_figure()
-        ax.set_title("$x^$")
-        style.class_legend(figure, ["$x^$", "_first", "é"])
-        assert [text.get_text() for text in figure.legends[0].texts] == ["$x^$", "_first", "é"]
-        return style.picture(figure, "caption").png
+    first, second = curves("$x^$"), curves("$x^$")
+    assert [text.get_text() for text in first.legends[0].texts] == ["$x^$", "_first", "é"]
+    assert style.picture(first, "caption").png == style.picture(second, "caption").png
+    assert style.message_picture("$x^$").png
 
-    assert draw() == draw()
+
+def test_importing_changes_no_matplotlib_setting():
+    program = f"""
+import matplotlib
+before = dict(matplotlib.rcParams.copy(), backend=None)
+import {", ".join(MODULES)}, deepautoglioma.api, deepautoglioma.pdf.report
+assert dict(matplotlib.rcParams.copy(), backend=None) == before
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+def test_drawing_neither_uses_nor_changes_the_callers_font_size():
+    plain = style.picture(curves("S1"), "").png
+    with mpl.rc_context({"font.size": 20}):
+        before = mpl.rcParams.copy()
+        assert style.picture(curves("S1"), "").png == plain
+        with pytest.raises(ValueError, match="positive"):
+            style.new_figure(0)
+        assert mpl.rcParams.copy() == before
+
+
+@pytest.mark.parametrize("module", sorted(set(MODULES) - {style.__name__}))
+def test_every_function_that_draws_is_styled(module):
+    functions = inspect.getmembers(import_module(module), inspect.isfunction)
+    own = [function for name, function in functions if function.__module__ == module and name[0] != "_"]
+    assert own and all(inspect.getsource(function).startswith("@style.styled") for function in own)
 
 
 def test_names_shown_together_keep_the_part_that_differs():

@@ -9,8 +9,20 @@ from deepautoglioma.figures import style
 NO_CALL = "No call"
 
 
+@style.styled
 def overview(table: pd.DataFrame, classes: list[str], threshold: float) -> Figure:
-    """`table` has each sample's subtype, called and probability (NaN if it could not be judged)."""
+    """Plot the number of calls for each subtype, beside each sample's probability.
+
+    Parameters
+    ----------
+    table : pandas.DataFrame
+        A row for each sample, with `subtype`, `called` ("yes" if it was) and `probability` (NaN if the sample
+        could not be judged).
+    classes : list of str
+        The model's subtypes.
+    threshold : float
+        The probability that a call needs, drawn as a dashed line.
+    """
     colours, called = style.colours(classes), table["called"] == "yes"
     figure, (counts, confidence) = style.new_figure(1, 2, height=1.1 + 0.32 * len(classes), sharey=True)
     sizes = [*table["subtype"][called].value_counts().reindex(list(colours), fill_value=0), (~called).sum()]
@@ -20,9 +32,9 @@ def overview(table: pd.DataFrame, classes: list[str], threshold: float) -> Figur
     counts.set(xlabel="Samples", xlim=(0, 1.15 * max(sizes)), ylim=(len(sizes) - 0.5, -0.5))
     counts.xaxis.get_major_locator().set_params(integer=True)
     row = np.where(called, pd.Index(list(colours)).get_indexer(table["subtype"]), len(colours))
-    spread = (np.arange(len(table)) * 0.618 + 0.5) % 1 - 0.5  # evenly, and the same on every run
+    jitter = (np.arange(len(table)) * 0.618 + 0.5) % 1 - 0.5  # evenly spread, and the same on every run
     fills = [colours.get(name, style.GREY) for name in table["subtype"]]
-    confidence.scatter(table["probability"], row + 0.6 * spread, 14, fills, linewidths=0, alpha=0.8)
+    confidence.scatter(table["probability"], row + 0.6 * jitter, 14, fills, linewidths=0, alpha=0.8)
     confidence.axvline(threshold, color=style.GREY, linestyle="--", linewidth=0.8)
     confidence.set(xlim=(0, 1.03), xlabel="Probability of the likeliest subtype")
     return figure

@@ -9,8 +9,21 @@ from matplotlib.figure import Figure
 from deepautoglioma.figures import style
 
 
+@style.styled
 def comparison(scores: pd.DataFrame, gaps: pd.DataFrame, titles: Mapping[str, str], metric: str) -> Figure:
-    """`scores` is folds × models, the user's first; `gaps` has the others' differences, indexed by model."""
+    """Plot each model's score in every fold, beside its difference from the user's model.
+
+    Parameters
+    ----------
+    scores : pandas.DataFrame
+        Folds × models, the user's model first.
+    gaps : pandas.DataFrame
+        Indexed by the other models, with `difference`, `difference_low`, `difference_high` and `p`.
+    titles : mapping of str to str
+        Each model's label.
+    metric : str
+        The score's name, for the axis.
+    """
     places = np.arange(scores.shape[1])
     figure, (left, right) = style.new_figure(1, 2, height=0.9 + 0.3 * len(places), sharey=True)
     for place, (_, folds) in zip(places, scores.items(), strict=True):

@@ -11,8 +11,17 @@ from deepautoglioma.figures import style
 WIDEST_RATIO = 100.0
 
 
+@style.styled
 def forest(cox: pd.DataFrame, added: list[str]) -> Figure:
-    """A forest plot for each model of cox.tsv, one above the other. The `added` variables stand out."""
+    """Draw a forest plot of hazard ratios for each Cox model, one above the other.
+
+    Parameters
+    ----------
+    cox : pandas.DataFrame
+        The rows of cox.tsv.
+    added : list of str
+        The variables to show in bold.
+    """
     models = dict(list(cox.groupby("model", sort=False)))
     heights = [len(terms) + 1 for terms in models.values()]
     figure, axes = style.new_figure(
@@ -41,8 +50,17 @@ def forest(cox: pd.DataFrame, added: list[str]) -> Figure:
     return figure
 
 
+@style.styled
 def comparison(models: pd.DataFrame, baseline: str) -> Figure:
-    """The C-indices of models.tsv, with the gains of the models that add to `baseline`."""
+    """Plot each model's C-index with its interval, and the gain of those that add to the baseline.
+
+    Parameters
+    ----------
+    models : pandas.DataFrame
+        The rows of models.tsv.
+    baseline : str
+        The name of one model. Those that add to it are named "BASELINE + ...".
+    """
     figure, ax = style.new_figure(height=0.7 + 0.2 * len(models))
     combined, is_baseline = models["model"].str.startswith(f"{baseline} + "), models["model"] == baseline
     notes = []

@@ -13,10 +13,11 @@ from deepautoglioma.names import counted
 from deepautoglioma.stats.beta_mixture import Mixtures
 
 PANELS = 6
-ACROSS = 3
+COLUMNS = 3
 BINS = np.linspace(0, 1, 31)
 
 
+@style.styled
 def overview(
     table: pd.DataFrame,
     threshold: float,
@@ -25,7 +26,20 @@ def overview(
     subtypes: np.ndarray,
     classes: Sequence[str],
 ) -> Figure:
-    """Every gene as a point, beside the first genes of `table`: the columns of the two matrices."""
+    """Plot every gene's correlation and beta difference, beside scatter plots of the top genes.
+
+    Parameters
+    ----------
+    table : pandas.DataFrame
+        A row for each gene, the top genes first, with `gene`, `spearman_r`, `beta_gap` and `driver`.
+    threshold : float
+        The correlation cut-off, drawn as a dotted line.
+    methylation, expression : arrays of shape (samples, top genes)
+        Promoter betas and log2 expression of the first rows of `table`; at most `PANELS` genes.
+    subtypes : array of shape (samples,)
+    classes : sequence of str
+        All of the subtypes.
+    """
     shown = methylation.shape[1]
     figure, ax = style.new_figure(height=3.6)
     if shown:
@@ -36,7 +50,7 @@ def overview(
     _all_genes(ax, table, threshold)
     colour, marker = style.colours(classes), style.markers(classes)
     for at, gene in enumerate(table.head(shown).itertuples()):
-        ax = figure.add_subplot(grid[at // ACROSS, 1 + at % ACROSS])
+        ax = figure.add_subplot(grid[at // COLUMNS, 1 + at % COLUMNS])
         for name in colour:
             own = subtypes == name
             points = methylation[own, at], expression[own, at]
@@ -49,6 +63,7 @@ def overview(
     return figure
 
 
+@style.styled
 def states(
     genes: Sequence[str],
     methylation: np.ndarray,
@@ -56,9 +71,21 @@ def states(
     subtypes: np.ndarray,
     classes: Sequence[str],
 ) -> Figure:
-    """Each gene's betas, stacked by subtype, under the curves of its states."""
-    rows = ceil(len(genes) / ACROSS)
-    figure, axes = style.new_figure(rows, ACROSS, height=0.5 + 1.6 * rows, squeeze=False)
+    """Draw a histogram of each gene's betas, stacked by subtype, under its fitted mixture components.
+
+    Parameters
+    ----------
+    genes : sequence of str
+    methylation : array of shape (samples, genes)
+        Promoter betas, with NaN for missing.
+    mixtures : Mixtures
+        Fitted to these genes.
+    subtypes : array of shape (samples,)
+    classes : sequence of str
+        All of the subtypes.
+    """
+    rows = ceil(len(genes) / COLUMNS)
+    figure, axes = style.new_figure(rows, COLUMNS, height=0.5 + 1.6 * rows, squeeze=False)
     colour, betas = style.colours(classes), np.linspace(0.01, 0.99, 200)
     densities = np.exp(mixtures.log_density(np.tile(betas, (len(genes), 1))))
     for at, ax in enumerate(axes.flat):
@@ -78,23 +105,17 @@ def states(
 
 def _label_edges(ax: Axes, at: int, panels: int, ylabel: str) -> None:
     """Only the lowest panel of each column, and the first of each row, names its axis."""
-    if at + ACROSS >= panels:
+    if at + COLUMNS >= panels:
         ax.set_xlabel("Promoter beta")
-    if at % ACROSS == 0:
+    if at % COLUMNS == 0:
         ax.set_ylabel(ylabel)
 
 
 def _all_genes(ax: Axes, table: pd.DataFrame, threshold: float) -> None:
-    for driver, colour, label in ((False, style.PALE, "Other genes"), (True, style.ACCENT, "Drivers")):
+    for driver, colour, name in ((False, style.PALE, "Other genes"), (True, style.ACCENT, "Drivers")):
         own = table[table["driver"] == driver]
-        ax.scatter(
-            own["spearman_r"],
-            own["beta_gap"],
-            s=7,
-            color=colour,
-            linewidths=0,
-            label=f"{label} ({len(own):,})",
-        )
+        label = f"{name} ({len(own):,})"
+        ax.scatter(own["spearman_r"], own["beta_gap"], s=7, color=colour, linewidths=0, label=label)
     ax.axvline(threshold, color=style.GREY, linestyle=":", linewidth=0.8)
     ax.set(xlim=(-1, 1), xlabel="Spearman’s r with expression", ylabel="Gap in mean beta between subtypes")
     ax.legend(loc="lower left", bbox_to_anchor=(-0.05, 1), handletextpad=0, markerscale=1.5, borderaxespad=0)

@@ -10,10 +10,19 @@ from deepautoglioma.figures import style
 NAME_WIDTH = 58
 
 
+@style.styled
 def bars(sets: pd.DataFrame, threshold: float) -> Figure:
-    """The evidence for each set, the first on top."""
+    """Draw a bar of −log10 p for each gene set, the first on top.
+
+    Parameters
+    ----------
+    sets : pandas.DataFrame
+        With `gene_set`, `p`, `fdr`, `overlap` and `size`.
+    threshold : float
+        Sets with a larger FDR are drawn pale.
+    """
     figure, ax = style.new_figure(height=0.9 + 0.22 * len(sets))
-    evidence = -np.log10(sets["p"].clip(lower=1e-300))
+    evidence = -np.log10(sets["p"].clip(lower=style.SMALLEST_P))
     colours = np.where(sets["fdr"] <= threshold, style.ACCENT, style.PALE)
     drawn = ax.barh(range(len(sets)), evidence, color=colours)
     counts = [f"{row.overlap} of {row.size}" for row in sets.itertuples()]
@@ -23,8 +32,17 @@ def bars(sets: pd.DataFrame, threshold: float) -> Figure:
     return figure
 
 
+@style.styled
 def network(sets: pd.DataFrame, links: pd.DataFrame) -> Figure:
-    """Numbered sets beside their key, so that no name can cover another."""
+    """Draw gene sets as a network. Nodes are numbered and named in a key, so that no names overlap.
+
+    Parameters
+    ----------
+    sets : pandas.DataFrame
+        The nodes, with `gene_set` and `overlap`, which sets a node's size.
+    links : pandas.DataFrame
+        The edges, with `gene_set`, `other_set` and `jaccard`, which sets an edge's width.
+    """
     graph = nx.Graph()
     graph.add_nodes_from(sets["gene_set"])
     graph.add_weighted_edges_from(links[["gene_set", "other_set", "jaccard"]].itertuples(index=False))
@@ -42,8 +60,8 @@ def network(sets: pd.DataFrame, links: pd.DataFrame) -> Figure:
         key.text(0.05, at, str(at), size=7, ha="right", va="center", color=style.GREY)
         key.text(0.08, at, style.shorten(name, NAME_WIDTH - 6), size=7, va="center")
     for set_limits, along in zip((ax.set_xlim, ax.set_ylim), points.T, strict=True):
-        middle, reach = (along.min() + along.max()) / 2, max(np.ptp(along) / 2 + 0.5, 2)
-        set_limits(middle - reach, middle + reach)
+        middle, half_width = (along.min() + along.max()) / 2, max(np.ptp(along) / 2 + 0.5, 2)
+        set_limits(middle - half_width, middle + half_width)
     spare = max(0, 10 - len(sets)) / 2
     key.set_ylim(len(sets) + 0.5 + spare, 0.5 - spare)
     ax.set_axis_off()

@@ -9,8 +9,20 @@ from deepautoglioma.figures import style
 from deepautoglioma.stats.axes import principal_axes
 
 
+@style.styled
 def encoding(latent: np.ndarray, labels: np.ndarray, loss: np.ndarray, error: dict[str, float]) -> Figure:
-    """`labels` has NaN for a sample of unknown subtype. `loss` is empty unless a network was trained."""
+    """Plot the samples in the latent space, with the training loss and the reconstruction errors.
+
+    Parameters
+    ----------
+    latent : array of shape (samples, latent features)
+    labels : array of shape (samples,)
+        Subtypes, with NaN for unknown.
+    loss : array of shape (epochs,)
+        Empty unless a network was trained.
+    error : dict of str to float
+        The reconstruction error of each omic.
+    """
     classes = list(pd.Series(labels).dropna().unique())
     figure, ax = style.new_figure(height=3.5 + 0.09 * len(classes))
     ax.remove()
@@ -31,8 +43,20 @@ def encoding(latent: np.ndarray, labels: np.ndarray, loss: np.ndarray, error: di
     return figure
 
 
+@style.styled
 def clustering(x: np.ndarray, subtypes: np.ndarray, choice: pd.DataFrame, overlaps: pd.DataFrame) -> Figure:
-    """`choice` has k, the two scores and which is chosen; `overlaps` is resamples × subtypes."""
+    """Plot the clusters, their stability, and the scores of each number of clusters that was tried.
+
+    Parameters
+    ----------
+    x : array of shape (samples, latent features)
+    subtypes : array of shape (samples,)
+        Each sample's cluster.
+    choice : pandas.DataFrame
+        With `k`, `silhouette`, `calinski_harabasz` and the boolean `chosen`.
+    overlaps : pandas.DataFrame
+        Jaccard indices, as resamples × subtypes.
+    """
     figure, ((samples, stability), scores) = style.new_figure(2, 2, height=5, height_ratios=[3, 2])
     colours = style.colours(overlaps.columns)
     _sample_map(samples, x, subtypes, list(colours))
@@ -59,15 +83,15 @@ def clustering(x: np.ndarray, subtypes: np.ndarray, choice: pd.DataFrame, overla
 def _sample_map(ax: Axes, x: np.ndarray, labels: np.ndarray, classes: list[str]) -> None:
     x = x - x.mean(0)
     if x.shape[1] > 1:
-        place = x @ principal_axes(x, 2)
-        shares = place.var(0) / (x.var(0).sum() + 1e-30)
+        scores = x @ principal_axes(x, 2)
+        shares = scores.var(0) / (x.var(0).sum() + 1e-30)
         ax.set(xlabel=f"Component 1 ({shares[0]:.0%} of variance)", ylabel=f"Component 2 ({shares[1]:.0%})")
     else:
-        place = np.column_stack([x, np.arange(len(x))])
+        scores = np.column_stack([x, np.arange(len(x))])
         ax.set(xlabel="The one latent feature used", ylabel="Sample")
     dots = {"s": np.clip(3000 / len(x), 5, 18), "linewidths": 0, "alpha": 0.8}
-    ax.scatter(*place[pd.isna(labels)].T, color=style.PALE if classes else style.ACCENT, **dots)
+    ax.scatter(*scores[pd.isna(labels)].T, color=style.PALE if classes else style.ACCENT, **dots)
     markers = style.markers(classes)
     for name, colour in style.colours(classes).items():
-        ax.scatter(*place[labels == name].T, color=colour, marker=markers[name], **dots)
+        ax.scatter(*scores[labels == name].T, color=colour, marker=markers[name], **dots)
     ax.set_title("Samples in the latent space")

@@ -1,4 +1,4 @@
-"""A heat map of the features that a classifier leans on."""
+"""A heat map of the features that matter most to a classifier."""
 
 import numpy as np
 import pandas as pd
@@ -11,8 +11,18 @@ from deepautoglioma.figures import style
 LIMIT = 2.5
 
 
+@style.styled
 def heat_map(scores: dict[str, pd.DataFrame], subtypes: np.ndarray, classes: list[str]) -> Figure:
-    """`scores` has, by omic, features × samples in standard deviations. `subtypes` is each sample's."""
+    """Draw a heat map of marker features for each omic, with the samples grouped by subtype.
+
+    Parameters
+    ----------
+    scores : dict of str to pandas.DataFrame
+        By omic, z scores as features × samples.
+    subtypes : array of shape (samples,)
+    classes : list of str
+        All of the subtypes.
+    """
     colours = style.colours(classes)
     place = pd.Index(list(colours)).get_indexer(subtypes)
     order, sizes = np.argsort(place, kind="stable"), [len(table) for table in scores.values()]

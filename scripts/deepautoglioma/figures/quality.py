@@ -13,8 +13,18 @@ from deepautoglioma.result import Picture
 MOST_NAMED = 4
 
 
+@style.styled
 def quality_picture(cohort: Cohort, overviews: dict[str, Overview], agreement: Agreement | None) -> Picture:
-    """A row for each omic, and one for the cohort as a whole."""
+    """Draw the quality checks: a row of panels for each omic, and one for the cohort as a whole.
+
+    Parameters
+    ----------
+    cohort : Cohort
+    overviews : dict of str to Overview
+        By omic, from `qc.overview`.
+    agreement : Agreement or None
+        From `qc.agreement`; None if the omics could not be compared.
+    """
     labels = cohort.samples.get("label")
     figure, axes = style.new_figure(len(overviews) + 1, 2, height=0.4 + 2.3 * (len(overviews) + 1))
     for (omic, overview), (left, right) in zip(overviews.items(), axes, strict=False):
@@ -22,7 +32,7 @@ def quality_picture(cohort: Cohort, overviews: dict[str, Overview], agreement: A
         groups = None if labels is None else labels.iloc[overview.samples]
         _principal_plane(left, overview, groups, sorted(set(labels)) if labels is not None else [])
         left.set_title(f"{omic.capitalize()}: {len(names):,} samples")
-        _flagged_histogram(right, overview.likeness, overview.outlier, names)
+        _flagged_histogram(right, overview.neighbour_correlation, overview.outlier, names)
         right.set(title=f"{omic.capitalize()}: outliers", xlabel="Correlation with the most similar samples")
     left, right = axes[-1]
     if labels is None:
@@ -77,15 +87,8 @@ def _flagged_histogram(ax: Axes, values: np.ndarray, flagged: np.ndarray, names:
         if flagged.sum() > MOST_NAMED:
             shown.append(f"and {flagged.sum() - MOST_NAMED} more")
         x, side = (0.03, "left") if values[flagged].mean() < np.median(values) else (0.97, "right")
-        ax.text(
-            x,
-            0.97,
-            "\n".join(f"▼ {name}" for name in shown),
-            transform=ax.transAxes,
-            ha=side,
-            va="top",
-            size=7,
-        )
+        text = "\n".join(f"▼ {name}" for name in shown)
+        ax.text(x, 0.97, text, transform=ax.transAxes, ha=side, va="top", size=7)
 
 
 def _class_sizes(ax: Axes, labels: pd.Series, paired: np.ndarray) -> None:

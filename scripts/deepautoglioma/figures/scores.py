@@ -8,13 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from deepautoglioma.figures import style
-from deepautoglioma.stats.classification import calibration_bin
+from deepautoglioma.stats.classification import CALIBRATION_BINS, calibration_bin
 
 NAME_WIDTH = 22
 SIDE_BY_SIDE = 5
 """More classes than this, or longer names, need the full width for their confusion matrix."""
 
 
+@style.styled
 def confusion_and_roc(truth: pd.Series, probabilities: pd.DataFrame, with_areas: bool = True) -> Figure:
     """A confusion matrix beside each class's ROC curve.
 
@@ -28,8 +29,8 @@ def confusion_and_roc(truth: pd.Series, probabilities: pd.DataFrame, with_areas:
         Whether the key gives each curve's AUC.
     """
     names = {*truth, *probabilities}
-    roomy = len(names) > SIDE_BY_SIDE or max(map(len, names)) > NAME_WIDTH
-    if roomy:
+    stacked = len(names) > SIDE_BY_SIDE or max(map(len, names)) > NAME_WIDTH
+    if stacked:
         figure, ax = style.new_figure(height=4.4 + 0.28 * min(len(names), 10))
         ax.remove()
         grid = figure.add_gridspec(2, height_ratios=[4, 3])
@@ -38,11 +39,21 @@ def confusion_and_roc(truth: pd.Series, probabilities: pd.DataFrame, with_areas:
         figure, (left, right) = style.new_figure(1, 2, height=3.4)
     _confusion(left, truth, probabilities.idxmax(axis=1), list(probabilities))
     known = truth.isin(probabilities.columns)
-    _roc(right, truth[known], probabilities[known], roomy, with_areas)
+    _roc(right, truth[known], probabilities[known], stacked, with_areas)
     return figure
 
 
+@style.styled
 def calibration(right: np.ndarray, confidence: np.ndarray) -> Figure:
+    """Draw a reliability diagram, beside a histogram of the predicted probabilities.
+
+    Parameters
+    ----------
+    right : bool array of shape (samples,)
+        Whether the likeliest subtype was the true one.
+    confidence : array of shape (samples,)
+        The probability of the likeliest subtype.
+    """
     figure, (curve, counts) = style.new_figure(1, 2)
     bins = pd.DataFrame({"right": right, "confidence": confidence}).groupby(calibration_bin(confidence))
     means, sizes = bins.mean(), bins.size()
@@ -52,7 +63,7 @@ def calibration(right: np.ndarray, confidence: np.ndarray) -> Figure:
     axis = {"xlim": (0, 1), "xlabel": "Probability of the likeliest subtype"}
     curve.set(ylim=(0, 1.05), ylabel="Share that were right", **axis)
     curve.legend(loc="lower right")
-    counts.hist(confidence, np.linspace(0, 1, 11), color=style.ACCENT, edgecolor="white")
+    counts.hist(confidence, np.linspace(0, 1, CALIBRATION_BINS + 1), color=style.ACCENT, edgecolor="white")
     counts.set(ylabel="Predictions", **axis)
     counts.yaxis.get_major_locator().set_params(integer=True)
     return figure
@@ -87,8 +98,9 @@ def _roc(ax: Axes, truth: pd.Series, probabilities: pd.DataFrame, key_beside: bo
     lines, labels = [], []
     for place, (name, colour) in enumerate(style.colours(probabilities.columns).items()):
         if (own := truth == name).any():
-            false, true, _ = roc_curve(own, probabilities[name])
-            lines += ax.plot(false, true, color=colour, linestyle="-" if place < 6 else "--", clip_on=False)
+            fpr, tpr, _ = roc_curve(own, probabilities[name])
+            dashes = "-" if place < len(style.OKABE_ITO) else "--"
+            lines += ax.plot(fpr, tpr, color=colour, linestyle=dashes, clip_on=False)
             area = f" (AUC {roc_auc_score(own, probabilities[name]):.2f})" if with_areas else ""
             labels.append(short[name] + area)
     ax.set(xlim=(-0.01, 1), ylim=(0, 1.01), xlabel="False positive rate", ylabel="Sensitivity")

@@ -9,14 +9,13 @@ from deepautoglioma.figures import style
 UNITS = {"expression": "Expression (log2)", "methylation": "Methylation (beta)"}
 BOXES_PER_OMIC = 3
 GRID = 250
-SMALLEST_P = 1e-300
-PASSED = "#B2182B"
 
 
+@style.styled
 def box_plots(
     tests: pd.DataFrame, values: list[np.ndarray], labels: np.ndarray, classes: list[str]
 ) -> Figure:
-    """A panel for each feature, and a row of panels for each omic.
+    """Draw box plots by subtype: a panel for each feature, and a row of panels for each omic.
 
     Parameters
     ----------
@@ -52,19 +51,30 @@ def box_plots(
             box.set(facecolor=(colour, 0.7), linewidth=0.6)
         ax.set(visible=True, xlabel=UNITS[test.omic], ylim=(len(classes) + 0.5, 0.5))
         ax.set_yticks(range(1, len(classes) + 1), list(names.values()), size=7, linespacing=1)
-        ax.axhspan(*list(colours).index(test.subtype) + np.array([0.5, 1.5]), color="#EDEFF2", zorder=0)
-        fdr = f"FDR = {test.fdr:.2g}" if test.fdr > SMALLEST_P else f"FDR < {SMALLEST_P}"
+        ax.axhspan(*list(colours).index(test.subtype) + np.array([0.5, 1.5]), color=style.SHADE, zorder=0)
+        fdr = f"FDR = {test.fdr:.2g}" if test.fdr > style.SMALLEST_P else f"FDR < {style.SMALLEST_P}"
         ax.set_title(f"{style.shorten(test.feature, 22)}\n{fdr}", size=8)
     return figure
 
 
+@style.styled
 def volcano(table: pd.DataFrame, effect: pd.Series, label: str) -> Figure:
-    """`table` has omic, p and passed for each feature; a panel is drawn for each omic."""
+    """Draw a volcano plot for each omic.
+
+    Parameters
+    ----------
+    table : pandas.DataFrame
+        A row for each feature, with `omic`, `p` and the boolean `passed`.
+    effect : pandas.Series
+        Effect sizes, with the index of `table`.
+    label : str
+        The effect's name, for the x axis.
+    """
     groups = table.assign(effect=effect).dropna(subset=["p", "effect"]).groupby("omic")
     figure, axes = style.new_figure(1, len(groups), width=1 + 3 * len(groups), squeeze=False)
     for ax, (omic, rows) in zip(axes[0], groups, strict=True):
-        rows = rows.assign(height=-np.log10(rows["p"].clip(lower=SMALLEST_P)))
-        for passed, colour, name in ((False, style.PALE, "Did not pass"), (True, PASSED, "Passed")):
+        rows = rows.assign(height=-np.log10(rows["p"].clip(lower=style.SMALLEST_P)))
+        for passed, colour, name in ((False, style.PALE, "Did not pass"), (True, style.RED, "Passed")):
             own = rows[rows["passed"] == passed]
             points = _thinned(own[["effect", "height"]].to_numpy())
             size = 3.5 if len(rows) > 300 else 7
@@ -75,8 +85,19 @@ def volcano(table: pd.DataFrame, effect: pd.Series, label: str) -> Figure:
     return figure
 
 
+@style.styled
 def promoter_pairs(correlations: np.ndarray, best: pd.DataFrame, title: str) -> Figure:
-    """`best` has the expression and methylation of one pair."""
+    """Draw a histogram of methylation-expression correlations, beside a scatter plot of one pair.
+
+    Parameters
+    ----------
+    correlations : array of shape (pairs,)
+        NaN is left out.
+    best : pandas.DataFrame
+        The `expression` and `methylation` of one pair, with a row for each sample.
+    title : str
+        The name of that pair.
+    """
     figure, (left, right) = style.new_figure(1, 2)
     left.hist(correlations[~np.isnan(correlations)], np.linspace(-1, 1, 41), color=style.ACCENT)
     left.axvline(0, color=style.GREY, linewidth=0.6)

@@ -13,10 +13,9 @@ from deepautoglioma.stats import survival
 
 POINTS_UNDER_AXIS = 34
 POINTS_PER_ROW = 10
-LINE_STYLES = ("-", "--")
-SOLID_LINES = 6
 
 
+@style.styled
 def kaplan_meier(
     ax: Axes,
     time: ArrayLike,
@@ -51,7 +50,7 @@ def kaplan_meier(
         times, censored = np.r_[0, curve.times], years[own & ~died]
         low, high = np.r_[1, curve.low], np.r_[1, curve.high]
         ax.fill_between(times, low, high, step="post", color=colour, alpha=0.15, linewidth=0)
-        dashes = LINE_STYLES[row > SOLID_LINES]
+        dashes = "--" if row > len(style.OKABE_ITO) else "-"
         lines += ax.step(times, np.r_[1, curve.survival], where="post", color=colour, linestyle=dashes)
         ax.plot(censored, curve.at(censored), "|", color=colour, markersize=4, markeredgewidth=0.6)
         _write_under(ax, "■", 0, row, shift=-16, color=colour, ha="right")

@@ -11,8 +11,9 @@ EVERYONE = "all patients"
 MOST_PANELS = 4
 
 
+@style.styled
 def predicted_and_observed(table: pd.DataFrame) -> Figure:
-    """A panel for each time.
+    """Plot observed against predicted survival, in a panel for each of the first four times.
 
     Parameters
     ----------
@@ -25,17 +26,9 @@ def predicted_and_observed(table: pd.DataFrame) -> Figure:
     for ax, (years, rows) in zip(axes[0], times, strict=True):
         ax.plot([0, 1], [0, 1], color=style.PALE, linewidth=0.8)
         for row in rows.itertuples():
-            reach = np.nan_to_num([[row.observed - row.low], [row.high - row.observed]]).clip(0)
-            marker = "s" if row.group == EVERYONE else "o"
-            ax.errorbar(
-                row.predicted,
-                row.observed,
-                reach,
-                fmt=marker,
-                color=colours[row.group],
-                ms=4,
-                label=row.group,
-            )
+            errors = np.nan_to_num([[row.observed - row.low], [row.high - row.observed]]).clip(0)
+            marker, colour = "s" if row.group == EVERYONE else "o", colours[row.group]
+            ax.errorbar(row.predicted, row.observed, errors, fmt=marker, color=colour, ms=4, label=row.group)
         limits = (-0.03, 1.03)
         ax.set(title=f"Year {years:g}", xlabel="Predicted alive", xlim=limits, ylim=limits, aspect="equal")
         ax.xaxis.set_major_formatter(PercentFormatter(1))

@@ -21,7 +21,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Image, Paragraph, SimpleDocTemplate, Table
 
 from deepautoglioma import __version__
-from deepautoglioma.figures.style import ACCENT, DOTS_PER_INCH, GREY, INK, PALE, WIDTH, shorten
+from deepautoglioma.figures.style import ACCENT, DOTS_PER_INCH, GREY, INK, PALE, SMALLEST_P, WIDTH, shorten
 
 FONT, BOLD = "DejaVuSans", "DejaVuSans-Bold"
 """Unlike the standard PDF fonts, these have accents, Greek and Cyrillic. They come with matplotlib."""
@@ -54,6 +54,14 @@ STYLES = {
 
 
 def paragraph(text: str, style: str = "body") -> Paragraph:
+    """Make a paragraph of plain text, in which nothing is read as markup.
+
+    Parameters
+    ----------
+    text : str
+    style : str, default "body"
+        A key of `STYLES`.
+    """
     return Paragraph(escape(text), STYLES[style])
 
 
@@ -71,6 +79,13 @@ class Bookmark(Flowable):
 
 
 def image(png: bytes) -> Image:
+    """Make an image that fits the page, and stays on one page with the caption after it.
+
+    Parameters
+    ----------
+    png : bytes
+        Drawn at `DOTS_PER_INCH`.
+    """
     width, height = ImageReader(BytesIO(png)).getSize()
     # Shown no larger than drawn, so that all figures have type of one size.
     scale = min(72 / DOTS_PER_INCH, TEXT_WIDTH / width, TALLEST_FIGURE / height)
@@ -80,6 +95,13 @@ def image(png: bytes) -> Image:
 
 
 def table(frame: pd.DataFrame) -> Table:
+    """Make a table as wide as the text, with rounded numbers and its header repeated on each page.
+
+    Parameters
+    ----------
+    frame : pandas.DataFrame
+        All rows are printed, without the index.
+    """
     header = [str(name).replace("_", " ") for name in frame.columns]
     rows = [list(row) for row in zip(*(_column_text(values) for _, values in frame.items()), strict=True)]
     widths = _column_widths(header, rows)
@@ -102,7 +124,7 @@ def table(frame: pd.DataFrame) -> Table:
 def _column_text(values: pd.Series) -> list[str]:
     counts = pd.api.types.is_float_dtype(values) and values.max() > 1 and not (values.dropna() % 1).any()
     is_p = re.search(r"(^|_)(p|fdr)(_|$)", str(values.name))  # one that underflowed is not really zero
-    return ["<1e-300" if is_p and value == 0 else _cell_text(value, counts) for value in values]
+    return [f"<{SMALLEST_P}" if is_p and value == 0 else _cell_text(value, counts) for value in values]
 
 
 def _cell_text(value: Any, is_count: bool) -> str:
@@ -141,6 +163,17 @@ def _column_widths(header: list[str], rows: list[list[str]]) -> list[float]:
 
 
 def write_pdf(path: Path, title: str, story: Sequence[Flowable]) -> None:
+    """Write an A4 document with a footer on each page. The same content gives the same bytes.
+
+    Parameters
+    ----------
+    path : Path
+    title : str
+        For the PDF's metadata.
+    story : sequence of Flowable
+        The content, in order.
+    """
+
     def footer(canvas: Canvas, _: SimpleDocTemplate) -> None:
         canvas.setFont(FONT, 7)
         canvas.setFillColor(GREY)

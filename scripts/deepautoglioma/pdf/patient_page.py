@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.platypus import Flowable, PageBreak
 
-from deepautoglioma.figures.style import ACCENT, GREY, INK, PALE, colours, short_names, shorten
+from deepautoglioma.figures import style
 from deepautoglioma.pdf.layout import BOLD, FONT, TEXT_WIDTH, Bookmark, paragraph
 
 HALF = TEXT_WIDTH / 2
@@ -17,14 +17,15 @@ COLUMN = HALF - 16
 ROW = 13
 MOST_SUBTYPES = 10
 PLOT_HEIGHT = 170
-TRACK = "#EDEFF2"
-DIRECTIONS = {"high": "#B2182B", "low": "#2166AC"}
+DIRECTIONS = {"high": style.RED, "low": style.BLUE}
 CONTOUR = np.sqrt(-2 * np.log(0.1))
 """Standard deviations that hold 90% of a two-dimensional Gaussian."""
 
 
 @dataclass(frozen=True)
 class SurvivalCurve:
+    """A patient's predicted chance of being alive at each of `years`, beside that of a typical patient."""
+
     years: np.ndarray
     patient: np.ndarray
     typical: np.ndarray
@@ -40,8 +41,10 @@ class Patient:
     verdict: str
     remarks: list[str]
     coverage: dict[str, float]
+    """By omic, the share of the model's features that were measured."""
     probabilities: dict[str, float]
     place: np.ndarray | None
+    """The sample's two coordinates on the map of the subtypes."""
     features: Sequence[Any]
     """Rows of explanations.tsv."""
     curve: SurvivalCurve | None
@@ -50,7 +53,19 @@ class Patient:
 def subtype_outlines(
     classes: list[str], centres: np.ndarray, covariances: np.ndarray
 ) -> dict[str, np.ndarray]:
-    """For each subtype, points on the ellipse that holds 90% of its training patients."""
+    """Compute, for each subtype, the ellipse that holds about 90% of its training patients.
+
+    Parameters
+    ----------
+    classes : list of str
+    centres : array of shape (classes, 2)
+    covariances : array of shape (classes, 2, 2)
+
+    Returns
+    -------
+    dict of str to array of shape (40, 2)
+        Points on each subtype's ellipse.
+    """
     angles = np.linspace(0, 2 * np.pi, 41)[:-1]
     circle = CONTOUR * np.column_stack([np.cos(angles), np.sin(angles)])
     variances, axes = np.linalg.eigh(covariances)
@@ -61,7 +76,15 @@ def subtype_outlines(
 
 
 def patient_page(patient: Patient, outlines: dict[str, np.ndarray]) -> list[Flowable]:
-    name = shorten(patient.sample, 80)
+    """Lay out one patient's page, starting with a page break.
+
+    Parameters
+    ----------
+    patient : Patient
+    outlines : dict of str to array
+        From `subtype_outlines`.
+    """
+    name = style.shorten(patient.sample, 80)
     return [
         PageBreak(),
         paragraph(f"Sample {name}", "heading"),
@@ -77,7 +100,7 @@ class _Charts(Flowable):
 
     def __init__(self, patient: Patient, outlines: dict[str, np.ndarray]) -> None:
         super().__init__()
-        self.patient, self.outlines, self.colours = patient, outlines, colours(outlines)
+        self.patient, self.outlines, self.colours = patient, outlines, style.colours(outlines)
 
     def wrap(self, available_width: float, available_height: float) -> tuple[float, float]:
         self.height = available_height
@@ -100,14 +123,14 @@ class _Charts(Flowable):
         if not shares:
             return top
         self._text(0, top - 10, title, BOLD, 9)
-        y, labels = top - 14, short_names(shares, 26)
+        y, labels = top - 14, style.short_names(shares, 26)
         for name, share in shares.items():
             y -= ROW
             if palette:
                 self._box(0, y, 6, palette[name])
             self._text(10 if palette else 0, y, labels[name], room=COLUMN - 112)
-            self._box(COLUMN - 98, y, 66, TRACK)
-            self._box(COLUMN - 98, y, 66 * share, palette.get(name, ACCENT))
+            self._box(COLUMN - 98, y, 66, style.SHADE)
+            self._box(COLUMN - 98, y, 66 * share, palette.get(name, style.ACCENT))
             self._text(COLUMN, y, percent(share) if palette else f"{share:.0%}", align=1)
         return y - 16
 
@@ -116,12 +139,12 @@ class _Charts(Flowable):
         points, bottom = np.vstack([*self.outlines.values(), place]), top - 18 - PLOT_HEIGHT
         low, span = points.min(0), np.ptp(points, axis=0) + 1e-9
         corner, size = np.array([HALF + 10, bottom + 10]), np.array([HALF - 20, PLOT_HEIGHT - 20])
-        self.canv.setStrokeColor(PALE)
+        self.canv.setStrokeColor(style.PALE)
         self.canv.rect(HALF, bottom, HALF, PLOT_HEIGHT)
         for name, outline in self.outlines.items():
             self._line(corner + (outline - low) / span * size, self.colours[name], filled=True)
         centre = corner + (place - low) / span * size
-        for colour, width in (("white", 4), (INK, 2)):
+        for colour, width in (("white", 4), (style.INK, 2)):
             for arm in ([4, 4], [4, -4]):
                 self._line(centre + np.outer([-1, 1], arm), colour, width)
         self._note(HALF, bottom - 10, "Cross: this sample. Ellipses: about 90% of each subtype’s training")
@@ -147,13 +170,15 @@ class _Charts(Flowable):
         corner, end = np.array([HALF + 28, top - 22 - PLOT_HEIGHT]), curve.years[-1]
         size = np.array([(HALF - 32) / end, PLOT_HEIGHT])
         for share in (0, 0.25, 0.5, 0.75, 1):
-            self._line(corner + np.array([[0, share], [end, share]]) * size, TRACK if share else GREY)
+            self._line(
+                corner + np.array([[0, share], [end, share]]) * size, style.SHADE if share else style.GREY
+            )
             self._text(corner[0] - 4, corner[1] + share * PLOT_HEIGHT - 2.5, f"{share:.0%}", size=7, align=1)
         for year in MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(0, end):
             if year <= end:
                 self._text(corner[0] + year * size[0], corner[1] - 10, f"{year:g}", size=7, align=0.5)
         self._text(corner[0] + end * size[0] / 2, corner[1] - 20, "Years", size=7, align=0.5)
-        for alive, colour in ((curve.typical, PALE), (curve.patient, INK)):
+        for alive, colour in ((curve.typical, style.PALE), (curve.patient, style.INK)):
             self._line(corner + np.column_stack([curve.years, alive]) * size, colour, width=1.5)
         self._note(HALF, corner[1] - 33, f"Black: this sample. Grey: a {curve.peer} of average risk.")
 
@@ -169,14 +194,14 @@ class _Charts(Flowable):
     ) -> None:
         """`align` is 0 for left, 0.5 for centred and 1 for right."""
         if (width := stringWidth(text, font, size)) > room:
-            text = shorten(text, int(0.95 * len(text) * room / width))
+            text = style.shorten(text, int(0.95 * len(text) * room / width))
         self.canv.setFont(font, size)
-        self.canv.setFillColor(INK)
+        self.canv.setFillColor(style.INK)
         self.canv.drawString(x - align * width, y, text)
 
     def _note(self, x: float, y: float, text: str) -> None:
         self.canv.setFont(FONT, 7)
-        self.canv.setFillColor(GREY)
+        self.canv.setFillColor(style.GREY)
         self.canv.drawString(x, y, text)
 
     def _box(self, x: float, y: float, width: float, colour: str) -> None:
@@ -200,5 +225,11 @@ class _Charts(Flowable):
 
 
 def percent(probability: float) -> str:
-    """Never 0% or 100%: no model is that sure."""
+    """Format a probability as a whole percentage, but never as 0% or 100%: no model is that sure.
+
+    Parameters
+    ----------
+    probability : float
+        From 0 to 1.
+    """
     return ">99%" if probability > 0.99 else "<1%" if probability < 0.01 else f"{probability:.0%}"

@@ -14,11 +14,11 @@ from deepautoglioma.result import Picture, Result
 CITED = re.compile(r"@([a-z]+\d{4})(?=[,\]])")
 RESEARCH_ONLY = "For research use only. Not a medical device, and not for decisions about a patient’s care."
 UNSCORED = "This report holds no scores on held-out patients, so it says nothing of how well the model works."
-VERDICTS = ("evaluate", "predict")
+LEADING_STAGES = ("evaluate", "predict")
 """The stages whose findings open the report."""
 SELECTION = ("differential", "survival", "pair", "encode")
 SELECTION_FOR_PROGNOSIS = ("differential", "pair", "encode", "survival")
-LATER = ("cluster", "classify", "evaluate", "predict", "covariates", "drivers", "enrich")
+LATER_STAGES = ("cluster", "classify", "evaluate", "predict", "covariates", "drivers", "enrich")
 
 
 def write_report(
@@ -57,8 +57,15 @@ def write_report(
 
 
 def in_pipeline_order(results: Sequence[Result]) -> list[Result]:
+    """Sort results into the order in which their workflow runs. Unknown stages come last.
+
+    Parameters
+    ----------
+    results : sequence of Result
+        They are taken for the prognosis workflow's if one is from `cluster`.
+    """
     prognosis = any(result.stage == "cluster" for result in results)
-    order = ["prepare", *(SELECTION_FOR_PROGNOSIS if prognosis else SELECTION), *LATER]
+    order = ["prepare", *(SELECTION_FOR_PROGNOSIS if prognosis else SELECTION), *LATER_STAGES]
     place = {stage: number for number, stage in enumerate(order)}
     return sorted(results, key=lambda result: (place.get(result.stage, len(order)), result.title))
 
@@ -71,13 +78,13 @@ class _Sections:
         self._cover: Picture | None = None
 
     def findings(self, results: Sequence[Result]) -> list[Flowable]:
-        verdicts = [result for result in results if result.stage in VERDICTS]
-        others = [result for result in results if result.stage not in VERDICTS]
-        first, *rest = [line for result in verdicts for line in result.headline] or [UNSCORED]
+        leading = [result for result in results if result.stage in LEADING_STAGES]
+        others = [result for result in results if result.stage not in LEADING_STAGES]
+        first, *rest = [line for result in leading for line in result.headline] or [UNSCORED]
         rest += [line for result in others for line in result.headline]
         story = [*_heading("The result"), paragraph(first, "lead")]
         story += [paragraph(line, "finding") for line in rest]
-        cover = _cover_of(verdicts[0]) if verdicts else None
+        cover = _cover_of(leading[0]) if leading else None
         if cover and cover.caption:
             self._cover = cover
             story.append(KeepTogether(self._figure(cover)))

@@ -9,7 +9,7 @@ FEWEST_PAIRS = 40
 SAMPLES_PER_AXIS = 10
 LEAST_CORRELATION = 0.5
 MOST_CORRELATION = 0.97
-LEAST_EVIDENCE = 5.0
+LEAST_LOG_RATIO = 5.0
 """The log likelihood ratio for two patients must pass this, however well the training samples agree."""
 HELD_OUT_QUANTILE = 0.995
 
@@ -25,7 +25,7 @@ class Agreement:
 
     @classmethod
     def fit(cls, first: np.ndarray, second: np.ndarray, held_out: np.ndarray) -> Self | None:
-        """None if there are too few samples, or the omics share too little.
+        """Fit a canonical correlation analysis; None with too few samples, or omics that share too little.
 
         Parameters
         ----------
@@ -39,7 +39,7 @@ class Agreement:
             cls._correlate(first[~rows], second[~rows]).evidence(first[rows], second[rows])
             for rows in held_out
         ]
-        agreement.limit = max(LEAST_EVIDENCE, float(np.quantile(np.concatenate(unseen), HELD_OUT_QUANTILE)))
+        agreement.limit = max(LEAST_LOG_RATIO, float(np.quantile(np.concatenate(unseen), HELD_OUT_QUANTILE)))
         return agreement
 
     def evidence(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -7,18 +7,18 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from deepautoglioma.recognition.projection import damped, discounted, factor_loadings, positions
+from deepautoglioma.recognition.projection import damped, factor_loadings, gls_weights, positions
 from deepautoglioma.stats.disclosure import Pools
 from deepautoglioma.stats.quantiles import onto_reference
 
-PROGRAMMES = 10
-PROGRAMME_DISCOUNT = 0.15
-"""Scales the tumours' own programmes as nuisance. Discounting them fully would leave only fine detail to
-judge by, and that is where batches differ."""
+FACTORS = 10
+NUISANCE_SCALE = 0.15
+"""Scales the tumours' factor loadings where they are treated as nuisance. Removing those factors fully would
+leave only fine detail to judge by, and that is where batches differ."""
 HALFWAY = 0.5
 DILUENT_LIMITS = {True: 0.65, False: 0.8}
-"""For ranked and absolute values. Impure tumours lie well on the way to the tissue that dilutes them, and are
-left to the estimate of their tumour fraction."""
+"""The limits for normal tissue, by whether values are ranked. They lie past halfway because impure tumours
+resemble normal tissue too, and those are left to the estimate of tumour purity."""
 
 
 @dataclass
@@ -54,7 +54,7 @@ class ControlCheck:
         pools: Pools | None = None,
         once: np.ndarray | None = None,
     ) -> Self:
-        """Learn from cohorts that may come from several platforms.
+        """Learn the profiles of tumours and controls, from cohorts that may come from several platforms.
 
         Parameters
         ----------
@@ -69,8 +69,8 @@ class ControlCheck:
         pools : Pools, optional
             Pools of similar patients, if only one tumour cohort has several samples. Made anew by default.
         once : bool array, optional
-            One sample of each patient of the first tumour cohort, whose mean and spread are then of these
-            alone. Beside the model's other means, that of every sample would show a patient's second.
+            Marks one sample of each patient in the first tumour cohort. Only these enter its mean and SD:
+            a mean of all samples, less the model's other means, would reveal a patient's second sample.
         """
         counted = [tumours[0] if once is None else tumours[0][once], *tumours[1:]]
         typical_ranks = _typical_ranks(counted) if ranked else None
@@ -83,8 +83,8 @@ class ControlCheck:
         counted = [groups[0] if once is None else groups[0][once], *groups[1:]]
         means = pd.concat([group.mean() for group in counted], axis=1)
         cohorts = [*counted, *(pd.concat(cohort.values()) for cohort in others)]
-        biology = _pooled_variance(cohorts)
-        centre, scale = means.mean(axis=1), damped(np.sqrt(biology + means.var(axis=1, ddof=0)))
+        within_variance = _pooled_variance(cohorts)
+        centre, scale = means.mean(axis=1), damped(np.sqrt(within_variance + means.var(axis=1, ddof=0)))
 
         def standard(differences: pd.DataFrame) -> np.ndarray:
             return differences.div(scale, axis=0).fillna(0).to_numpy(np.float32)
@@ -95,35 +95,39 @@ class ControlCheck:
             for kind in kinds
         }
         contrasts = standard(pd.DataFrame(profiles).sub(centre, axis=0))
-        # Every cohort has the same say, whatever its size.
+        # Every cohort has the same weight, whatever its size.
         within = [
             standard((group - group.mean()).T).T / len(group) ** 0.5 for group in groups if len(group) > 1
         ]
         stacked = np.vstack(within) * (sum(map(len, within)) / len(within)) ** 0.5
-        if pools is None:
-            pools = Pools.of(stacked, np.arange(len(stacked)))
-        programmes = factor_loadings(pools, stacked, PROGRAMMES)
+        pools = pools or Pools.of(stacked, np.arange(len(stacked)))
+        is_normal = np.isin(kinds, diluents)
         check = cls(
-            tumours[0].columns,
-            typical_ranks,
-            centre.to_numpy(np.float32),
-            np.asarray(scale, np.float32),
-            standard(means.sub(centre, axis=0)),
-            programmes,
-            kinds,
-            contrasts,
-            contrasts,
-            np.where(np.isin(kinds, diluents), DILUENT_LIMITS[ranked], HALFWAY),
+            features=tumours[0].columns,
+            typical_ranks=typical_ranks,
+            centre=centre.to_numpy(np.float32),
+            scale=np.asarray(scale, np.float32),
+            platforms=standard(means.sub(centre, axis=0)),
+            programmes=factor_loadings(pools, stacked, FACTORS),
+            kinds=kinds,
+            contrasts=contrasts,
+            weights=contrasts,
+            limits=np.where(is_normal, DILUENT_LIMITS[ranked], HALFWAY),
         )
-        # A batch shifts any feature, but a real difference lies in features that vary within cohorts too.
-        reliability = (biology / scale**2).fillna(0).to_numpy()[:, None]
-        weights = discounted(contrasts, check._platform_nuisance) * reliability**2 * (contrasts != 0)
-        if ranked:
-            # Normal tissue is told by lacking the tumours' genes. Its own differ from place to place (grey
-            # and white matter), and are nearly as high in a tumour that is half normal.
-            weights = np.where(np.isin(kinds, diluents) & (weights > 0), 0, weights)
-        check.weights = weights.astype(np.float32)
-        return check
+        reliability = (within_variance / scale**2).fillna(0).to_numpy()[:, None]
+        return replace(check, weights=check._feature_weights(reliability, only_lower=is_normal & ranked))
+
+    def _feature_weights(self, reliability: np.ndarray, only_lower: np.ndarray) -> np.ndarray:
+        """How much each feature counts towards each kind, as features × kinds.
+
+        `reliability` is the share of a feature's variance that lies within cohorts: a batch shifts any
+        feature, but a real difference lies in features that vary within cohorts too. The kinds marked in
+        `only_lower` (normal tissue, in expression) are recognised only by lacking the tumours' genes. Their
+        own genes differ by site (grey and white matter), and are nearly as high in a half-normal tumour.
+        """
+        weights = gls_weights(self.contrasts, self._platform_nuisance) * reliability**2
+        weights = weights * (self.contrasts != 0)
+        return np.where(only_lower & (weights > 0), 0, weights).astype(np.float32)
 
     def with_kind(self, kind: str, contrast: np.ndarray, weights: np.ndarray, limit: float) -> Self:
         """A copy with one more kind, which is described by the caller and not by samples.
@@ -143,15 +147,20 @@ class ControlCheck:
         )
 
     def resemblance(self, values: np.ndarray) -> np.ndarray:
-        """Samples × kinds: 0 at the average tumour and 1 at the average control; NaN if it cannot be told.
+        """Measure how far each sample lies from the tumours towards each kind of control.
 
         Parameters
         ----------
         values : array of shape (samples, features)
             As measured, in the order of `features`, with NaN for absent values.
+
+        Returns
+        -------
+        array of shape (samples, kinds)
+            0 at the average tumour and 1 at the average control; NaN if the sample has too few features.
         """
         standard = (_on_scale(values, self.typical_ranks) - self.centre) / self.scale
-        nuisance = np.hstack([self._platform_nuisance, PROGRAMME_DISCOUNT * self.programmes])
+        nuisance = np.hstack([self._platform_nuisance, NUISANCE_SCALE * self.programmes])
         return positions(standard, self.contrasts, self.weights, nuisance)
 
     @property
@@ -182,5 +191,5 @@ def _on_scale(values: np.ndarray, typical_ranks: np.ndarray | None) -> np.ndarra
 def _pooled_variance(cohorts: Sequence[pd.DataFrame]) -> pd.Series:
     """The mean of the cohorts' variances, in which a handful of samples counts for less."""
     variances = pd.concat([cohort.var() for cohort in cohorts], axis=1)
-    says = variances.notna() * [min(len(cohort), 30) for cohort in cohorts]
-    return (variances * says).sum(axis=1) / says.sum(axis=1)
+    weights = variances.notna() * [min(len(cohort), 30) for cohort in cohorts]
+    return (variances * weights).sum(axis=1) / weights.sum(axis=1)

@@ -10,11 +10,11 @@ from deepautoglioma.stats.disclosure import Pools
 
 FRACTIONS = np.linspace(0, 1, 11)
 MIXED_SAMPLES = 100
-PROGRAMMES = 20
-PROGRAMME_DISCOUNTS = {False: 0.5, True: 0.25}
-"""Scale the tumours' programmes as nuisance, for betas and for logs, where mixing is not linear."""
+FACTORS = 20
+NUISANCE_SCALES = {False: 0.5, True: 0.25}
+"""Scale the tumours' factor loadings as nuisance, by whether values are logged: logs do not mix linearly."""
 NORMAL_GENES_WEIGHT = 0.5
-"""Normal tissue's own genes differ more from place to place than its lack of the tumours' genes does."""
+"""Genes that are higher in normal tissue count less than those that are lower: they vary more by site."""
 LEAST_FRACTION = 0.25
 """Under this, errors in the normal profile outweigh what is left of the tumour."""
 USUAL_QUANTILE = 0.25
@@ -39,7 +39,18 @@ def mixed(tumour: np.ndarray, normal: np.ndarray, fraction: np.ndarray | float, 
 
 
 def unmixed(values: np.ndarray, normal: np.ndarray, fraction: np.ndarray, logged: bool) -> np.ndarray:
-    """The inverse of `mixed`, with the same parameters, held to values that can occur."""
+    """Remove the normal tissue from samples: the inverse of `mixed`, held to values that can occur.
+
+    Parameters
+    ----------
+    values : array of shape (samples, features)
+        The impure samples.
+    normal : array that broadcasts to (samples, features)
+    fraction : array of shape (samples, 1)
+        The tumour's share, above 0.
+    logged : bool
+        Whether the values are log2 amounts. Otherwise they are betas, and stay between 0 and 1.
+    """
     if not logged:
         return ((values - (1 - fraction) * normal) / fraction).clip(0, 1)
     amount = np.exp2(values)
@@ -60,16 +71,17 @@ class Dilution:
     """Features × 1: normal tissue less the tumours, in units of `scale`."""
     weights: np.ndarray
     programmes: np.ndarray
+    """Features × factors: how tumours vary, which is treated as nuisance."""
     positions: np.ndarray
-    """Along the contrast, the median place of the mixtures at each of FRACTIONS."""
+    """Along the contrast, the median position of the mixtures at each of FRACTIONS."""
     usual: float = 1.0
-    """Most training tumours reach this fraction. Samples under it are brought back to it."""
+    """The lower quartile of the training tumours' fractions. Less pure samples are corrected up to it."""
 
     @classmethod
     def fit(
         cls, values: np.ndarray, once: np.ndarray, pools: Pools, normal: np.ndarray, logged: bool
     ) -> Self | None:
-        """None if these tumours cannot be told from the normal tissue.
+        """Calibrate on in-silico mixtures; None if the tumours cannot be told from the normal tissue.
 
         Parameters
         ----------
@@ -87,21 +99,15 @@ class Dilution:
         if values.shape[1] < MIN_FEATURES:
             return None
         standard, centre, scale = standardised(values, once)
-        tumours, programmes = centre + scale * standard[once], factor_loadings(pools, standard, PROGRAMMES)
+        tumours, programmes = centre + scale * standard[once], factor_loadings(pools, standard, FACTORS)
         contrast = ((normal - centre) / scale)[:, None]
         weights = contrast * np.where(logged & (contrast > 0), NORMAL_GENES_WEIGHT, 1)
-        dilution = cls(
-            centre,
-            scale,
-            contrast,
-            weights.astype(np.float32),
-            programmes * PROGRAMME_DISCOUNTS[logged],
-            FRACTIONS,
-        )
+        nuisance = programmes * NUISANCE_SCALES[logged]
+        dilution = cls(centre, scale, contrast, weights.astype(np.float32), nuisance, FRACTIONS)
         some = tumours[:: -(-len(tumours) // MIXED_SAMPLES)]
         mixtures = (mixed(some, normal, fraction, logged) for fraction in FRACTIONS)
         dilution.positions = np.minimum.accumulate(
-            [np.median(dilution._place(values)) for values in mixtures]
+            [np.median(dilution._position(values)) for values in mixtures]
         )
         own = dilution.fraction(tumours)
         dilution.usual = float(np.quantile(own, USUAL_QUANTILE))
@@ -114,8 +120,8 @@ class Dilution:
         ----------
         values : array of shape (samples, features)
         """
-        return np.interp(-self._place(values), -self.positions, FRACTIONS)
+        return np.interp(-self._position(values), -self.positions, FRACTIONS)
 
-    def _place(self, values: np.ndarray) -> np.ndarray:
+    def _position(self, values: np.ndarray) -> np.ndarray:
         standard = (values - self.centre) / self.scale
         return positions(standard, self.contrast, self.weights, self.programmes)[:, 0]

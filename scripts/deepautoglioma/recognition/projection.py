@@ -12,12 +12,17 @@ SAMPLES_PER_AXIS = 8
 
 
 def damped(spread: np.ndarray) -> np.ndarray:
-    """A scale for each feature that keeps those which barely vary, and are mostly noise, from counting.
+    """Add the median variance to each feature's, so that scaling does not inflate near-constant features.
 
     Parameters
     ----------
     spread : array of shape (features,)
         Standard deviations.
+
+    Returns
+    -------
+    array of shape (features,)
+        The regularised standard deviations.
     """
     return np.hypot(spread, np.nanmedian(spread) + 1e-6)
 
@@ -60,7 +65,7 @@ def factor_loadings(pools: Pools, centred: np.ndarray, count: int) -> np.ndarray
     return (axes * np.sqrt(((centred @ axes) ** 2).mean(0))).astype(np.float32)
 
 
-def discounted(directions: np.ndarray, nuisance: np.ndarray) -> np.ndarray:
+def gls_weights(directions: np.ndarray, nuisance: np.ndarray) -> np.ndarray:
     """Generalised least-squares weights: the directions less what nuisance factors could imitate.
 
     Parameters
@@ -85,7 +90,7 @@ def positions(
     contrasts, weights : arrays of shape (features, contrasts)
         Each contrast, and how much each feature counts towards it.
     nuisance : array of shape (features, factors)
-        Variation to discount, as in `discounted`.
+        Variation to discount, as in `gls_weights`.
 
     Returns
     -------
@@ -95,7 +100,7 @@ def positions(
     found = np.full((len(samples), contrasts.shape[1]), np.nan)
     for rows, known in by_known_features(samples):
         usable = np.count_nonzero(weights[known], axis=0) >= MIN_FEATURES
-        fitted = discounted(weights[known][:, usable].astype(float), nuisance[known].astype(float))
+        fitted = gls_weights(weights[known][:, usable].astype(float), nuisance[known].astype(float))
         length = (fitted * contrasts[known][:, usable]).sum(0)
         found[np.ix_(rows, usable)] = samples[rows][:, known] @ fitted / np.where(length > 0, length, np.nan)
     return found

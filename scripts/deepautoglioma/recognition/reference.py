@@ -1,4 +1,4 @@
-"""What the suite has learnt of the samples that are mistaken for diffuse glioma.
+"""The built-in reference: mean profiles of diffuse gliomas, and of the tissues that are mistaken for them.
 
 `make reference` fits it on public data, which data/README.md credits.
 """
@@ -15,9 +15,9 @@ import pandas as pd
 from deepautoglioma.recognition.control_check import ControlCheck
 
 FILE = Path(__file__).parents[1] / "data" / "glioma-reference.npz"
-MOST_LIKE_ANOTHER_TUMOUR = 0.4
+MOST_RESEMBLANCE_TO_OTHER_TUMOURS = 0.4
 LEAST_PROFILE_CORRELATION = 0.65
-FEWEST_FEATURES_TO_TELL = 100
+FEWEST_FEATURES = 100
 
 
 @dataclass
@@ -68,13 +68,13 @@ class OmicReference:
             As `ControlCheck.resemblance` takes them.
         """
         profile = pd.DataFrame(values).mean()
-        if profile.count() < FEWEST_FEATURES_TO_TELL:
+        if profile.count() < FEWEST_FEATURES:
             return None
         gliomas = pd.DataFrame(self.check.tumour_profiles.to_numpy().T)
         correlation = gliomas.corrwith(profile, method="spearman").max()
         typical = pd.DataFrame(self.check.resemblance(values), columns=self.check.kinds).median()
-        likest = typical.drop(self.diluent).max()
-        return bool(correlation >= LEAST_PROFILE_CORRELATION and likest <= MOST_LIKE_ANOTHER_TUMOUR)
+        closest = typical.drop(self.diluent).max()
+        return bool(correlation >= LEAST_PROFILE_CORRELATION and closest <= MOST_RESEMBLANCE_TO_OTHER_TUMOURS)
 
 
 Reference = dict[str, OmicReference]

@@ -33,7 +33,7 @@ class Review:
     """The kind of control, for the samples that are nearer to one than to the tumours."""
 
     def decline(self, samples: np.ndarray, reason: Reason, detail: Callable[[int], str] | str) -> None:
-        """Object to calling some samples.
+        """Record a reason to give some samples no call.
 
         Parameters
         ----------
@@ -47,7 +47,7 @@ class Review:
             self.objections.setdefault(sample, {}).setdefault(reason, []).append(text)
 
     def note(self, samples: np.ndarray, text: str) -> None:
-        """Say something of some samples that does not stop their call.
+        """Add a remark to some samples, which does not prevent their call.
 
         Parameters
         ----------
@@ -71,11 +71,23 @@ class Review:
         self.note(samples & ~before, text)
 
     def reason(self, sample: int) -> Reason | None:
-        """The foremost reason against calling a sample, given by its number; None if there is none."""
+        """The foremost reason against calling a sample; None if there is none.
+
+        Parameters
+        ----------
+        sample : int
+            The sample's position.
+        """
         return next((reason for reason in Reason if reason in self.objections.get(sample, ())), None)
 
     def explanation(self, sample: int) -> str:
-        """The foremost reason with its details, for a sample given by its number; empty if there is none."""
+        """The foremost reason against calling a sample, as text with its details; empty if there is none.
+
+        Parameters
+        ----------
+        sample : int
+            The sample's position.
+        """
         reason = self.reason(sample)
         return f"{reason}: {'; '.join(self.objections[sample][reason])}" if reason else ""
 

@@ -29,10 +29,10 @@ class SurvivalLevel:
     centre: float = 0.0
     slope: float = 1.0
     profiles: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """What tells the platform, for each omic that is not on the training one: the `columns` looked at, their
-    `mean`, and the `least` correlation with it."""
+    """For each omic that is not on the training platform, how to recognise this one: the `columns` to read,
+    their `mean`, and the `least` correlation that a sample must have with that mean."""
     digests: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """By omic, of the samples that it was recalibrated on."""
+    """By omic, the digests that identify the samples that it was recalibrated on."""
 
     @classmethod
     def fit(cls, risk: np.ndarray, time: np.ndarray, event: np.ndarray) -> Self:
@@ -48,7 +48,7 @@ class SurvivalLevel:
         return cls(*hazard_curve((risk - centre) * slope, time, event), centre, slope)
 
     def hazard_ratio(self, risk: np.ndarray) -> np.ndarray:
-        """Against the average patient of this platform.
+        """Each sample's hazard ratio against the average patient of this platform.
 
         Parameters
         ----------
@@ -57,7 +57,7 @@ class SurvivalLevel:
         return np.exp(self.slope * (risk - self.centre))
 
     def survival(self, risk: np.ndarray, days: np.ndarray) -> np.ndarray:
-        """Samples × days. Past the end of `days` the curves stay level.
+        """Chances of being alive, as samples × days. Past the end of the fitted grid the curves stay level.
 
         Parameters
         ----------
@@ -67,7 +67,7 @@ class SurvivalLevel:
         return np.exp(-np.outer(self.hazard_ratio(risk), np.interp(days, self.days, self.hazard)))
 
     def table(self, risk: np.ndarray, years: Sequence[float]) -> pd.DataFrame:
-        """The columns survival_1y and so on, which are empty past `horizon_years`.
+        """Tabulate the chances of being alive as survival_1y and so on; NaN past `horizon_years`.
 
         Parameters
         ----------
@@ -87,12 +87,19 @@ class SurvivalLevel:
 
 
 def hazard_curve(risk: np.ndarray, time: np.ndarray, event: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Days and the cumulative hazard, in straight lines through runs of deaths: steps would date each one.
+    """Estimate a smooth baseline cumulative hazard.
+
+    It is piecewise linear through groups of deaths, since a step function would reveal each death's date.
 
     Parameters
     ----------
     risk, time, event : arrays of shape (patients,)
         The risk is a log hazard ratio, and times are in days.
+
+    Returns
+    -------
+    days, hazard : arrays of shape (CURVE_POINTS,)
+        An even grid, and the cumulative hazard on it at a risk of 0.
     """
     times, hazard = baseline_hazard(risk, time, event)
     month = DAYS_PER_UNIT["months"]

@@ -10,13 +10,13 @@ from deepautoglioma.stats.disclosure import Pools, to_standard_error
 
 AXES = 20
 FEATURES_PER_AXIS = 15
-FAR_ALONG, FAR_BESIDE, FEATURELESS = 0.99, 0.995, 0.02
+MAHALANOBIS_QUANTILE, HIGH_RESIDUAL_QUANTILE, LOW_RESIDUAL_QUANTILE = 0.99, 0.995, 0.02
 """The quantiles of held-out patients' distances at which the limits lie."""
 LEAST_RATIO = 1.25
 """No limit is nearer to the median distance than this, however alike the training patients are."""
 FEWEST_IN_A_SUBTYPE = 10
 """A smaller subtype has no description of its own, and is judged as the whole cohort is."""
-BORROWED_SAMPLES = 10
+SHRINKAGE_SAMPLES = 10
 """A subtype's covariance is shrunk towards the pooled one, as if by this many samples."""
 
 
@@ -43,7 +43,7 @@ class Subtypes:
         described: np.ndarray,
         unseen: np.ndarray,
     ) -> Self:
-        """Describe the subtypes.
+        """Fit the cohort's principal axes, and each subtype's mean and covariance.
 
         Parameters
         ----------
@@ -68,7 +68,7 @@ class Subtypes:
         return cls(standard.centre, standard.scale, axes, rows, means, _covariances(values @ axes, members))
 
     def coordinates(self, values: np.ndarray) -> np.ndarray:
-        """Samples × the cohort's axes; NaN for a sample with too few features.
+        """Project samples onto the cohort's axes, as samples × axes; NaN if a sample has too few features.
 
         Parameters
         ----------
@@ -91,11 +91,11 @@ class Subtypes:
         along : array of shape (samples,)
             The Mahalanobis distance on the cohort's axes.
         residual : array of shape (samples,)
-            What those axes leave over: a tumour's private changes, and noise.
+            The root mean square of what those axes do not explain: a tumour's own changes, and noise.
         """
         rows = self.rows[labels]
         offsets, residual = fit_to_axes((values - self.centre) / self.scale - self.means[rows], self.axes)
-        # Noise reaches the axes too: the more, the noisier the sample and the fewer features it has.
+        # Noise adds variance to the coordinates: more for a noisy sample, and for one with few features.
         noise = np.nan_to_num(residual) ** 2 / (~np.isnan(values)).mean(1).clip(1e-3) + 1e-9
         covariances = self.covariances[rows] + noise[:, None, None] * np.eye(self.axes.shape[1])
         return np.sqrt((offsets * np.linalg.solve(covariances, offsets[..., None])[..., 0]).sum(1)), residual
@@ -107,6 +107,7 @@ class Typicality:
 
     subtypes: Subtypes
     most_along: np.ndarray
+    """The limit on the Mahalanobis distance; the next two bound the residual. See `Subtypes.distances`."""
     most_residual: np.ndarray
     least_residual: np.ndarray
 
@@ -120,7 +121,7 @@ class Typicality:
         classes: int,
         held_out: np.ndarray,
     ) -> Self:
-        """Describe the subtypes, and see how far from them unseen patients fall.
+        """Fit the subtypes, and set the limits from the distances of held-out patients.
 
         Parameters
         ----------
@@ -149,21 +150,21 @@ class Typicality:
         limits = (
             _limits(distances[scored], subtypes.rows[labels[scored]], len(subtypes.means), quantile)
             for distances, quantile in (
-                (along, FAR_ALONG),
-                (residual, FAR_BESIDE),
-                (fitted_residual, FEATURELESS),
+                (along, MAHALANOBIS_QUANTILE),
+                (residual, HIGH_RESIDUAL_QUANTILE),
+                (fitted_residual, LOW_RESIDUAL_QUANTILE),
             )
         )
         return cls(subtypes, *(limit[subtypes.rows] for limit in limits))
 
 
-def _covariances(places: np.ndarray, members: list[np.ndarray]) -> np.ndarray:
-    """Of each group. The last group is everyone."""
-    scatters = [np.atleast_2d(np.cov(places[own].T, bias=True)) * own.sum() for own in members]
+def _covariances(scores: np.ndarray, members: list[np.ndarray]) -> np.ndarray:
+    """Each group's covariance, shrunk towards the pooled one. The last group is the whole cohort."""
+    scatters = [np.atleast_2d(np.cov(scores[own].T, bias=True)) * own.sum() for own in members]
     pooled = sum(scatters[:-1] or scatters) / members[-1].sum()
     return np.array(
         [
-            (scatter + BORROWED_SAMPLES * pooled) / (own.sum() + BORROWED_SAMPLES)
+            (scatter + SHRINKAGE_SAMPLES * pooled) / (own.sum() + SHRINKAGE_SAMPLES)
             for scatter, own in zip(scatters, members, strict=True)
         ]
     )

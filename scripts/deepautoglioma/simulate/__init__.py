@@ -17,9 +17,26 @@ def simulate(
     missing: float = 0.01,
     one_omic: float = 0.05,
 ) -> Simulation:
-    """A training cohort. Call `new_patients` on it for others with the same disease.
+    """Simulate a training cohort.
 
-    `signal` scales everything that ties the omics to subtype and survival: 0 leaves nothing to learn.
-    `missing` is the share of missing betas, and `one_omic` the share of patients who lack an omic.
+    Parameters
+    ----------
+    patients : int, default 120
+    genes : int, default 300
+    cpgs : int, default 450
+    subtypes : int, default 3
+        They have equal sizes, as nearly as can be.
+    seed : int, default 0
+    signal : float, default 1
+        Scales everything that ties the omics to subtype and survival: 0 leaves nothing to learn.
+    missing : float, default 0.01
+        The share of betas that are missing.
+    one_omic : float, default 0.05
+        The share of patients who lack one of the omics.
+
+    Returns
+    -------
+    Simulation
+        Its `cohort` holds the patients, and `new_patients` draws others with the same disease.
     """
     return Simulation(Biology(genes, cpgs, subtypes, seed, signal), patients, missing, one_omic)

@@ -9,7 +9,7 @@ import pandas as pd
 
 PLANTED_SET = "SIMULATED_SILENCING"
 PROGRAMMES = 8
-"""Hidden factors, unrelated to subtype, that make features vary together. The first shortens survival."""
+"""Latent factors, unrelated to subtype, that make features vary together. The first shortens survival."""
 PROMOTER = ("TSS200", "TSS1500", "5'UTR", "1stExon")
 REGIONS = (*PROMOTER, "Body", "3'UTR")
 REGION_SHARES = (0.15, 0.18, 0.1, 0.07, 0.45, 0.05)
@@ -33,6 +33,17 @@ class Features:
 
 
 class Biology:
+    """A simulated disease: its subtypes, their marker features, and the genes that methylation silences.
+
+    Parameters
+    ----------
+    genes, cpgs, subtypes : int
+        How many of each.
+    seed : int
+    signal : float
+        Scales the effects of subtype on the omics and on survival.
+    """
+
     def __init__(self, genes: int, cpgs: int, subtypes: int, seed: int, signal: float) -> None:
         self.seed, self.signal = seed, signal
         self.subtypes = [f"Type {letter}" for letter in ascii_uppercase[:subtypes]]
@@ -49,7 +60,7 @@ class Biology:
         driver = np.full(count, -1)
         driver[self._drivers] = np.arange(len(self._drivers))
         names = pd.Index([f"SIM{number:05d}" for number in range(1, count + 1)])
-        return self._features(names, level, driver, silencing=-2.5, can_mark=level > 0)
+        return self._features(names, level, driver, silencing=-2.5, eligible=level > 0)
 
     def _cpgs(self, count: int, genes: int) -> Features:
         self._gene = self._rng.integers(genes, size=count)
@@ -62,14 +73,14 @@ class Biology:
         methylated = (self._rng.random(count) < np.where(in_promoter, 0.2, 0.75)) & (driver < 0)
         level = self._rng.normal(np.where(methylated, 1.8, -2.4), 0.7)
         names = pd.Index([f"cg{number:08d}" for number in range(1, count + 1)])
-        return self._features(names, level, driver, silencing=3.2, can_mark=np.full(count, True))
+        return self._features(names, level, driver, silencing=3.2, eligible=np.full(count, True))
 
     def _features(
-        self, names: pd.Index, level: np.ndarray, driver: np.ndarray, silencing: float, can_mark: np.ndarray
+        self, names: pd.Index, level: np.ndarray, driver: np.ndarray, silencing: float, eligible: np.ndarray
     ) -> Features:
         rng, count = self._rng, len(names)
         spread = rng.lognormal(np.log(0.6), 0.3, count)
-        marker = can_mark & (rng.random(count) < MARKER_SHARE)
+        marker = eligible & (rng.random(count) < MARKER_SHARE)
         shift = self.signal * marker * spread * rng.uniform(1, 2.2, count) * rng.choice([-1, 1], count)
         return Features(
             names,
@@ -86,10 +97,12 @@ class Biology:
 
     @property
     def drivers(self) -> list[str]:
+        """The names of the genes that promoter methylation silences, sorted."""
         return sorted(self.omics["expression"].names[self._drivers])
 
     @cached_property
     def annotation(self) -> pd.DataFrame:
+        """A row for each CpG, with its `probe`, `gene` and `region`."""
         return pd.DataFrame(
             {
                 "probe": self.omics["methylation"].names,

@@ -26,8 +26,8 @@ CONTROLS = 12
 
 
 @dataclass(frozen=True)
-class Hidden:
-    """What no table shows. The last axis runs over patients."""
+class LatentState:
+    """The true state behind the measurements. The last axis runs over patients."""
 
     subtype: np.ndarray
     programmes: np.ndarray
@@ -37,6 +37,21 @@ class Hidden:
 
 @dataclass(frozen=True)
 class Simulation:
+    """Simulated patients, whose data are generated when first asked for. `simulate` makes one.
+
+    Parameters
+    ----------
+    biology : Biology
+    patients : int
+        How many.
+    missing, one_omic : float
+        As in `simulate`.
+    draw : int, default 0
+        Which set of patients; 0 is the training cohort.
+    platform, tissue, purity
+        As in `new_patients`, with the same defaults.
+    """
+
     biology: Biology
     patients: int
     missing: float
@@ -55,7 +70,7 @@ class Simulation:
         purity: float | Sequence[float] = 1.0,
         draw: int = 1,
     ) -> "Simulation":
-        """Other patients, with both omics.
+        """Draw other patients, who all have both omics.
 
         Parameters
         ----------
@@ -116,22 +131,27 @@ class Simulation:
 
     @property
     def annotation(self) -> pd.DataFrame:
+        """A row for each CpG, with its `probe`, `gene` and `region`."""
         return self.biology.annotation
 
     @property
     def gene_sets(self) -> dict[str, list[str]]:
+        """Gene sets by name: two that are rich in drivers, and forty drawn at random."""
         return self.biology.gene_sets
 
     @property
     def truth(self) -> pd.DataFrame:
+        """A row for each feature with a planted effect, with its omic, role, subtype and direction."""
         return self.biology.truth
 
     @property
     def drivers(self) -> list[str]:
+        """The names of the genes that promoter methylation silences, sorted."""
         return self.biology.drivers
 
     @cached_property
     def cohort(self) -> Cohort:
+        """The patients' omics, subtypes and survival, all in memory."""
         table = self.clinical.set_index("patient").rename_axis("sample")
         samples = pd.DataFrame(
             {
@@ -142,7 +162,7 @@ class Simulation:
             }
         )
         omics = {}
-        for name, has in self._hidden.has.items():
+        for name, has in self._latent.has.items():
             matrix = pd.concat(self.blocks(name))
             values = np.ascontiguousarray(matrix.to_numpy().T)
             values.flags.writeable = False
@@ -151,11 +171,12 @@ class Simulation:
 
     @cached_property
     def clinical(self) -> pd.DataFrame:
-        rng, count, hidden = self._rng(OUTCOMES), self.patients, self._hidden
-        severity = hidden.subtype / (len(self.biology.subtypes) - 1) - 0.5
+        """A row for each patient, with subtype, overall survival, age, sex, grade and batch."""
+        rng, count, latent = self._rng(OUTCOMES), self.patients, self._latent
+        severity = latent.subtype / (len(self.biology.subtypes) - 1) - 0.5
         age = rng.normal(52 + 10 * severity, 12).clip(18, 90).round()
         grade = np.digitize(rng.normal(severity, 0.8), [-0.4, 0.4])
-        log_hazard = self.biology.signal * (3 * severity + 0.4 * hidden.programmes[0] + 0.015 * (age - 52))
+        log_hazard = self.biology.signal * (3 * severity + 0.4 * latent.programmes[0] + 0.015 * (age - 52))
         death = 1100 * (rng.exponential(size=count) / np.exp(log_hazard)) ** (1 / 1.3)
         follow_up = rng.uniform(200, 3650, count)
         letter = CONTROL_PREFIXES.get(self.tissue)
@@ -163,7 +184,7 @@ class Simulation:
         return pd.DataFrame(
             {
                 "patient": [f"{prefix}{number:04d}" for number in range(1, count + 1)],
-                "subtype": np.array(self.biology.subtypes, dtype=object)[hidden.subtype],
+                "subtype": np.array(self.biology.subtypes, dtype=object)[latent.subtype],
                 "os_days": 7 * np.ceil(np.minimum(death, follow_up) / 7).astype(int),  # weeks, so times tie
                 "os_event": (death <= follow_up).astype(int),
                 "age": age.astype(int),
@@ -174,8 +195,18 @@ class Simulation:
         )
 
     def blocks(self, omic: str) -> Iterator[pd.DataFrame]:
-        """The omic's matrix, features × the patients who have it, a few thousand rows at a time."""
-        names, has = self.biology.omics[omic].names, self._hidden.has[omic]
+        """Generate an omic's matrix a few thousand features at a time.
+
+        Parameters
+        ----------
+        omic : {"expression", "methylation"}
+
+        Yields
+        ------
+        pandas.DataFrame
+            Features × the patients who have the omic.
+        """
+        names, has = self.biology.omics[omic].names, self._latent.has[omic]
         for start in range(0, len(names), BLOCK):
             rows = slice(start, start + BLOCK)
             rng = self._rng(NOISE, OMICS.index(omic), start)
@@ -193,21 +224,21 @@ class Simulation:
     def _true_values(
         self, omic: str, rows: slice, rng: np.random.Generator, setting: np.random.Generator
     ) -> np.ndarray:
-        features, hidden = self._features[omic], self._hidden
+        features, latent = self._features[omic], self._latent
         level, loading, shift = features.level[rows], features.loading[rows, None], features.shift[rows]
         if self.tissue == "other":
             level = np.where(setting.random(len(level)) < 0.5, setting.permutation(level), level)
             shift = np.zeros_like(shift)
         values = rng.standard_normal((len(level), self.patients), dtype=np.float32)
         values *= np.sqrt(1 - loading**2).astype(np.float32)
-        values += loading.astype(np.float32) * hidden.programmes[features.programme[rows]]
+        values += loading.astype(np.float32) * latent.programmes[features.programme[rows]]
         values *= features.spread[rows, None].astype(np.float32)
         values += level[:, None].astype(np.float32)
         moved = np.flatnonzero(shift)
         driver = features.driver[rows][moved]
-        in_subtype = features.subtype[rows][moved, None] == hidden.subtype
+        in_subtype = features.subtype[rows][moved, None] == latent.subtype
         values[moved] += shift[moved, None] * np.where(
-            driver[:, None] < 0, in_subtype, hidden.silencing[driver]
+            driver[:, None] < 0, in_subtype, latent.silencing[driver]
         )
         return values
 
@@ -243,13 +274,13 @@ class Simulation:
         return replace(self, tissue="normal", draw=2**31 + self.draw)
 
     @cached_property
-    def _hidden(self) -> Hidden:
+    def _latent(self) -> LatentState:
         rng, count, biology = self._rng(PATIENTS), self.patients, self.biology
         subtype = rng.permutation(count) % len(biology.subtypes)
         favoured = np.where(biology.silenced_in[:, None] == subtype, 0.55, -0.25)
         silenced = rng.random(favoured.shape) < 0.35 + min(biology.signal, 1) * favoured
         lacking = rng.permutation(count)[: round(self.one_omic * count)]
-        return Hidden(
+        return LatentState(
             subtype,
             programmes=rng.standard_normal((PROGRAMMES, count), dtype=np.float32),
             silencing=silenced * rng.uniform(0.7, 1.2, silenced.shape),
@@ -257,10 +288,10 @@ class Simulation:
         )
 
     def _rng(self, stream: int, *place: int) -> np.random.Generator:
-        """For this draw. Controls have streams of their own, so that they share no noise with tumours."""
+        """A random stream for this draw. Controls have their own, so they share no noise with tumours."""
         offset = {"normal": 100, "look-alike": 200}.get(self.tissue, 0)
         return np.random.default_rng([self.biology.seed, offset + stream, self.draw, *place])
 
     def _shared_rng(self, stream: int, *place: int) -> np.random.Generator:
-        """Alike for every draw and tissue."""
+        """A random stream that is the same for every draw and tissue."""
         return np.random.default_rng([self.biology.seed, stream, 0, *place])

@@ -15,6 +15,8 @@ RANDOM_TABLES = 99_999
 
 
 class Outcome(NamedTuple):
+    """The name of the test that was used, and its p-value."""
+
     test: str
     p: float
 
@@ -27,7 +29,18 @@ def _ranks(values: np.ndarray) -> np.ndarray:
 
 
 def spearman(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Spearman's r between matching columns, and its two-sided p by the t approximation."""
+    """Compute Spearman's correlation between matching columns of two matrices.
+
+    Parameters
+    ----------
+    x, y : arrays of shape (samples, columns)
+        A sample is left out of a column where either value is NaN.
+
+    Returns
+    -------
+    r, p : arrays of shape (columns,)
+        The p-value is two-sided, by the t approximation. Both are NaN with under three samples.
+    """
     missing = np.isnan(x) | np.isnan(y)
     a, b = _ranks(np.where(missing, np.nan, x)), _ranks(np.where(missing, np.nan, y))
     freedom = (~missing).sum(axis=0) - 2
@@ -38,10 +51,20 @@ def spearman(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def rank_test(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """The large-sample p that each column is alike in all groups, corrected for ties.
+    """Test each column for a difference between groups, by a large-sample rank test corrected for ties.
 
-    For two groups this is Wilcoxon's rank-sum test with continuity correction, for more Kruskal and
-    Wallis's. NaN for a column that is constant or known in one group only.
+    This is Wilcoxon's rank-sum test with continuity correction for two groups, and Kruskal-Wallis for more.
+
+    Parameters
+    ----------
+    values : array of shape (samples, columns)
+        NaN is left out.
+    groups : array of shape (samples,)
+
+    Returns
+    -------
+    array of shape (columns,)
+        The p-values; NaN for a column that is constant or known in one group only.
     """
     members = (np.unique(groups)[:, None] == groups).astype(float)
     ranked, sizes = _ranks(values), members @ ~np.isnan(values)
@@ -58,11 +81,25 @@ def rank_test(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 
 def rank_test_name(n_groups: int) -> str:
+    """Name the test that `rank_test` runs.
+
+    Parameters
+    ----------
+    n_groups : int
+    """
     return "Wilcoxon" if n_groups == 2 else "Kruskal-Wallis"
 
 
 def compare_numbers(values: np.ndarray, groups: np.ndarray) -> Outcome:
-    """One variable's rank test; exact, as in R, for two groups of under 50 without ties."""
+    """Test one numeric variable for a difference between groups.
+
+    As in R, the test is exact for two groups of under 50 without ties. Otherwise it is `rank_test`.
+
+    Parameters
+    ----------
+    values, groups : arrays of shape (samples,)
+        Without missing values.
+    """
     parts = [values[groups == group] for group in np.unique(groups)]
     if len(parts) == 2 and max(map(len, parts)) < EXACT_BELOW and len(np.unique(values)) == len(values):
         return Outcome("Wilcoxon (exact)", float(stats.mannwhitneyu(*parts, method="exact").pvalue))
@@ -70,7 +107,16 @@ def compare_numbers(values: np.ndarray, groups: np.ndarray) -> Outcome:
 
 
 def compare_counts(table: np.ndarray) -> Outcome:
-    """Pearson's test (Yates's for 2 × 2) of a table with no empty margin; Fisher's where counts are small."""
+    """Test a contingency table for independence.
+
+    This is Pearson's chi-squared test, with Yates's correction for 2 × 2. If an expected count is under 5 it
+    is Fisher's test: exact for 2 × 2, and by seeded Monte Carlo otherwise.
+
+    Parameters
+    ----------
+    table : array of shape (rows, columns)
+        Counts, with no empty row or column. With a single row or column, p is NaN.
+    """
     if min(table.shape) < 2:
         return Outcome("chi-squared", np.nan)
     pearson = stats.chi2_contingency(table)
@@ -83,9 +129,20 @@ def compare_counts(table: np.ndarray) -> Outcome:
 
 
 def predictability(table: np.ndarray) -> tuple[float, float]:
-    """How well the row tells the column: the share guessed right, and Goodman and Kruskal's lambda.
+    """Measure how well the row of a contingency table predicts the column.
 
-    Lambda is the part of the errors of always guessing the commonest column that knowing the row removes.
+    Parameters
+    ----------
+    table : array of shape (rows, columns)
+        Counts.
+
+    Returns
+    -------
+    accuracy : float
+        The share that is right when each row predicts its commonest column.
+    lambda : float
+        Goodman and Kruskal's lambda: the share of errors that this saves, against always predicting the
+        commonest column overall. NaN if only one column has counts.
     """
-    right, blind = table.max(axis=1).sum() / table.sum(), table.sum(axis=0).max() / table.sum()
-    return float(right), float((right - blind) / (1 - blind)) if blind < 1 else np.nan
+    accuracy, baseline = table.max(axis=1).sum() / table.sum(), table.sum(axis=0).max() / table.sum()
+    return float(accuracy), float((accuracy - baseline) / (1 - baseline)) if baseline < 1 else np.nan

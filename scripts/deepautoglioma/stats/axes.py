@@ -10,7 +10,20 @@ ICLUSTER_LASSO = 0.1
 
 
 def principal_axes(x: np.ndarray, count: int) -> np.ndarray:
-    """The leading right singular vectors of x, as features × count; zero columns past its rank."""
+    """Compute the leading right singular vectors of a matrix.
+
+    Parameters
+    ----------
+    x : array of shape (samples, features)
+        Without NaN. Centre it first to get principal components.
+    count : int
+        How many vectors.
+
+    Returns
+    -------
+    float32 array of shape (features, count)
+        Columns past the rank of `x` are zero. Each column's entry of largest size is positive.
+    """
     if min(x.shape) > max(MAX_EXACT, 2 * count):
         sketch = np.random.default_rng(0).standard_normal((len(x), 2 * count), dtype=np.float32)
         for _ in range(3):
@@ -27,24 +40,34 @@ def principal_axes(x: np.ndarray, count: int) -> np.ndarray:
 
 
 def icluster_map(x: np.ndarray, count: int) -> np.ndarray:
-    """The matrix that gives E[z | x] in iCluster's model x = Wz + noise, fitted by EM with a lasso on W.
+    """Fit iCluster's factor model x = Wz + noise, by EM with a lasso on W and a variance for each feature.
 
-    x is centred, samples × features. Each feature has its own noise variance.
+    Parameters
+    ----------
+    x : array of shape (samples, features)
+        Centred, without NaN.
+    count : int
+        The number of factors.
+
+    Returns
+    -------
+    array of shape (features, count)
+        `x` times this gives E[z | x], with each factor scaled by the norm of its loadings.
     """
     variance = (x**2).mean(0) + 1e-6
     axes = principal_axes(x, count)
     loadings, noise = axes * (x @ axes).std(0), variance / 2
     for _ in range(ICLUSTER_ROUNDS):
         weighted = loadings / noise[:, None]
-        uncertainty = np.linalg.inv(np.eye(count, dtype=np.float32) + loadings.T @ weighted)
-        to_factors = weighted @ uncertainty
+        posterior_covariance = np.linalg.inv(np.eye(count, dtype=np.float32) + loadings.T @ weighted)
+        to_factors = weighted @ posterior_covariance
         factors = x @ to_factors
-        cross, second = x.T @ factors / len(x), factors.T @ factors / len(x) + uncertainty
+        cross, second = x.T @ factors / len(x), factors.T @ factors / len(x) + posterior_covariance
         for k in range(count):
-            free = cross[:, k] - loadings @ second[k] + loadings[:, k] * second[k, k]
+            unpenalised = cross[:, k] - loadings @ second[k] + loadings[:, k] * second[k, k]
             loadings[:, k] = (
-                np.sign(free)
-                * np.maximum(np.abs(free) - ICLUSTER_LASSO * noise / variance**0.5, 0)
+                np.sign(unpenalised)
+                * np.maximum(np.abs(unpenalised) - ICLUSTER_LASSO * noise / variance**0.5, 0)
                 / second[k, k]
             )
         explained = (loadings * (2 * cross - loadings @ second)).sum(1)

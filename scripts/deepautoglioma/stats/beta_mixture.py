@@ -9,17 +9,21 @@ MAX_STATES = 3
 MAX_ITERATIONS = 200
 NEWTON_STEPS = 3
 TOLERANCE = 0.02
-"""In log-likelihood: small beside the 3 log(n) that BIC charges for a state."""
+"""EM stops when the log-likelihood gains less than this. BIC charges far more, 3 log(n), for a state."""
 EDGE = 1e-3
+"""Betas are kept this far from 0 and 1, where their logarithms are infinite."""
 MAX_PRECISION = 2_000.0
-"""Of a state (a + b). Without a limit, one would collapse onto a repeated value."""
+"""The largest a + b of a state. Without a limit, a state would collapse onto a repeated value."""
 MIN_SHARE = 0.05
 MIN_GAP = 0.1
-"""Between the mean betas of two states. Closer ones describe the skew of a single peak."""
+"""The least gap in mean beta between two states. Closer ones only describe the skew of a single peak."""
 
 
 class Mixtures(NamedTuple):
-    """Genes × `MAX_STATES`, from the least methylated state up; NaN beyond a gene's number of states."""
+    """The weight (`share`) and shape parameters (`a`, `b`) of each gene's mixture components, or states.
+
+    Each array is genes × `MAX_STATES`, from the least methylated state up, and NaN past a gene's last state.
+    """
 
     share: np.ndarray
     a: np.ndarray
@@ -27,19 +31,36 @@ class Mixtures(NamedTuple):
 
     @property
     def mean(self) -> np.ndarray:
+        """Each state's mean beta, as genes × states."""
         return self.a / (self.a + self.b)
 
     @property
     def n_states(self) -> np.ndarray:
+        """Each gene's number of states."""
         return np.isfinite(self.share).sum(axis=1)
 
     def log_density(self, betas: np.ndarray) -> np.ndarray:
-        """Genes × states × samples, each state's density times its share, for betas of genes × samples."""
+        """Compute the logarithm of each state's density times its share.
+
+        Parameters
+        ----------
+        betas : array of shape (genes, samples)
+
+        Returns
+        -------
+        array of shape (genes, states, samples)
+        """
         return _coefficients(self.share, self.a, self.b) @ _statistics(betas)
 
 
 def fit_beta_mixtures(betas: np.ndarray) -> Mixtures:
-    """Fit one to three states to each row (genes × samples, NaN for missing) by EM, and choose by BIC."""
+    """Fit mixtures of one to three beta distributions to each gene by EM, and choose among them by BIC.
+
+    Parameters
+    ----------
+    betas : array of shape (genes, samples)
+        NaN is left out.
+    """
     statistics = _statistics(betas)
     low, high = np.clip(np.nanquantile(betas, [0.03, 0.97], axis=1)[..., None], EDGE, 1 - EDGE)
     chosen = np.full((3, len(betas), MAX_STATES), np.nan)
@@ -82,12 +103,12 @@ def _expectation_maximisation(statistics: np.ndarray, fitted: np.ndarray) -> tup
         peak = density.max(axis=1, keepdims=True)
         density = np.exp(np.maximum(density - peak, -100))
         total = density.sum(axis=1, keepdims=True)
-        reached = ((np.log(total) + peak)[:, 0] * statistics[:, 0]).sum(axis=1)
+        current = ((np.log(total) + peak)[:, 0] * statistics[:, 0]).sum(axis=1)
         count, log_x, log_rest = np.moveaxis((density / total) @ statistics.swapaxes(1, 2), 2, 0)
         fitted[0, active] = count / count.sum(axis=1, keepdims=True)
         fitted[1:, active] = _shapes(np.stack([log_x, log_rest]) / count)
-        moving = np.abs(reached - log_likelihood[active]) > TOLERANCE
-        log_likelihood[active] = reached
+        moving = np.abs(current - log_likelihood[active]) > TOLERANCE
+        log_likelihood[active] = current
         if not moving.any():
             break
         if not moving.all():

@@ -1,4 +1,4 @@
-"""Which classes the data tells apart at all."""
+"""Merging the classes that differ significantly in no feature."""
 
 from itertools import combinations
 
@@ -7,24 +7,23 @@ from scipy.special import stdtr
 
 from deepautoglioma.stats.moments import Moments
 
-LEVEL = 0.01
-STRONGEST = 200
-"""Simes's test is all but always decided among this many features."""
+ALPHA = 0.01
+TOP_FEATURES = 200
+"""Simes's test looks only at this many features with the largest t, which nearly always decide it."""
 
 
 def merge_alike(found: Moments, kept: np.ndarray) -> Moments:
     """Merge classes, the most alike first, until every two differ in some feature beyond chance.
 
-    Features ranked on the merged classes are blind to a contrast that is only noise. Otherwise those that
-    pass thanks to a third class would be picked for that noise, which the inner splits would
-    then seem to confirm.
+    This prevents selection bias. If two classes do not differ, features would otherwise be ranked partly
+    by the noise between them, and the inner cross-validation would take that noise for signal.
 
     Parameters
     ----------
     found : Moments
         Classes × features.
-    kept : ndarray
-        Which features count.
+    kept : bool array of shape (features,)
+        The features to test.
     """
     while len(found.count) > 2:
         freedom = np.maximum(found.count.sum(0) - len(found.count), 1)
@@ -33,7 +32,7 @@ def merge_alike(found: Moments, kept: np.ndarray) -> Moments:
             pair: _simes(found, pair, variance, freedom, kept.sum())
             for pair in combinations(range(len(found.count)), 2)
         }
-        if max(p.values()) < LEVEL:
+        if max(p.values()) < ALPHA:
             break
         found = _merged(found, list(max(p, key=p.__getitem__)))
     return found
@@ -46,7 +45,7 @@ def _simes(
     a, b = pair
     size = found.count[a] * found.count[b] / np.maximum(found.count[a] + found.count[b], 1)
     squares = (found.mean[a] - found.mean[b]) ** 2 * size / variance
-    top = np.argpartition(squares, -min(STRONGEST, len(squares)))[-STRONGEST:]
+    top = np.argpartition(squares, -min(TOP_FEATURES, len(squares)))[-TOP_FEATURES:]
     p = np.sort(2 * stdtr(freedom[top], -np.sqrt(squares[top])))
     return float((p * tests / np.arange(1, len(p) + 1)).min())
 

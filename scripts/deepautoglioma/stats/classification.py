@@ -15,7 +15,23 @@ Prior = Callable[[np.ndarray], np.ndarray]
 
 
 def class_scores(truth: np.ndarray, probabilities: np.ndarray, weights: np.ndarray, prior: Prior) -> Scores:
-    """Each class against the rest, as draws × classes. A score that these samples cannot define is NaN."""
+    """Score each class against the rest.
+
+    Parameters
+    ----------
+    truth : int array of shape (samples,)
+        Column numbers of `probabilities`.
+    probabilities : array of shape (samples, classes)
+    weights : array of shape (draws, samples)
+        The samples' weights in each bootstrap draw.
+    prior : Prior
+        Adds pseudo-counts.
+
+    Returns
+    -------
+    dict of str to array of shape (draws, classes)
+        By metric. A score that these samples cannot define is NaN.
+    """
     classes = np.arange(probabilities.shape[1])
     actual, chosen = truth[:, None] == classes, probabilities.argmax(axis=1)[:, None] == classes
     cells = (actual & chosen, ~actual & chosen, actual & ~chosen, ~actual & ~chosen)
@@ -42,13 +58,34 @@ def class_scores(truth: np.ndarray, probabilities: np.ndarray, weights: np.ndarr
 
 
 def share(hit: np.ndarray, among: np.ndarray, weights: np.ndarray, prior: Prior) -> np.ndarray:
-    """The share of hits among some of the samples; NaN among none."""
+    """Compute the share of hits in a subset of the samples, for each draw; NaN if the subset is empty.
+
+    Parameters
+    ----------
+    hit, among : bool arrays of shape (samples,)
+        Which samples are hits, and which are in the subset.
+    weights : array of shape (draws, samples)
+        The samples' weights in each bootstrap draw.
+    prior : Prior
+        Adds pseudo-counts.
+    """
     hits, misses = prior(weights @ (hit & among)), prior(weights @ (~hit & among))
     return _ratio(hits, (hits + misses) * among.any())
 
 
 def auc(positive: np.ndarray, score: np.ndarray, weights: np.ndarray, prior: Prior) -> np.ndarray:
-    """The chance that a positive outscores a negative, a tie counting as a half."""
+    """Compute the area under the ROC curve for each draw. A tie in score counts as a half.
+
+    Parameters
+    ----------
+    positive : bool array of shape (samples,)
+    score : array of shape (samples,)
+        Should be higher for the positives.
+    weights : array of shape (draws, samples)
+        The samples' weights in each bootstrap draw.
+    prior : Prior
+        Adds pseudo-counts.
+    """
     negatives = np.flatnonzero(~positive)[np.argsort(score[~positive])]
     passed = np.cumsum(np.pad(weights[:, negatives], ((0, 0), (1, 0))), axis=1)
     below = passed[:, np.searchsorted(score[negatives], score[positive], side="left")]
@@ -60,7 +97,18 @@ def auc(positive: np.ndarray, score: np.ndarray, weights: np.ndarray, prior: Pri
 
 
 def brier(truth: np.ndarray, probabilities: np.ndarray, weights: np.ndarray, prior: Prior) -> np.ndarray:
-    """Squared errors summed over the classes: 0 is perfect and 2 the worst."""
+    """Compute the multi-class Brier score for each draw: 0 is perfect and 2 the worst.
+
+    Parameters
+    ----------
+    truth : int array of shape (samples,)
+        Column numbers of `probabilities`.
+    probabilities : array of shape (samples, classes)
+    weights : array of shape (draws, samples)
+        The samples' weights in each bootstrap draw.
+    prior : Prior
+        Adds pseudo-counts.
+    """
     errors, size = (probabilities - np.eye(probabilities.shape[1])[truth]) ** 2, weights.sum(axis=1)
     return 2 * _with_prior(weights @ errors.sum(axis=1) / (2 * size), size, prior)
 
@@ -68,9 +116,23 @@ def brier(truth: np.ndarray, probabilities: np.ndarray, weights: np.ndarray, pri
 def calibration_gaps(
     right: np.ndarray, confidence: np.ndarray, weights: np.ndarray, prior: Prior
 ) -> np.ndarray:
-    """Draws × bins of equal width: accuracy less confidence, times the bin's share of the samples.
+    """Compute the terms of the expected calibration error, which is the sum of their absolute values.
 
-    The sum of their sizes is the expected calibration error.
+    Parameters
+    ----------
+    right : bool array of shape (samples,)
+        Whether the likeliest class was the true one.
+    confidence : array of shape (samples,)
+        The probability of the likeliest class.
+    weights : array of shape (draws, samples)
+        The samples' weights in each bootstrap draw.
+    prior : Prior
+        Adds pseudo-counts.
+
+    Returns
+    -------
+    array of shape (draws, CALIBRATION_BINS)
+        Each bin's accuracy less its mean confidence, times its share of the samples.
     """
     bins = np.eye(CALIBRATION_BINS)[calibration_bin(confidence)]
     size, stated = weights @ bins, weights @ (bins * confidence[:, None])
@@ -79,6 +141,13 @@ def calibration_gaps(
 
 
 def calibration_bin(confidence: np.ndarray) -> np.ndarray:
+    """Number the bin that each probability falls in, from 0, among `CALIBRATION_BINS` of equal width.
+
+    Parameters
+    ----------
+    confidence : array of shape (samples,)
+        From 0 to 1.
+    """
     return np.minimum((confidence * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
 
 

@@ -7,6 +7,14 @@ import numba
 
 
 def kernel(**options: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Make a decorator that compiles a function with numba, releasing the GIL and caching on disk if it can.
+
+    Parameters
+    ----------
+    **options
+        Passed to `numba.njit`.
+    """
+
     def decorate(function: Callable[..., None]) -> Callable[..., None]:
         try:
             return numba.njit(nogil=True, cache=True, **options)(function)

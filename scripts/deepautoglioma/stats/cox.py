@@ -16,6 +16,8 @@ JITTER = 1e-10
 
 
 class CoxFit(NamedTuple):
+    """A fitted Cox model. `coef` holds the log hazard ratio for one unit of each column."""
+
     coef: np.ndarray
     covariance: np.ndarray
     """The inverse of the penalised information."""
@@ -31,9 +33,20 @@ def fit_cox(
     strata: ArrayLike | None = None,
     start: ArrayLike | None = None,
 ) -> CoxFit:
-    """Maximise the partial log-likelihood less `0.5 * sum(penalty * coef**2)` by Newton's method.
+    """Fit a Cox model with a ridge penalty, by Newton's method.
 
-    `x` is samples × columns and `penalty` a number or one for each column. A constant column gets 0.
+    Parameters
+    ----------
+    x : array of shape (samples, columns)
+        A constant column gets the coefficient 0.
+    time, event : arrays of shape (samples,)
+        Follow-up times, and whether each ended in death.
+    penalty : float or array of shape (columns,), default 0
+        `0.5 * sum(penalty * coef**2)` is subtracted from the partial log-likelihood.
+    strata : array of shape (samples,), optional
+        Each stratum has its own baseline hazard.
+    start : array of shape (columns,), optional
+        The coefficients to start from; zeros by default.
     """
     values = np.asarray(x, dtype=float)
     varies = np.ptp(values, axis=0) > 0
@@ -69,15 +82,37 @@ def fit_cox(
 def log_likelihood(
     risk: ArrayLike, time: ArrayLike, event: ArrayLike, strata: ArrayLike | None = None
 ) -> float:
-    """The partial log-likelihood of given log hazards."""
+    """Compute Cox's partial log-likelihood of given risks.
+
+    Parameters
+    ----------
+    risk : array of shape (samples,)
+        Log hazard ratios.
+    time, event : arrays of shape (samples,)
+        Follow-up times, and whether each ended in death.
+    strata : array of shape (samples,), optional
+        Each stratum has its own baseline hazard.
+    """
     risks = np.asarray(risk, dtype=float)
     return float(sum(_log_likelihood(sets, risks[sets.order]) for sets in risk_sets(time, event, strata)))
 
 
 def baseline_hazard(risk: ArrayLike, time: ArrayLike, event: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct times of death, ascending, and the cumulative hazard there of a patient with risk 0.
+    """Estimate the cumulative hazard of a patient whose risk is 0.
 
-    Survival is `exp(-cumulative * exp(risk))`.
+    Parameters
+    ----------
+    risk : array of shape (samples,)
+        Log hazard ratios.
+    time, event : arrays of shape (samples,)
+        Follow-up times, and whether each ended in death.
+
+    Returns
+    -------
+    times : array
+        The distinct times of death, ascending.
+    cumulative : array
+        The cumulative hazard at each. A patient's survival is `exp(-cumulative * exp(risk))`.
     """
     if not np.any(event):
         return np.empty(0), np.empty(0)

@@ -24,7 +24,7 @@ OK, CONSTANT, SEPARATED, NO_DEATHS, INFINITE, UNCONVERGED = range(len(STATUSES))
 # One record, not separate arrays: fixed offsets let the compiler see that the fields never overlap.
 _FIELDS = (
     "centre count largest smallest below_largest above_smallest span "
-    "coef low high score information bend shift s0 s1 s2 s3 t0 t1 t2 t3 gone"
+    "coef low high score information d_info shift s0 s1 s2 s3 t0 t1 t2 t3 died"
 )
 _WORKSPACE = np.dtype([(name, np.float64, LANES) for name in _FIELDS.split()])
 
@@ -60,7 +60,7 @@ def _diagnose(x: np.ndarray, ties: np.ndarray, w: np.record, status: np.ndarray)
     It has none exactly when every death has the largest value in its risk set, or every one the smallest.
     """
     for j in range(LANES):
-        w.centre[j] = w.count[j] = w.span[j] = w.gone[j] = w.below_largest[j] = w.above_smallest[j] = 0.0
+        w.centre[j] = w.count[j] = w.span[j] = w.died[j] = w.below_largest[j] = w.above_smallest[j] = 0.0
         w.largest[j], w.smallest[j] = -np.inf, np.inf
     entered = 0
     for tie in range(len(ties)):
@@ -76,12 +76,12 @@ def _diagnose(x: np.ndarray, ties: np.ndarray, w: np.record, status: np.ndarray)
             for j in range(LANES):
                 w.below_largest[j] += 1.0 if x[i, j] < w.largest[j] else 0.0
                 w.above_smallest[j] += 1.0 if x[i, j] > w.smallest[j] else 0.0
-                w.gone[j] += 1.0 if x[i, j] == x[i, j] else 0.0
+                w.died[j] += 1.0 if x[i, j] == x[i, j] else 0.0
         entered = end
     for j in range(LANES):
         w.centre[j] /= w.count[j]
         w.span[j] = w.largest[j] - w.smallest[j]
-        if w.gone[j] == 0:
+        if w.died[j] == 0:
             status[j] = NO_DEATHS
         elif not abs(w.centre[j]) < np.inf:
             status[j] = INFINITE
@@ -98,13 +98,13 @@ def _diagnose(x: np.ndarray, ties: np.ndarray, w: np.record, status: np.ndarray)
 
 @_helper
 def _differentiate(x: np.ndarray, ties: np.ndarray, w: np.record) -> None:
-    """The score, the information and its derivative (`bend`) at `w.coef`, leaving out missing values.
+    """The score, the information and its derivative (`d_info`) at `w.coef`, leaving out missing values.
 
     s0 to s3 are the risk set's weighted sums of the powers of x, and t0 to t3 the tied deaths'.
     Weights are relative to the largest so far, exp(`shift`), so no outlier can overflow them.
     """
     for j in range(LANES):
-        w.score[j] = w.information[j] = w.bend[j] = w.s0[j] = w.s1[j] = w.s2[j] = w.s3[j] = 0.0
+        w.score[j] = w.information[j] = w.d_info[j] = w.s0[j] = w.s1[j] = w.s2[j] = w.s3[j] = 0.0
         w.shift[j] = -1e300
     entered = 0
     for tie in range(len(ties)):
@@ -123,7 +123,7 @@ def _differentiate(x: np.ndarray, ties: np.ndarray, w: np.record) -> None:
                 w.s3[j] = w.s3[j] * old + new * value * value * value
         entered = end
         for j in range(LANES):
-            w.t0[j] = w.t1[j] = w.t2[j] = w.t3[j] = w.count[j] = w.gone[j] = 0.0
+            w.t0[j] = w.t1[j] = w.t2[j] = w.t3[j] = w.count[j] = w.died[j] = 0.0
         for i in range(first, end if end - first > 1 else first):
             for j in range(LANES):
                 known = x[i, j] == x[i, j]
@@ -137,15 +137,15 @@ def _differentiate(x: np.ndarray, ties: np.ndarray, w: np.record) -> None:
         for i in range(first, end):
             for j in range(LANES):
                 known = x[i, j] == x[i, j]
-                share = w.gone[j] / max(w.count[j], 1.0)
+                share = w.died[j] / max(w.count[j], 1.0)
                 inverse = 1.0 / (w.s0[j] - share * w.t0[j])
                 mean = (w.s1[j] - share * w.t1[j]) * inverse
                 variance = (w.s2[j] - share * w.t2[j]) * inverse - mean * mean
                 third = (w.s3[j] - share * w.t3[j]) * inverse - mean * (3 * variance + mean * mean)
                 w.score[j] += x[i, j] - mean if known else 0.0
                 w.information[j] += variance if known else 0.0
-                w.bend[j] += third if known else 0.0
-                w.gone[j] += known
+                w.d_info[j] += third if known else 0.0
+                w.died[j] += known
 
 
 @_helper
@@ -155,26 +155,26 @@ def _solve(x: np.ndarray, ties: np.ndarray, w: np.record, status: np.ndarray, fo
         w.coef[j], w.low[j], w.high[j] = 0.0, -np.inf, np.inf
     for _ in range(MAX_PASSES):
         _differentiate(x, ties, w)
-        waiting = False
+        unfinished = False
         for j in range(LANES):
             if status[j] != UNCONVERGED:
                 continue
             coef, step = w.coef[j], w.score[j] / w.information[j]
-            change = step * w.bend[j] / w.information[j]
+            change = step * w.d_info[j] / w.information[j]
             step /= 1 + max(-0.5, min(change / 2, 0.5))
             if w.information[j] > 0 and step * w.score[j] < TOLERANCE**2 and abs(change) < TOLERANCE:
-                information = w.information[j] + step * w.bend[j]
+                information = w.information[j] + step * w.d_info[j]
                 status[j], found[j, 0], found[j, 1] = OK, coef + step, 1 / math.sqrt(information)
                 continue
-            waiting = True
+            unfinished = True
             if w.score[j] > 0:
                 w.low[j] = coef
             else:
                 w.high[j] = coef
-            reach = 2 * abs(coef) + 20 / w.span[j]
-            coef += math.copysign(abs(step) if abs(step) < reach else reach, w.score[j])
+            max_step = 2 * abs(coef) + 20 / w.span[j]
+            coef += math.copysign(abs(step) if abs(step) < max_step else max_step, w.score[j])
             w.coef[j] = coef if w.low[j] < coef < w.high[j] else (w.low[j] + w.high[j]) / 2
-        if not waiting:
+        if not unfinished:
             break
 
 
@@ -182,7 +182,21 @@ def _solve(x: np.ndarray, ties: np.ndarray, w: np.record, status: np.ndarray, fo
 def fit_blocks(
     blocks: np.ndarray, ties: np.ndarray, workspace: np.ndarray, status: np.ndarray, found: np.ndarray
 ) -> None:
-    """Fit `blocks` (blocks × patients × lanes; overwritten) into `status` and `found` (coef and se)."""
+    """Fit a one-feature Cox model in every lane of every block, writing into `status` and `found`.
+
+    Parameters
+    ----------
+    blocks : float array of shape (blocks, patients, LANES)
+        The features, with the latest patient first. It is overwritten.
+    ties : int array of shape (times of death, 2)
+        The first and the one-past-last patient who died at each time.
+    workspace : ndarray
+        From `new_workspace`.
+    status : int array of shape (blocks, LANES)
+        Receives positions in `STATUSES`.
+    found : array of shape (blocks, LANES, 2)
+        Receives the coefficient and its standard error, where the status is `OK`.
+    """
     for block in range(len(blocks)):
         _diagnose(blocks[block], ties, workspace[0], status[block])
         _solve(blocks[block], ties, workspace[0], status[block], found[block])

@@ -13,8 +13,8 @@ from deepautoglioma.stats.cox import fit_cox
 from deepautoglioma.stats.hazards import proportional_hazards
 from deepautoglioma.stats.survival import Z_95
 
-STEADYING_PENALTY = 0.1
-"""On standardised columns: next to nothing, but a group without deaths keeps a finite coefficient."""
+RIDGE_PENALTY = 0.1
+"""For standardised columns. It is just enough to give a group without deaths a finite coefficient."""
 LARGEST_ERROR = 20.0
 """A standard error past this, for a group or a standard deviation, means that the estimate is infinite."""
 ALIASED = 1e-7
@@ -26,6 +26,8 @@ TERM_COLUMNS = [
 
 
 class Regression(NamedTuple):
+    """A Cox model's table of terms, log-likelihood, degrees of freedom and global proportional-hazards p."""
+
     terms: pd.DataFrame
     """With `TERM_COLUMNS`."""
     log_likelihood: float
@@ -38,15 +40,21 @@ class Regression(NamedTuple):
         Parameters
         ----------
         smaller : Regression
-            Of the same patients.
+            Fitted to the same patients.
         design_effect : float, default 1
-            That of the added variables. The statistic is divided by it.
+            The design effect of the added variables. The statistic is divided by it.
         """
         statistic = 2 * max(self.log_likelihood - smaller.log_likelihood, 0) / design_effect
         return float(chdtrc(self.df - smaller.df, statistic)) if self.df > smaller.df else np.nan
 
 
 def is_measurement(variable: pd.Series) -> bool:
+    """Tell whether a variable is continuous. Floats are; any other type names groups.
+
+    Parameters
+    ----------
+    variable : pandas.Series
+    """
     return pd.api.types.is_float_dtype(variable)
 
 
@@ -84,7 +92,7 @@ def held_out_risk(train: pd.DataFrame, time: ArrayLike, event: ArrayLike, test: 
         Of the training patients.
     """
     known, new = standardised_design(train, test)
-    coef = fit_cox(known, time, event, STEADYING_PENALTY).coef
+    coef = fit_cox(known, time, event, RIDGE_PENALTY).coef
     # Summed row by row, so that patients who are alike tie exactly; a matrix product may not ensure that.
     return (new * coef).sum(axis=1)
 
@@ -125,16 +133,16 @@ def regress(
     coef[used[finite]], se[used[finite]] = fit.coef[finite], error[finite]
     se *= np.sqrt([(design_effects or {}).get(name, 1.0) for name in terms["variable"]])
     names = terms["variable"].to_numpy()[used]
-    drift, overall_drift = _drift(names, finite, x[:, used], time, event, fit.coef)
+    p_by_variable, overall_p = _proportional_hazards_p(names, finite, x[:, used], time, event, fit.coef)
     with np.errstate(over="ignore"):
         terms = terms.assign(
             hazard_ratio=np.where(terms["note"] == "reference", 1.0, np.exp(coef)),
             low=np.exp(coef - Z_95 * se),
             high=np.exp(coef + Z_95 * se),
             p=2 * ndtr(-np.abs(coef / se)),
-            proportional_p=terms["variable"].map(drift).astype(float).where(~np.isnan(coef)),
+            proportional_p=terms["variable"].map(p_by_variable).astype(float).where(~np.isnan(coef)),
         )
-    return Regression(terms[TERM_COLUMNS], fit.log_likelihood, len(used), overall_drift)
+    return Regression(terms[TERM_COLUMNS], fit.log_likelihood, len(used), overall_p)
 
 
 def _design(variables: pd.DataFrame, event: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
@@ -167,7 +175,7 @@ def _independent(x: np.ndarray) -> np.ndarray:
     return independent
 
 
-def _drift(
+def _proportional_hazards_p(
     names: np.ndarray,
     finite: np.ndarray,
     x: np.ndarray,

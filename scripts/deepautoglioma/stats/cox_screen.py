@@ -18,17 +18,32 @@ BLOCKS_PER_TASK = 16
 def cox_screen(
     matrix: ArrayLike, time: ArrayLike, event: ArrayLike, rows: ArrayLike | None = None
 ) -> pd.DataFrame:
-    """Fit a univariate Cox model to every column of `matrix` (samples × features), as R's coxph would.
+    """Fit a univariate Cox model to every column of a matrix, as R's coxph would.
 
-    `event` is 1 for a death and 0 for a censored time. With `rows`, only those rows of the matrix are
-    used, and `time` and `event` have one entry for each. The matrix is read a few columns at a time and
-    never copied whole. Ties are handled by Efron's method, and a missing value leaves its sample out of
-    that feature's model (out of all models, if it is in `time` or `event`).
+    Ties are handled by Efron's method. The matrix is read a few columns at a time and never copied whole.
 
-    Returns a row for each feature, with `coef` (the log hazard ratio per unit), `se`, `z`, Wald's `p` and
-    `status`. The numbers are NaN unless the status is "ok"; the others are "constant", "separated" (the
-    feature orders the deaths perfectly, so its coefficient is infinite), "no deaths", "infinite values"
-    and "not converged".
+    Parameters
+    ----------
+    matrix : array or pandas.DataFrame of shape (samples, features)
+        A NaN leaves its sample out of that feature's model.
+    time, event : arrays of shape (samples,)
+        Follow-up times, and 1 for a death or 0 for a censored time. A NaN in either leaves its sample out of
+        all models.
+    rows : int array, optional
+        Use only these rows of the matrix. `time` and `event` then have one entry for each.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each feature, with `coef` (the log hazard ratio per unit), `se`, `z`, Wald's `p` and
+        `status`. The numbers are NaN unless the status is "ok". The others are "constant", "separated" (the
+        feature orders the deaths perfectly, so its coefficient is infinite), "no deaths", "infinite values"
+        and "not converged".
+
+    Raises
+    ------
+    InputError
+        If the arguments are not numbers, do not match in size or order, or hold an impossible time or event.
     """
     values = _numbers(matrix, "matrix", dimensions=2)
     used = _rows(rows, len(values))

@@ -14,7 +14,7 @@ MIN_GROUP = 4
 """The fewest patients behind any stored profile."""
 LEADING_AXES = 32
 MOST_LEVERAGE = 0.5
-"""The largest part that one patient may have in an axis, or in the leading axes together."""
+"""The largest leverage that one patient may have on an axis, or on the leading axes together."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Pools:
 
     @classmethod
     def of(cls, x: np.ndarray, patients: np.ndarray) -> Self:
-        """Pool the samples.
+        """Group similar patients into pools.
 
         Parameters
         ----------
@@ -47,11 +47,11 @@ class Pools:
         patient = pd.factorize(patients)[0]
         shares, cells = (1 / np.bincount(patient))[patient].astype(np.float32), (patient, np.arange(len(x)))
         averaging = csr_array((shares * damping(csr_array((shares, cells)) @ x)[patient], cells))
-        places = _leading_places((profiles := averaging @ x) - profiles.mean(0))
-        unit = places / (np.linalg.norm(places, axis=0) + 1e-9)
+        scores = _principal_scores((profiles := averaging @ x) - profiles.mean(0))
+        unit = scores / (np.linalg.norm(scores, axis=0) + 1e-9)
         shared = np.cumsum(unit**2, axis=1).max(0) <= MOST_LEVERAGE
-        shared[max(0, len(places) // (2 * MIN_GROUP) - 2) :] = False  # none in a small cohort
-        pools = _similar(places, np.arange(len(places)), min(MIN_GROUP, len(places) // 2 or 1))
+        shared[max(0, len(scores) // (2 * MIN_GROUP) - 2) :] = False  # none in a small cohort
+        pools = _split_into_pools(scores, np.arange(len(scores)), min(MIN_GROUP, len(scores) // 2 or 1))
         sizes = np.array([len(pool) for pool in pools])
         weights = np.repeat(sizes**-0.5, sizes).astype(np.float32)
         members = csr_array((weights, (np.repeat(np.arange(len(pools)), sizes), np.concatenate(pools))))
@@ -68,7 +68,7 @@ class Pools:
             How many axes to give.
         """
         profiles = self.averaging @ x
-        profiles -= profiles.mean(0)  # again: else the pools would add up to the outliers that were damped
+        profiles -= profiles.mean(0)  # else the sum of the pools would reveal the down-weighted outliers
         leading = self.shared.T @ profiles
         rest = self.members @ profiles - self.members @ self.shared @ leading
         axes = principal_axes(np.vstack([leading, rest]), count)
@@ -78,7 +78,7 @@ class Pools:
 
 
 def damping(x: np.ndarray) -> np.ndarray:
-    """A factor for each row, so that no outlier outweighs the patients that it is summed with.
+    """Factors that cap each row's norm at the upper quartile, so that no outlier dominates a sum.
 
     Parameters
     ----------
@@ -135,11 +135,11 @@ def shared_quantile(x: np.ndarray, quantile: float) -> np.ndarray:
     """
     known = (~np.isnan(x)).sum(0)
     first = np.round(quantile * np.maximum(known - MIN_GROUP, 0)).astype(int)
-    places = np.minimum(first + np.arange(MIN_GROUP)[:, None], known - 1)
-    return np.take_along_axis(np.sort(x, 0), places, 0).mean(0)  # sorting puts NaN last
+    ranks = np.minimum(first + np.arange(MIN_GROUP)[:, None], known - 1)
+    return np.take_along_axis(np.sort(x, 0), ranks, 0).mean(0)  # sorting puts NaN last
 
 
-def _leading_places(x: np.ndarray) -> np.ndarray:
+def _principal_scores(x: np.ndarray) -> np.ndarray:
     """The rows' coordinates on about the leading principal axes, by subspace iteration."""
     sketch = np.random.default_rng(0).standard_normal((len(x), min(2 * LEADING_AXES, *x.shape)), np.float32)
     for _ in range(2):
@@ -148,12 +148,12 @@ def _leading_places(x: np.ndarray) -> np.ndarray:
     return sketch @ (small @ principal_axes(small, LEADING_AXES))
 
 
-def _similar(places: np.ndarray, members: np.ndarray, least: int) -> list[np.ndarray]:
-    """Halve the members along a long axis of theirs, until a half would be under `least`."""
+def _split_into_pools(scores: np.ndarray, members: np.ndarray, least: int) -> list[np.ndarray]:
+    """Halve the members along about their first principal axis, until a half would be under `least`."""
     if len(members) < 2 * least:
         return [members]
-    centred = (places[members] - places[members].mean(0)).astype(float)
+    centred = (scores[members] - scores[members].mean(0)).astype(float)
     position = centred @ (centred.T @ (centred @ centred[(centred**2).sum(1).argmax()]))
     in_order = members[np.argsort(position, kind="stable")]
     cut = len(members) // 2 if len(members) < 3 * least else len(members) // (2 * least) * least
-    return _similar(places, in_order[:cut], least) + _similar(places, in_order[cut:], least)
+    return _split_into_pools(scores, in_order[:cut], least) + _split_into_pools(scores, in_order[cut:], least)

@@ -8,7 +8,14 @@ NEARLY_CERTAIN = 1e-6
 
 
 def selection_chance(selected: np.ndarray, features: np.ndarray) -> np.ndarray:
-    """Each gene's chance of being chosen, as a rising function of how many features point at it."""
+    """Estimate each gene's chance of being selected, by isotonic regression on its number of features.
+
+    Parameters
+    ----------
+    selected : bool array of shape (genes,)
+    features : array of shape (genes,)
+        How many measured features, such as CpGs, map to each gene.
+    """
     _, level, genes = np.unique(features, return_inverse=True, return_counts=True)
     return isotonic_regression(np.bincount(level, selected) / genes, weights=genes).x[level]
 
@@ -16,12 +23,26 @@ def selection_chance(selected: np.ndarray, features: np.ndarray) -> np.ndarray:
 def over_representation(
     overlap: np.ndarray, size: np.ndarray, expected: np.ndarray, n_selected: int, n_genes: int
 ) -> np.ndarray:
-    """For each set, the chance of at least `overlap` chosen genes among its `size`.
+    """Test gene sets for over-representation, allowing for genes' unequal chances of selection.
 
-    `expected` is the sum of its genes' `selection_chance`. Genes inside and outside the set are given their
-    average odds, and the number chosen is held fixed: Fisher's noncentral hypergeometric distribution.
-    With equal chances this is the plain hypergeometric test. SciPy's `nchypergeom_fisher` is not used
-    because it rounds small p-values to 0, and those are the ones that order the sets.
+    Genes inside and outside a set are given their average odds, and the number selected is held fixed:
+    Fisher's noncentral hypergeometric distribution. With equal chances this is the plain hypergeometric test.
+    SciPy's `nchypergeom_fisher` is not used because it rounds small p-values to 0, and those are the ones
+    that order the sets.
+
+    Parameters
+    ----------
+    overlap, size : int arrays of shape (sets,)
+        Each set's number of selected genes, and of all genes.
+    expected : array of shape (sets,)
+        The sum of `selection_chance` over each set's genes.
+    n_selected, n_genes : int
+        The number of selected genes, and of all genes, in the universe.
+
+    Returns
+    -------
+    array of shape (sets,)
+        The probability of an overlap at least as large.
     """
     inside, outside = expected / size, (n_selected - expected) / np.maximum(n_genes - size, 1)
     inside, outside = np.clip([inside, outside], NEARLY_CERTAIN, 1 - NEARLY_CERTAIN)

@@ -86,7 +86,13 @@ class Score:
 
 
 def design_effect(cross_validated: bool) -> float:
-    """What to multiply a variance by, or to divide a chi-squared statistic by."""
+    """The factor to multiply a variance by, or to divide a chi-squared statistic by.
+
+    Parameters
+    ----------
+    cross_validated : bool
+        Whether the patients of one test set trained the models of the others. If not, the factor is 1.
+    """
     return FOLD_DESIGN_EFFECT if cross_validated else 1.0
 
 
@@ -107,18 +113,18 @@ def mean_score(tallies: Iterable[Tally], informative: int, cross_validated: bool
     if not scored:
         return Score(np.nan)
     value = float(np.mean([tally.hits.sum() / tally.trials.sum() for tally in scored]))
-    parts, of_pairs = [], 0.0
+    parts, pair_variance = [], 0.0
     for tally in scored:
         members = 1 if tally.pair_squares is None else 2
         hits, trials = tally.hits.sum() / members, tally.trials.sum() / members
         weight = 1 / (trials * len(scored))
         parts.append(weight * (tally.hits - value * tally.trials))
         if tally.pair_squares is not None:
-            of_pairs += weight**2 * (tally.pair_squares - 2 * value * hits + value**2 * trials)
+            pair_variance += weight**2 * (tally.pair_squares - 2 * value * hits + value**2 * trials)
     patients = np.concatenate([np.asarray(tally.patients) for tally in scored])
     influence = np.bincount(pd.factorize(patients)[0], np.concatenate(parts))
-    # A pair's own noise is in the influence of both its patients; in small folds that is much of the total.
-    variance = max(float(influence @ influence) - of_pairs, of_pairs)
+    # Each pair's own variance is counted twice, once in each patient's influence. In small folds it matters.
+    variance = max(float(influence @ influence) - pair_variance, pair_variance)
     # Half a patient's worth is added, so that patients who all agree are not taken for certainty.
     variance = design_effect(cross_validated) * (variance + 0.5 / len(influence) ** 2)
     return Score(value, float(np.sqrt(variance)), len(influence), informative - 1)

@@ -14,7 +14,7 @@ COLUMNS_IN_CACHE = 2048
 
 @dataclass(frozen=True)
 class Moments:
-    """Groups × features, over the values that are not missing."""
+    """Counts, means and sums of squares of the values that are not missing, each as groups × features."""
 
     count: np.ndarray
     mean: np.ndarray
@@ -23,14 +23,17 @@ class Moments:
 
     @property
     def overall_mean(self) -> np.ndarray:
+        """Each feature's mean over all groups."""
         return (self.count * self.mean).sum(0) / np.maximum(self.count.sum(0), 1)
 
     @property
     def between(self) -> np.ndarray:
+        """Each feature's between-group sum of squares."""
         return (self.count * (self.mean - self.overall_mean) ** 2).sum(0)
 
     @property
     def overall_sd(self) -> np.ndarray:
+        """Each feature's sample standard deviation over all groups."""
         return np.sqrt((self.squares.sum(0) + self.between) / np.maximum(self.count.sum(0) - 1, 1))
 
     def anova(self) -> tuple[np.ndarray, np.ndarray]:
@@ -44,7 +47,17 @@ class Moments:
 
 
 def moments(matrix: np.ndarray, rows: np.ndarray, groups: np.ndarray | None = None) -> Moments:
-    """`groups` numbers the group of each of `rows`, from 0."""
+    """Compute each column's count, mean and sum of squares, by group.
+
+    Parameters
+    ----------
+    matrix : array of shape (samples, features)
+        NaN is left out. It is copied only if it is not contiguous float32.
+    rows : int array of shape (n,)
+        The rows to use.
+    groups : int array of shape (n,), optional
+        The group of each of `rows`, numbered from 0. By default they form one group.
+    """
     groups = np.zeros(len(rows), np.int64) if groups is None else groups.astype(np.int64)
     values = np.ascontiguousarray(matrix, np.float32).view()
     values.flags.writeable = False  # one compiled signature serves arrays and memory maps alike
@@ -68,11 +81,8 @@ def _accumulate(
         high = min(low + COLUMNS_IN_CACHE, stop)
         for i in range(len(rows)):
             row, group = values[rows[i], low:high], groups[i]
-            count, total, squares = (
-                sums[0, group, low:high],
-                sums[1, group, low:high],
-                sums[2, group, low:high],
-            )
+            count, total = sums[0, group, low:high], sums[1, group, low:high]
+            squares = sums[2, group, low:high]
             for j in range(len(row)):
                 known = row[j] == row[j]
                 value = np.float64(row[j]) if known else 0.0

@@ -5,14 +5,16 @@ from numpy.typing import ArrayLike
 
 
 def fdr(p: ArrayLike) -> np.ndarray:
-    """Benjamini-Hochberg adjusted p-values. A NaN stays NaN and does not count as a test.
+    """Adjust p-values for the false discovery rate, by Benjamini and Hochberg's method.
 
-    SciPy's version refuses NaN, and would make every stage import scipy.stats.
+    Parameters
+    ----------
+    p : array of shape (tests,)
+        From 0 to 1. A NaN stays NaN, and does not count as a test.
     """
-    values = np.asarray(p, dtype=float)
-    adjusted = np.full(values.shape, np.nan)
-    tested = np.flatnonzero(~np.isnan(values))
-    largest_first = tested[np.argsort(-values[tested])]
-    ranks = np.arange(len(tested), 0, -1)
-    adjusted[largest_first] = np.minimum.accumulate(values[largest_first] * len(tested) / ranks)
+    from scipy.stats import false_discovery_control  # slow to import, and `predict` does not need it
+
+    adjusted = np.array(p, dtype=float)
+    tested = ~np.isnan(adjusted)
+    adjusted[tested] = false_discovery_control(adjusted[tested])
     return adjusted

@@ -7,18 +7,30 @@ GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
 def reference_profile(mean: np.ndarray, sd: np.ndarray) -> np.ndarray:
-    """A made-up typical sample: any subset of it is distributed as that subset is in real samples.
+    """Make a synthetic typical sample, as the reference for quantile normalisation.
 
-    The means alone would be too narrow, and all zero in centred data.
+    Any subset of its features is distributed about as in real samples. The means alone would be too narrow,
+    and all zero in centred data.
+
+    Parameters
+    ----------
+    mean, sd : arrays of shape (features,)
+        Of the training samples.
     """
     evenly_spread = (np.arange(1, len(mean) + 1) * GOLDEN_RATIO) % 1
     return (mean + sd * np.clip(ndtri(evenly_spread), -2, 2)).astype(np.float32)
 
 
 def onto_reference(sample: np.ndarray, reference: np.ndarray, in_order: np.ndarray) -> np.ndarray:
-    """Give the sample the reference's distribution over the features that it has, keeping their ranks.
+    """Quantile-normalise one sample to a reference, over the features that the sample has.
 
-    `in_order` is argsort(reference). Tied values share the mean of their quantiles; NaN stays NaN.
+    Parameters
+    ----------
+    sample : array of shape (features,)
+        NaN stays NaN. Tied values get the mean of their quantiles.
+    reference : array of shape (features,)
+    in_order : int array of shape (features,)
+        `argsort(reference)`, which the caller computes once for many samples.
     """
     known = ~np.isnan(sample)
     values = sample[known]

@@ -1,7 +1,7 @@
 """Finding the samples of one omic that are copies or technical replicates of each other.
 
-Tumours of one subtype are alike too, so likeness alone does not tell. What replicates share, and different
-tumours do not, is the private variation that is left when the most similar other samples are regressed out.
+Tumours of one subtype are alike too, so a high correlation is not enough. Replicates also correlate in
+their residuals, after the most similar other samples are regressed out. Different tumours do not.
 """
 
 from math import ceil
@@ -11,29 +11,30 @@ import numpy as np
 from deepautoglioma.stats.axes import principal_axes
 from deepautoglioma.stats.quantiles import onto_reference
 
-FEATURES_LOOKED_AT = 2500
+MAX_FEATURES = 2500
 FEWEST_FEATURES = 40
 FEWEST_SAMPLES = 8
-"""With fewer there is no telling what is private, and only close copies are found."""
+"""With fewer samples the residuals cannot be estimated, and only close copies are found."""
 CANDIDATES = 5
 """The most noisy replicates of one sample that are tested. Any number of close copies is found."""
 NEIGHBOURS = 20
-SKETCH = 256
+SKETCH_AXES = 256
 """Neighbours are sought in a random projection onto this many axes."""
 SHARED_AXES = 10
-WORTH_TESTING = 0.35
+MIN_CANDIDATE_CORRELATION = 0.35
 """A sample whose best candidate correlates less than this has no replicate."""
 MOST_UNSHARED = {FEWEST_SAMPLES: 0.1, 80: 0.25}
-"""The share of private variance by which replicates may differ, by the number of samples.
+"""The share of residual variance by which replicates may differ, by the number of samples.
 
-Different patients differ by 0.29 or more in whole cohorts. Few samples explain less of what is not private.
+Different patients differ by 0.29 or more in whole cohorts. Small cohorts need a stricter limit, since
+more of the variation that tumours share stays in the residuals.
 """
-IN_A_GROUP = 0.7
+GROUP_LIMIT_FACTOR = 0.7
 """Scales that limit for three or more samples, which are more often a rare kind of tissue."""
-LEAST_Z = 6.5
-"""Of a correlation, so that few features cannot give one by chance."""
+MIN_FISHER_Z = 6.5
+"""The least z score of a residual correlation, so that few features cannot give a high one by chance."""
 COPY_DISTANCE = 1e-3
-"""One less the correlation of close copies. Normal brains of different people are 4e-3 apart or more."""
+"""The largest 1 − r between close copies. Normal brains of different people are 4e-3 apart or more."""
 ROUNDING = 1e-5
 
 
@@ -56,8 +57,8 @@ def replicate_pairs(values: np.ndarray, relative: bool) -> np.ndarray:
         return np.empty((0, 2), int)
     profiles, known = _standardised(values.take(_best_measured(values), axis=1), relative)
     sketch = profiles - profiles.mean(axis=0)
-    if sketch.shape[1] > SKETCH:
-        sketch = sketch @ np.random.default_rng(0).standard_normal((sketch.shape[1], SKETCH), np.float32)
+    if sketch.shape[1] > SKETCH_AXES:
+        sketch = sketch @ np.random.default_rng(0).standard_normal((sketch.shape[1], SKETCH_AXES), np.float32)
     neighbours, _ = _nearest(sketch, NEIGHBOURS)
     pairs = _close_copies(profiles, known, neighbours)
     if len(values) >= FEWEST_SAMPLES:
@@ -67,11 +68,11 @@ def replicate_pairs(values: np.ndarray, relative: bool) -> np.ndarray:
 
 def _best_measured(values: np.ndarray) -> np.ndarray:
     """Of an even sample of the features, those that most samples have, as where platforms are pooled."""
-    step = ceil(values.shape[1] / (8 * FEATURES_LOOKED_AT))
+    step = ceil(values.shape[1] / (8 * MAX_FEATURES))
     some = values[:: ceil(len(values) / 200), ::step]
     tenths = np.round(10 * np.isfinite(some).mean(axis=0))
     shuffled = np.random.default_rng(0).permutation(len(tenths))
-    return step * np.sort(shuffled[np.argsort(-tenths[shuffled], kind="stable")[:FEATURES_LOOKED_AT]])
+    return step * np.sort(shuffled[np.argsort(-tenths[shuffled], kind="stable")[:MAX_FEATURES]])
 
 
 def _standardised(values: np.ndarray, relative: bool) -> tuple[np.ndarray, np.ndarray]:
@@ -127,8 +128,8 @@ def _close_copies(profiles: np.ndarray, known: np.ndarray, neighbours: np.ndarra
 def _noisy_replicates(
     profiles: np.ndarray, known: np.ndarray, neighbours: np.ndarray, sketch: np.ndarray
 ) -> list[tuple[int, int]]:
-    # With few samples, a handful of look-alikes is a subtype and not one specimen.
-    candidates, best = _nearest(_damped(sketch), min(CANDIDATES, len(sketch) // FEWEST_SAMPLES))
+    # With few samples, a handful of similar ones is a subtype and not one specimen.
+    candidates, best = _nearest(_flatten_leading_axes(sketch), min(CANDIDATES, len(sketch) // FEWEST_SAMPLES))
     measured = np.flatnonzero(known.sum(axis=1) >= FEWEST_FEATURES)
     if not len(measured):
         return []
@@ -145,7 +146,7 @@ def _noisy_replicates(
     typical = np.median([np.sum(residuals_of(sample)[0][0] ** 2) for sample in some])
     limit = np.interp(len(profiles), list(MOST_UNSHARED), list(MOST_UNSHARED.values()))
     pairs = []
-    for sample in measured[best[measured] > WORTH_TESTING]:
+    for sample in measured[best[measured] > MIN_CANDIDATE_CORRELATION]:
         residuals, freedom = residuals_of(sample)
         for size in range(2, len(residuals) + 1):
             group = residuals[:size, :size]
@@ -154,15 +155,15 @@ def _noisy_replicates(
             correlation = group[1:] @ group[0] / variance
             # Two samples of a kind that the cohort otherwise lacks share much, but still differ as others do.
             unshared = (1 - correlation) * np.maximum(1, variance / typical)
-            found = unshared < (limit if size == 2 else IN_A_GROUP * limit)
-            found &= correlation > np.tanh(LEAST_Z / np.sqrt(freedom))
+            found = unshared < (limit if size == 2 else GROUP_LIMIT_FACTOR * limit)
+            found &= correlation > np.tanh(MIN_FISHER_Z / np.sqrt(freedom))
             if found[-1]:
                 pairs += [(sample, other) for other in candidates[sample, : size - 1][found]]
     return pairs
 
 
-def _damped(sketch: np.ndarray) -> np.ndarray:
-    """With the leading axes, such as subtype and batch, made no stronger than the next."""
+def _flatten_leading_axes(sketch: np.ndarray) -> np.ndarray:
+    """Shrink the leading principal axes, such as subtype and batch, to the variance of the next one."""
     axes = principal_axes(sketch, 1 + min(SHARED_AXES, len(sketch) // FEWEST_SAMPLES))
     scores = sketch @ axes
     spread = np.maximum(scores.std(axis=0), 1e-12)

@@ -22,11 +22,19 @@ class Curve(NamedTuple):
     high: np.ndarray
 
     def at(self, times: ArrayLike) -> np.ndarray:
-        """Survival past the given times; after the last follow-up, the last estimate."""
+        """Read off the chance of surviving past given times.
+
+        Parameters
+        ----------
+        times : float or array
+            A time after the last follow-up gets the last estimate.
+        """
         return step_function(self.times, self.survival, times, first=1.0)
 
 
 class LogRank(NamedTuple):
+    """A log-rank test's chi-squared statistic, degrees of freedom and p-value."""
+
     statistic: float
     df: int
     p: float
@@ -46,12 +54,23 @@ class Pairs(NamedTuple):
 
     @property
     def ties_dropped(self) -> float:
+        """The C-index among the pairs that are not tied in risk; NaN without such a pair."""
         untied = self.concordant + self.discordant
         return self.concordant / untied if untied else np.nan
 
 
 def step_function(times: np.ndarray, values: np.ndarray, at: ArrayLike, first: float) -> np.ndarray:
-    """Evaluate the right-continuous function that starts at `first` and takes `values` from `times` on."""
+    """Evaluate a right-continuous step function.
+
+    Parameters
+    ----------
+    times, values : arrays of shape (steps,)
+        The times of the steps, ascending, and the function's value from each time on.
+    at : float or array
+        Where to evaluate it.
+    first : float
+        Its value before the first step.
+    """
     return np.r_[first, values][np.searchsorted(times, np.asarray(at), side="right")]
 
 
@@ -102,9 +121,9 @@ def log_rank(
         tables = np.array([_life_table(slot[own], died[rows][own], len(distinct)) for own in members])
         at_risk, deaths = tables.sum(axis=0)
         shares = tables[:, 0] / at_risk
-        spread = deaths * (at_risk - deaths) / np.maximum(at_risk - 1, 1)
+        weight = deaths * (at_risk - deaths) / np.maximum(at_risk - 1, 1)
         excess += tables[:, 1].sum(axis=1) - shares @ deaths
-        variance += np.diag(shares @ spread) - (shares * spread) @ shares.T
+        variance += np.diag(shares @ weight) - (shares * weight) @ shares.T
     sizes, axes = np.linalg.eigh(variance)
     informative = sizes > 1e-9
     statistic = float(np.sum((excess @ axes[:, informative]) ** 2 / sizes[informative]))
@@ -113,7 +132,19 @@ def log_rank(
 
 
 def concordance(risk: ArrayLike, time: ArrayLike, event: ArrayLike, strata: ArrayLike | None = None) -> Pairs:
-    """Count pairs within strata. Tied deaths are not compared; a patient censored then outlives them."""
+    """Count the concordant, discordant and tied pairs of patients.
+
+    Two deaths at one time are not compared. A patient censored at the time of a death counts as outliving it.
+
+    Parameters
+    ----------
+    risk : array of shape (samples,)
+        A higher risk should mean an earlier death.
+    time, event : arrays of shape (samples,)
+        Follow-up times, and whether each ended in death.
+    strata : array of shape (samples,), optional
+        Only patients of one stratum are compared.
+    """
     comparable = concordant = tied = 0
     for _, _, outlived, riskier, alike in _compare(risk, time, event, strata):
         comparable += np.count_nonzero(outlived)
@@ -123,7 +154,17 @@ def concordance(risk: ArrayLike, time: ArrayLike, event: ArrayLike, strata: Arra
 
 
 def c_index(risk: ArrayLike, time: ArrayLike, event: ArrayLike, strata: ArrayLike | None = None) -> float:
-    """Harrell's C-index, where a higher risk should mean an earlier death."""
+    """Compute Harrell's C-index; NaN without a comparable pair.
+
+    Parameters
+    ----------
+    risk : array of shape (samples,)
+        A higher risk should mean an earlier death.
+    time, event : arrays of shape (samples,)
+        Follow-up times, and whether each ended in death.
+    strata : array of shape (samples,), optional
+        Only patients of one stratum are compared.
+    """
     return concordance(risk, time, event, strata).harrell
 
 
@@ -189,10 +230,10 @@ def brier_terms(survival: ArrayLike, time: ArrayLike, event: ArrayLike, at: floa
     at_risk, deaths = _life_table(slot, died, len(distinct))
     censored = np.bincount(slot) - deaths
     # Deaths come before the censorings at the same time.
-    followed = np.cumprod(1 - censored / np.maximum(at_risk - deaths, 1))
+    uncensored = np.cumprod(1 - censored / np.maximum(at_risk - deaths, 1))
     terms = np.zeros(len(times))
-    terms[dead] = predicted[dead] ** 2 / np.r_[1.0, followed][slot[dead]]
-    terms[alive] = (1 - predicted[alive]) ** 2 / step_function(distinct, followed, at, first=1.0)
+    terms[dead] = predicted[dead] ** 2 / np.r_[1.0, uncensored][slot[dead]]
+    terms[alive] = (1 - predicted[alive]) ** 2 / step_function(distinct, uncensored, at, first=1.0)
     return terms
 
 
