@@ -27,6 +27,7 @@ class Omic:
 
     @property
     def present(self) -> np.ndarray:
+        """Whether each sample of the cohort has this omic, as booleans of shape (samples,)."""
         return self.rows >= 0
 
     def columns_of(self, wanted: pd.Index) -> np.ndarray:
@@ -77,7 +78,19 @@ class Cohort:
 
 
 def content_digest(cohort: Cohort) -> str:
-    """A short name for the samples, outcomes, values and controls: equal input gives an equal `run`."""
+    """Hash a cohort's samples, outcomes, features, values and controls, to give its `run`.
+
+    For speed, the values of only some evenly spaced features are hashed (see `FEATURES_DIGESTED`).
+
+    Parameters
+    ----------
+    cohort : Cohort
+
+    Returns
+    -------
+    str
+        Twelve hexadecimal digits, which are equal for equal input.
+    """
     digest = hashlib.sha256(cohort.samples.to_csv().encode())
     for name, omic in cohort.omics.items():
         digest.update("\t".join([name, *omic.features]).encode())

@@ -14,7 +14,20 @@ _R_PREFIX = re.compile(r"^X(?=\d)", re.MULTILINE)
 
 
 def feature_key(names: Iterable[str]) -> pd.Index:
-    """Keys that ignore case and what R does to names: HLA-A, hla_a and HLA.A agree, as do 7SK and X7SK."""
+    """Make keys for matching names, which ignore case and the changes that R makes to names.
+
+    HLA-A, hla_a and HLA.A have the same key, as do 7SK and X7SK.
+
+    Parameters
+    ----------
+    names : iterable of str
+        None may hold a line break.
+
+    Returns
+    -------
+    pandas.Index
+        A key for each name, in order.
+    """
     names = list(names)
     # One pass over one string is several times quicker than a pass for each of 485,577 names.
     text = _R_PREFIX.sub("", _PUNCTUATION.sub(".", "\n".join(names).upper()))
@@ -22,7 +35,20 @@ def feature_key(names: Iterable[str]) -> pd.Index:
 
 
 def match_features(wanted: pd.Index, given: pd.Index) -> np.ndarray:
-    """Each wanted feature's place among those given: by name, or failing that by its key; otherwise -1."""
+    """Find features by exact name or, failing that, by an unambiguous `feature_key`.
+
+    Parameters
+    ----------
+    wanted : pandas.Index
+        The names to look for.
+    given : pandas.Index
+        The unique names to look among.
+
+    Returns
+    -------
+    numpy.ndarray of shape (len(wanted),)
+        Positions in `given`; -1 where there is no match.
+    """
     columns = given.get_indexer(wanted)
     unused = np.ones(len(given), bool)
     unused[columns[columns >= 0]] = False
@@ -34,17 +60,44 @@ def match_features(wanted: pd.Index, given: pd.Index) -> np.ndarray:
 
 
 def plain(text: str) -> str:
-    """Text without regard to case or spacing."""
+    """Normalise text for comparison: Unicode NFKC, lower case and no white space.
+
+    Parameters
+    ----------
+    text : str
+    """
     return "".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def column_key(name: str) -> str:
-    """A column's name without regard to case, spacing or punctuation."""
+    """Normalise a column's name for comparison: as `plain`, and without punctuation.
+
+    Parameters
+    ----------
+    name : str
+        'OS.time' and 'os_time' both give 'ostime'.
+    """
     return re.sub(r"[\W_]", "", plain(name))
 
 
 def matching_columns(columns: Iterable[str], name: str) -> list[str]:
-    """The columns that `name` may mean, by the strictest reading that finds any."""
+    """Find the columns that a name typed by the user may mean.
+
+    An exact match is tried first, then one that ignores case and spacing, then one that also ignores
+    punctuation.
+
+    Parameters
+    ----------
+    columns : iterable of str
+        The table's columns.
+    name : str
+        As typed.
+
+    Returns
+    -------
+    list of str
+        The matches under the first rule that finds any; empty if none does.
+    """
     columns = list(columns)
     for spelling in (str, plain, column_key):
         if found := [column for column in columns if spelling(column) == spelling(name) != ""]:
@@ -53,7 +106,21 @@ def matching_columns(columns: Iterable[str], name: str) -> list[str]:
 
 
 def find_column(frame: pd.DataFrame, name: str, where: object) -> str:
-    """The frame's own spelling of the column that the user calls `name`. `where` names the file."""
+    """Return a table's own spelling of the column that the user named.
+
+    Parameters
+    ----------
+    frame : pandas.DataFrame
+    name : str
+        As typed; see `matching_columns`.
+    where : object
+        Names the file in messages.
+
+    Raises
+    ------
+    InputError
+        If no column matches, or several do.
+    """
     found = matching_columns(frame.columns, name)
     if len(found) > 1:
         raise InputError(f"{where}: '{name}' could mean any of the columns {listed(found)}. Rename one.")
@@ -63,22 +130,54 @@ def find_column(frame: pd.DataFrame, name: str, where: object) -> str:
 
 
 def no_such_column(columns: Iterable[str], name: str, where: object) -> InputError:
+    """Build the error for a column that is absent. The caller raises it.
+
+    Parameters
+    ----------
+    columns : iterable of str
+        The columns that exist, which the message lists.
+    name : str
+        The one that was asked for.
+    where : object
+        Names the file.
+    """
     return InputError(
         f"{where}: there is no column '{name}'. Use one of its columns: {listed(columns, 150)}."
     )
 
 
 def natural_key(name: str) -> str:
-    """Sorts S2 before S10."""
+    """Make a sort key that puts S2 before S10.
+
+    Parameters
+    ----------
+    name : str
+    """
     return re.sub(r"\d+", lambda digits: digits[0].zfill(9), name)
 
 
 def listed(names: Iterable[object], most: int = 5) -> str:
-    """Names quoted for a message, cut short if they are many or long."""
+    """Quote names for a message, as in "'a', 'b' and 3 more".
+
+    Parameters
+    ----------
+    names : iterable
+        Each is cut after 80 characters.
+    most : int, default 5
+        How many to show. The rest are counted.
+    """
     texts = [str(name) for name in names]
     shown = ", ".join(f"'{text if len(text) <= 80 else text[:80] + '…'}'" for text in texts[:most])
     return shown + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
 
 
 def counted(number: int, noun: str) -> str:
+    """Write a count with its noun, as in '1 sample' or '1,200 samples'.
+
+    Parameters
+    ----------
+    number : int
+    noun : str
+        A singular whose plural ends in an added 's'.
+    """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

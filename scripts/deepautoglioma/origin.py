@@ -5,14 +5,11 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from deepautoglioma.errors import InputError
-
-if TYPE_CHECKING:
-    from deepautoglioma.model import Model
 
 DIGEST_LENGTH = 12
 REFITTED_ROLES = ("recognise",)
@@ -44,13 +41,18 @@ class Origin:
     read: str = ""
 
 
-def lineage_of(model: "Model") -> list[str]:
+class _Model(Protocol):
+    steps: list[Any]
+    seed: int
+
+
+def lineage_of(model: _Model) -> list[str]:
     """Name each step by its role and a digest of its settings and the seed.
 
     Parameters
     ----------
     model : Model
-        Fitted or not: with the cohort, these decide all that it learns.
+        Fitted or not. Only its `steps` and `seed` are read: with the cohort, they decide what it learns.
 
     Returns
     -------
@@ -97,11 +99,11 @@ def check_one_model(origins: Sequence[tuple[str, Origin]]) -> None:
             f"{first} and {second} come from different runs of prepare, with other samples, values or "
             "outcomes. Make a report for each run."
         )
-    # A grid search makes two models one: the one that it was given, and the one that it chose.
+    # The model that a grid search was given and the one that it chose count as the same model.
     searches = [(origin.lineage, origin.refitted) for _, origin in origins if origin.refitted]
     for place, (first, one) in enumerate(origins):
         for second, other in origins[place + 1 :]:
-            if not any(_continues(way, other.lineage) for way in _alternatives(one.lineage, searches)):
+            if not any(_continues(known, other.lineage) for known in _alternatives(one.lineage, searches)):
                 raise InputError(
                     f"{first} and {second} are about different models: "
                     f"{_difference(one.lineage, other.lineage)}. Make a report for each model, from the "
@@ -111,9 +113,9 @@ def check_one_model(origins: Sequence[tuple[str, Origin]]) -> None:
 
 def _alternatives(lineage: list[str], searches: list[tuple[list[str], list[str]]]) -> list[list[str]]:
     found = [lineage]
-    for way in found:  # grows, since a search may follow a search
+    for known in found:  # grows, since a search may follow a search
         for pair in searches:
-            if any(_continues(way, model) for model in pair):
+            if any(_continues(known, model) for model in pair):
                 found += [model for model in pair if model not in found]
     return found
 

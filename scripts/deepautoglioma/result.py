@@ -9,6 +9,8 @@ from deepautoglioma.origin import Origin
 
 @dataclass
 class Table:
+    """A table of a result, with its caption and how much of it the report prints."""
+
     frame: pd.DataFrame
     """Written as NAME.tsv, without its index."""
     caption: str
@@ -20,12 +22,20 @@ class Table:
 
 @dataclass
 class Picture:
+    """A figure of a result: the bytes of a PNG file, and its caption."""
+
     png: bytes
     caption: str
 
 
 @dataclass
 class Result:
+    """What one stage found: the text, tables and figures of its section of the report.
+
+    `stage` is the command's name and `title` heads the section. The keys of `tables` and `figures` become the
+    names of their files, NAME.tsv and NAME.png.
+    """
+
     stage: str
     title: str
     headline: list[str] = field(default_factory=list)

@@ -33,6 +33,10 @@ def slots() -> int:
 
 
 def limit_threads() -> None:
+    """Limit the threads of numerical libraries. Call this before any of them is imported.
+
+    Numba, Polars and TensorFlow get the job's cores. BLAS and OpenMP get one thread.
+    """
     os.environ.update(dict.fromkeys(THREAD_VARIABLES, str(slots())))
     # BLAS threads spin while they wait, which on a busy node is slower than one thread by far, and their
     # number changes rounding. `in_threads` spreads whole folds and blocks over the cores instead.
@@ -40,12 +44,28 @@ def limit_threads() -> None:
 
 
 def say(message: str) -> None:
-    """Log a line. Standard error is kept for failures, which Galaxy shows on the dataset."""
+    """Log a line to standard output. Standard error is kept for failures, which Galaxy shows on the dataset.
+
+    Parameters
+    ----------
+    message : str
+    """
     print(message, flush=True)
 
 
 def progress(items: Iterable[Item], what: str, total: int) -> Iterator[Item]:
-    """A bar on a terminal; an occasional plain line in a job's log."""
+    """Yield items while showing progress: a bar on a terminal, or an occasional line in a job's log.
+
+    Nothing is shown from a worker thread.
+
+    Parameters
+    ----------
+    items : iterable
+    what : str
+        The label, such as 'Training sets'.
+    total : int
+        How many items are expected.
+    """
     if current_thread() is not main_thread():  # the loop that started this thread reports for it
         yield from items
         return
@@ -63,7 +83,21 @@ def progress(items: Iterable[Item], what: str, total: int) -> Iterator[Item]:
 
 
 def in_threads(work: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[Outcome]:
-    """Map over the job's cores, in order. Work that is already on a worker thread stays on it."""
+    """Apply a function to each item, on as many threads as the job has cores.
+
+    Calls from a worker thread run on that thread, so that nested loops do not multiply the threads.
+
+    Parameters
+    ----------
+    work : callable
+        Takes one item.
+    items : sequence
+
+    Returns
+    -------
+    iterator
+        The results, in the order of `items`. No work is done until it is consumed.
+    """
     if len(items) < 2 or slots() == 1 or current_thread() is not main_thread():
         yield from map(work, items)
         return

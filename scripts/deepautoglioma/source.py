@@ -13,6 +13,13 @@ class Source:
 
     @classmethod
     def of(cls, path: "str | Path | Source") -> "Source":
+        """Make a Source that is named by its path.
+
+        Parameters
+        ----------
+        path : str, Path or Source
+            A Source is returned as it is.
+        """
         return path if isinstance(path, Source) else cls(Path(path), str(path))
 
     def __str__(self) -> str:

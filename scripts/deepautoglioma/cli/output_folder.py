@@ -188,7 +188,7 @@ class OutputFolder:
             return {}
 
     def _presumed_record(self) -> dict[str, dict[str, str]]:
-        """Without a record, what lies beside the sign of a run may be replaced, but is never removed."""
+        """Guess a missing record: files beside `SIGNS_OF_A_RUN` may be replaced, but are never removed."""
         folders = [path.parent for sign in SIGNS_OF_A_RUN for path in self.path.glob(sign)]
         return {
             path.relative_to(self.path).as_posix(): {"command": UNKNOWN, "checksum": _checksum(path)}
@@ -208,7 +208,7 @@ def _identity(path: Path) -> tuple[int, int] | None:
 
 
 def _checksum(path: Path) -> str:
-    """Of the size and both ends, since a cohort can be gigabytes."""
+    """A checksum of the file's size, start and end only, since a cohort can be gigabytes."""
     size = path.stat().st_size
     with path.open("rb") as file:
         start = file.read(BYTES_CHECKED)

@@ -3,18 +3,15 @@
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from deepautoglioma.cli.execution import execute
 from deepautoglioma.cli.output_folder import OutputFolder
 from deepautoglioma.commands import STAGES, WORKFLOWS
 from deepautoglioma.commands.values import resolve
 from deepautoglioma.runtime import say
 from deepautoglioma.source import Source
-
-if TYPE_CHECKING:
-    from deepautoglioma.result import Result
 
 
 def run_stage(name: str, given: dict[str, Any], out: Path, keep: Sequence[Source] = ()) -> None:
@@ -35,7 +32,7 @@ def run_stage(name: str, given: dict[str, Any], out: Path, keep: Sequence[Source
     output = OutputFolder(out, name, [*keep, *_files_in(options)])
     with output.writing() as folder:
         result = execute(name, options, folder)
-        # A chain may be run in one folder: the longer model holds every step of the one that it replaces.
+        # Stages may share a folder: the new model may replace its input, since it holds all of its steps.
         if result and "model" in options and not result.origin.refitted:
             output.supersede("model.zip")
 
@@ -50,41 +47,16 @@ def run_workflow(name: str, given: dict[str, Any], out: Path, keep: Sequence[Sou
     given, out, keep
         As for `run_stage`.
     """
-    from deepautoglioma.cli import workflows
+    from deepautoglioma.cli import workflows  # loads NumPy, which --help must not
 
     options = resolve(WORKFLOWS[name], given)
     output = OutputFolder(out, name, [*keep, *_files_in(options)])
     with output.writing() as folder:
-        # Now, rather than after the training.
+        # Look for files that are in the way now, rather than after the training.
         output.check([*workflows.MAIN_FILES, *output.written_under("stages")])
         getattr(workflows, name)(options, folder)
     with suppress(OSError):  # the results are saved, even if nobody reads the log any more
         say(f"Report: {out / 'report.pdf'}")
-
-
-def execute(name: str, options: Namespace, folder: Path) -> "Result | None":
-    """Call `stages.NAME.run(options, folder)`, and write the result that it returns with its origin.
-
-    Parameters
-    ----------
-    name : str
-        One of `STAGES`.
-    options : Namespace
-        Every option of the stage, converted.
-    folder : Path
-        An existing folder, which is written to directly.
-    """
-    result = import_module(f"deepautoglioma.stages.{name}").run(options, folder)
-    if result is not None:
-        from deepautoglioma.stages.tracing import trace
-        from deepautoglioma.store.result_file import write_archived, write_files
-
-        write_files(result, folder)
-        result.origin = trace(options, folder)
-        write_archived(result, folder)
-        for line in result.headline or result.summary[:1]:
-            say(line)
-    return result
 
 
 def _files_in(options: Namespace) -> Iterator[Source]:

@@ -6,7 +6,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from deepautoglioma.cli.runner import execute
+from deepautoglioma.cli.execution import execute
 from deepautoglioma.commands import STAGES
 from deepautoglioma.commands.values import flag, resolve
 from deepautoglioma.errors import InputError
@@ -41,7 +41,13 @@ class Chain:
         self.results: list[Path] = []
 
     def train(self, names: tuple[str, ...]) -> None:
-        """Run prepare and then these stages, having first looked for what would stop a later one."""
+        """Run `prepare` and then the given stages, first checking for mistakes that would stop a later one.
+
+        Parameters
+        ----------
+        names : tuple of str
+            The stages that follow `prepare`, in order.
+        """
         self._check_options()
         read_gene_sets(self.given.get("gene_sets", []))
         self.run("prepare")
@@ -49,12 +55,28 @@ class Chain:
         self.run(*names)
 
     def run(self, *names: str) -> None:
-        """Run stages, each with those of the workflow's options that it has."""
+        """Run stages, each with those of the workflow's options that it has.
+
+        Parameters
+        ----------
+        *names : str
+            The stages, in order.
+        """
         for name in names:
             self.run_with(name, *(option.name for option in STAGES[name].options))
 
     def run_with(self, name: str, *shared: str, **options: Any) -> None:
-        """Run a stage with the `shared` options of the workflow, and these others."""
+        """Run one stage into stages/NAME/. A cohort or model that it writes is handed to later stages.
+
+        Parameters
+        ----------
+        name : str
+            The stage.
+        *shared : str
+            The names of the workflow's options to pass on to it.
+        **options
+            Further options of the stage. They override the shared ones.
+        """
         say(f"== {name}")
         given = {option: self.given.get(option) for option in shared} | options
         (folder := self.out / "stages" / name).mkdir(parents=True)
@@ -65,7 +87,15 @@ class Chain:
                 self.given[option] = folder / file
 
     def file(self, stage: str, name: str) -> Path:
-        """Where a stage wrote the file of this name."""
+        """The path of a file that a stage wrote.
+
+        Parameters
+        ----------
+        stage : str
+            The stage's name.
+        name : str
+            The file's name, such as 'genes.tsv'.
+        """
         return self.out / "stages" / stage / name
 
     def finish(self) -> None:
@@ -95,7 +125,15 @@ class Chain:
 
 
 def classification(options: Namespace, out: Path) -> None:
-    """Learn known subtypes, score the model and report. The parameters are those of `Chain`."""
+    """Learn known subtypes, score the model and write the report.
+
+    Parameters
+    ----------
+    options : Namespace
+        The workflow's options. `label` is required.
+    out : Path
+        An empty folder.
+    """
     if not options.label:
         raise InputError("Classification needs known subtypes. Name their clinical column with --label.")
     chain = Chain(options, out)
@@ -107,7 +145,16 @@ def classification(options: Namespace, out: Path) -> None:
 
 
 def prognosis(options: Namespace, out: Path) -> None:
-    """Find survival subtypes, score and explain them, and report. The parameters are those of `Chain`."""
+    """Find survival subtypes, score and explain them, and write the report.
+
+    Parameters
+    ----------
+    options : Namespace
+        The workflow's options. `time` and `event` are required. A `label` is not learnt: it is moved to the
+        `covariates`.
+    out : Path
+        An empty folder.
+    """
     if not (options.time and options.event):
         raise InputError("Prognosis needs survival data. Name its clinical columns with --time and --event.")
     if options.classes:

@@ -9,20 +9,49 @@ import pandas as pd
 
 
 def mark(element: Any, kind: str, version: str) -> Any:
-    """Give an HDF5 `element` its encoding's `kind` and `version`, and return it."""
+    """Set the attributes that tell AnnData how an element is encoded, and return the element.
+
+    Parameters
+    ----------
+    element : h5py.Group or h5py.Dataset
+    kind : str
+        The encoding's type, such as 'dataframe'.
+    version : str
+        The encoding's version, such as '0.2.0'.
+    """
     element.attrs.update({"encoding-type": kind, "encoding-version": version})
     return element
 
 
 def write_array(group: h5py.Group, name: str, values: np.ndarray) -> None:
-    """Store `values`, numbers or text, under `name` in `group`."""
+    """Store an array as an AnnData element.
+
+    Parameters
+    ----------
+    group : h5py.Group
+        Where to store it.
+    name : str
+        The new dataset's name.
+    values : numpy.ndarray
+        Numbers, booleans, or text with dtype object.
+    """
     text = values.dtype == object
     dataset = group.create_dataset(name, data=values, dtype=h5py.string_dtype() if text else None)
     mark(dataset, "string-array" if text else "array", "0.2.0")
 
 
 def write_frame(parent: h5py.Group, name: str, frame: pd.DataFrame) -> None:
-    """Store `frame` under `name` in `parent`, with its text as categories."""
+    """Store a data frame as an AnnData element. Columns of text become categorical.
+
+    Parameters
+    ----------
+    parent : h5py.Group
+        Where to store it.
+    name : str
+        The new group's name.
+    frame : pandas.DataFrame
+        Its index must be text.
+    """
     group = mark(parent.create_group(name), "dataframe", "0.2.0")
     group.attrs["_index"] = "_index"
     group.attrs.create("column-order", list(frame.columns), dtype=h5py.string_dtype())

@@ -16,6 +16,20 @@ MAX_UNPACKED_BYTES = 4 * 2**30
 def write_archive(
     path: Path, kind: str, version: int, manifest: dict[str, Any], members: dict[str, bytes]
 ) -> None:
+    """Write a zip file with a JSON manifest. Equal content gives equal bytes.
+
+    Parameters
+    ----------
+    path : Path
+    kind : str
+        Such as 'model' or 'result'. The manifest's `format` is 'deepautoglioma-KIND'.
+    version : int
+        The manifest's `format_version`.
+    manifest : dict
+        The rest of the manifest.
+    members : dict of str to bytes
+        The other files, by name.
+    """
     header = {"format": f"deepautoglioma-{kind}", "format_version": version}
     # Galaxy's upload unpacks a zip with a single member, so there is always a second one.
     note = f"A DeepAutoGlioma {kind} file. Use it as it is, without unpacking.\n"
@@ -28,7 +42,29 @@ def write_archive(
 def read_archive(
     file: Source | Path | str, kind: str, version: int, remedy: str
 ) -> tuple[dict[str, Any], dict[str, bytes]]:
-    """The manifest and the other members. `remedy` tells the user which file to give instead."""
+    """Read a file that `write_archive` wrote.
+
+    Parameters
+    ----------
+    file : Source, Path or str
+    kind : str
+        The kind that is expected.
+    version : int
+        The newest format that the caller can read.
+    remedy : str
+        A sentence for messages, which tells the user what to give instead.
+
+    Returns
+    -------
+    manifest : dict
+    members : dict of str to bytes
+        The other files, by name.
+
+    Raises
+    ------
+    InputError
+        If the file is damaged, too large, of another kind or of a newer format.
+    """
     source = Source.of(file)
     try:
         with zipfile.ZipFile(source.path) as archive:
@@ -55,4 +91,14 @@ MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
 
 
 def not_readable(source: Source, kind: str, remedy: str) -> InputError:
+    """Build the error for a file that is damaged or is not an archive of ours. The caller raises it.
+
+    Parameters
+    ----------
+    source : Source
+    kind : str
+        The kind that was expected, such as 'model'.
+    remedy : str
+        A sentence that tells the user what to give instead.
+    """
     return InputError(f"{source} is not a DeepAutoGlioma {kind} file, or it is damaged. {remedy}")

@@ -109,9 +109,9 @@ def _read_cohort(file: h5py.File, source: Source) -> Cohort:
     # Format 1 does not name the rows of its clinical table. Prepare wrote them in the order of their ids.
     ids = details.get("samples", sorted(samples.index) if rewritten else samples.index)
     clinical = pd.DataFrame(details["clinical"], pd.Index(ids, name="sample", dtype=object), dtype=object)
-    if len(strangers := samples.index.difference(clinical.index)):
+    if len(unknown := samples.index.difference(clinical.index)):
         raise InputError(
-            f"{source}: the sample '{strangers[0]}' was added or renamed after the cohort was prepared. "
+            f"{source}: the sample '{unknown[0]}' was added or renamed after the cohort was prepared. "
             "Make such changes in the tables, and prepare them again."
         )
     clinical = clinical[clinical.index.isin(samples.index)]
@@ -138,7 +138,7 @@ def _dict(parent: h5py.Group, name: str) -> h5py.Group:
 
 
 def _compact(omic: Omic) -> Omic:
-    """With one row for each sample that has it, as a subset of a cohort may not."""
+    """The omic with exactly one row for each measured sample. In a subset, some rows belong to none."""
     if len(np.unique(omic.rows[omic.present])) == omic.present.sum() == len(omic.values):
         return omic
     rows = np.where(omic.present, np.cumsum(omic.present) - 1, -1)

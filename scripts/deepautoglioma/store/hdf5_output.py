@@ -11,7 +11,9 @@ import h5py
 
 @contextmanager
 def new_hdf5(path: Path, **settings: Any) -> Iterator[h5py.File]:
-    """Create a file. HDF5 crashes once a write has failed, so it is not told until it has closed the file.
+    """Create an HDF5 file.
+
+    HDF5 crashes after a failed write, so such an error is raised only once the file is closed.
 
     Parameters
     ----------
@@ -26,14 +28,14 @@ def new_hdf5(path: Path, **settings: Any) -> Iterator[h5py.File]:
         The first that a write met.
     """
     with Path(path).open("w+b", buffering=0) as disk:
-        stream = _Overflowing(disk)
+        stream = _DeferredErrorFile(disk)
         with h5py.File(stream, "w", **settings) as file:
             yield file
     if stream.error:
         raise stream.error
 
 
-class _Overflowing:
+class _DeferredErrorFile:
     """A file that keeps its first error, and goes on in memory, since HDF5 reads back what it wrote."""
 
     def __init__(self, disk: io.FileIO) -> None:

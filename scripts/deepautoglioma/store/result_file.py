@@ -46,7 +46,14 @@ def write_result(result: Result, folder: Path) -> None:
 
 
 def write_files(result: Result, folder: Path) -> None:
-    """Write the tables and figures alone. The parameters are those of `write_result`."""
+    """Write each table as NAME.tsv and each figure as NAME.png.
+
+    Parameters
+    ----------
+    result : Result
+    folder : Path
+        An existing folder.
+    """
     for name, figure in result.figures.items():
         (folder / f"{name}.png").write_bytes(figure.png)
     for name, table in result.tables.items():
@@ -54,7 +61,14 @@ def write_files(result: Result, folder: Path) -> None:
 
 
 def write_archived(result: Result, folder: Path) -> None:
-    """Write result.zip alone. The parameters are those of `write_result`."""
+    """Write result.zip, which holds what the report prints of a result, and the software's versions.
+
+    Parameters
+    ----------
+    result : Result
+    folder : Path
+        An existing folder.
+    """
     described = vars(result) | {
         "tables": {name: _describe(table) for name, table in excerpt(result).tables.items()},
         "figures": {name: figure.caption for name, figure in result.figures.items()},
@@ -66,7 +80,19 @@ def write_archived(result: Result, folder: Path) -> None:
 
 
 def read_result(file: Source | Path) -> tuple[Result, list[str]]:
-    """The excerpt of a result, and the software that produced it."""
+    """Read a result.zip.
+
+    Parameters
+    ----------
+    file : Source or Path
+
+    Returns
+    -------
+    result : Result
+        With only the rows and columns that the report prints. Its origin is empty before format 3.
+    software : list of str
+        The names and versions of the software that produced it.
+    """
     manifest, members = read_archive(file, KIND, VERSION, REMEDY)
     try:
         described = manifest["result"]
@@ -83,7 +109,13 @@ def read_result(file: Source | Path) -> tuple[Result, list[str]]:
 
 
 def excerpt(result: Result) -> Result:
-    """The result with its tables cut down to the rows and columns that the report prints."""
+    """Copy a result, cutting its tables down to the rows and columns that the report prints.
+
+    Parameters
+    ----------
+    result : Result
+        Its tables with no rows to print are left out of the copy.
+    """
     tables = {}
     for name, table in result.tables.items():
         rows = table.frame.head(table.shown)
@@ -96,6 +128,7 @@ def excerpt(result: Result) -> Result:
 
 
 def software_in_use() -> list[str]:
+    """The names and versions of this package, of Python, and of those `LIBRARIES` that are loaded."""
     loaded = [
         f"{name} {sys.modules[key].__version__}" for key, name in LIBRARIES.items() if key in sys.modules
     ]

@@ -14,10 +14,18 @@ FOLD_COLUMNS = {"repeat", "fold", "sample", "role", "subtype", "risk", "pooled_s
 
 
 def read_calls(source: Source) -> pd.DataFrame:
-    """evaluate's folds.tsv or predict's predictions.tsv: the only calls made without the patients' outcomes.
+    """Read subtype calls that were made without seeing the patients' outcomes.
 
-    `risk` is NaN for a model without one. Only the first has `fold`, and only the second can have a NaN
-    `subtype`: that of a sample which the model did not recognise.
+    Parameters
+    ----------
+    source : Source
+        folds.tsv from `evaluate`, or predictions.tsv from `predict`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The file's columns. `risk` is NaN for a model without one. Only folds.tsv has `repeat` and `fold`.
+        Only predictions.tsv can have a NaN `subtype`, for a sample that the model did not recognise.
     """
     table = read_table(source)
     predicted = {"sample", "subtype", "called"} <= set(table) and "fold" not in table
@@ -35,7 +43,18 @@ def read_calls(source: Source) -> pd.DataFrame:
 
 
 def read_genes(source: Source) -> pd.DataFrame:
-    """A stage's genes.tsv, with `selected` as booleans. Without `features`, each gene has one."""
+    """Read the table of genes that a stage wrote.
+
+    Parameters
+    ----------
+    source : Source
+        A genes.tsv, or any table with the columns `gene` and `selected` (yes or no).
+
+    Returns
+    -------
+    pandas.DataFrame
+        `gene`, `selected` (boolean) and `features`, the gene's number of features (1 if not given).
+    """
     table = read_table(source)
     named = [name for name in ("gene", "selected", "features") if matching_columns(table, name)]
     if not {"gene", "selected"} <= set(named):

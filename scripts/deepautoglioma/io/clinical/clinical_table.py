@@ -29,6 +29,8 @@ _ID_NAME = re.compile(r".*(sample|patient|case|subject|barcode|submitter|partici
 
 @dataclass
 class ClinicalTable:
+    """One clinical file as text, with the sample that each row describes."""
+
     source: Source
     frame: pd.DataFrame
     """Indexed by where each row is in the file, such as 'line 7'."""
@@ -49,31 +51,62 @@ class ClinicalTable:
         ]
 
     def keys(self, column: str) -> set[str]:
+        """The `sample_keys` of the values in a column.
+
+        Parameters
+        ----------
+        column : str
+        """
         return set(sample_keys(self.frame[column].dropna()))
 
     def id_column(self, wanted: Collection[str]) -> str:
-        """The column that holds most of the `wanted` keys; failing that, the likeliest to hold ids."""
+        """Choose the column of ids: one that matches the samples well, and preferably is named like ids.
+
+        Parameters
+        ----------
+        wanted : collection of str
+            The `sample_keys` of the samples that have data. May be empty.
+        """
         found = {name: len(self.keys(name).intersection(wanted)) for name in self.id_candidates()}
         if not found:
             raise InputError(f"{self.source}: no column holds ids. Add a column of sample or patient ids.")
 
-        def merit(name: str) -> tuple[bool, bool, int, bool, int]:
+        def rank(name: str) -> tuple[bool, bool, int, bool, int]:
             cells = self.frame[name].dropna()
             barcodes = any(map(BARCODE.match, cells[:20]))
             named = barcodes or _ID_NAME.fullmatch(column_key(name)) is not None
             # A column of row numbers can match numeric ids by chance, so a named column goes first.
             return found[name] >= max(found.values()) / 2, named, found[name], barcodes, cells.nunique()
 
-        return max(found, key=merit)
+        return max(found, key=rank)
 
     def key_by(self, column: str, tissue: str) -> None:
-        """Rows without an id, and rows about a TCGA patient's other tissues, are dropped."""
+        """Set `ids` from a column, dropping rows without an id and rows about other tissues.
+
+        Parameters
+        ----------
+        column : str
+            The column of ids.
+        tissue : str
+            The tissue to keep, such as 'primary'. It applies only to TCGA barcodes that state one.
+        """
         names = self.frame[column].dropna()
         names = names[[tissue_of(name) in (None, tissue) for name in names]]
         self.frame, self.ids = self.frame.loc[names.index], names.map(sample_id).astype(object)
 
     def by_sample(self, cells: pd.Series) -> pd.Series:
-        """A column that is relied on, for each sample. Repeated rows must agree where both are filled."""
+        """Index a column's known values by sample.
+
+        Parameters
+        ----------
+        cells : pandas.Series
+            Named after a column of `frame`, and indexed like it. It may have been converted.
+
+        Raises
+        ------
+        InputError
+            If two rows give one sample different values.
+        """
         rows = pd.DataFrame({"sample": self.ids, "value": cells[self.ids.index].to_numpy()})
         rows = rows.dropna().drop_duplicates()
         if len(clashes := rows[rows["sample"].duplicated(keep=False)]):
@@ -95,7 +128,20 @@ class ClinicalTable:
 
 
 def link(main: ClinicalTable, other: ClinicalTable) -> None:
-    """Key `other` by `main`'s samples, through the patient column if that is all the two share."""
+    """Make a second clinical table use the sample ids of the first.
+
+    If their ids do not overlap, they are joined on the columns that share most values, such as patient ids.
+
+    Parameters
+    ----------
+    main, other : ClinicalTable
+        Both after `key_by`. The `ids` of `other` are changed in place.
+
+    Raises
+    ------
+    InputError
+        If they have no id in common.
+    """
     if not set(sample_keys(main.ids)).isdisjoint(sample_keys(other.ids)):
         other.ids[:] = respelled(other.ids, set(main.ids))
         return
@@ -112,7 +158,19 @@ def link(main: ClinicalTable, other: ClinicalTable) -> None:
 
 
 def read_clinical_table(source: Source, wanted: tuple[str, ...]) -> ClinicalTable:
-    """`wanted` names the columns that the user asked for."""
+    """Read a clinical file: a plain or transposed table, a TCGA biotab file or a GEO series matrix.
+
+    Parameters
+    ----------
+    source : Source
+    wanted : tuple of str
+        The columns that the user named. They help to find the sheet, the orientation and the header.
+
+    Returns
+    -------
+    ClinicalTable
+        Without `ids`, until `key_by` is called.
+    """
     with open_sheet(source, wanted) as sheet:
         header, rows = _geo_characteristics(sheet) or (sheet.header, table_rows(sheet))
     unit = "line"
@@ -120,16 +178,18 @@ def read_clinical_table(source: Source, wanted: tuple[str, ...]) -> ClinicalTabl
         header, *columns = map(list, zip(header, *(cells for _, cells in rows), strict=True))
         rows, unit = list(enumerate(columns, 2)), "column"
     if len(rows) > 1 and rows[1][1][0].startswith("CDE_ID"):  # TCGA's biotab has three header rows
-        synonyms = {
-            name: other for name, other in zip(header, rows[0][1], strict=True) if other not in header
-        }
-        asked = {other for name in wanted for other in matching_columns(synonyms.values(), name)}
-        header = [synonyms[name] if synonyms.get(name) in asked else name for name in header]
-        rows = rows[2:]
+        header, rows = _biotab_header(header, rows[0][1], wanted), rows[2:]
     frame = as_frame(header, rows, unit).dropna(how="all")
     if frame.empty:
         raise InputError(f"{source}: the table has a header but no rows. Give a row for each patient.")
     return ClinicalTable(source, frame.apply(lambda cells: as_typed(cells) if cells.notna().any() else cells))
+
+
+def _biotab_header(header: list[str], second: list[str], wanted: tuple[str, ...]) -> list[str]:
+    """The second header row gives each column another name, which is used if the user asked for it."""
+    synonyms = {name: other for name, other in zip(header, second, strict=True) if other not in header}
+    asked = {other for name in wanted for other in matching_columns(synonyms.values(), name)}
+    return [synonyms[name] if synonyms.get(name) in asked else name for name in header]
 
 
 def _is_transposed(header: list[str], rows: list[Row], wanted: tuple[str, ...]) -> bool:

@@ -15,12 +15,25 @@ YES, NO = {"1", "true", "t", "yes", "y"}, {"0", "false", "f", "no", "n"}
 
 
 def code(text: str) -> str:
-    """A value without regard to case, spacing, or a spreadsheet's '.0'."""
+    """Normalise a value for comparison, ignoring case, spacing and a spreadsheet's '.0'.
+
+    Parameters
+    ----------
+    text : str
+    """
     return re.sub(r"^(\d+)[.,]0+$", r"\1", plain(text))
 
 
 def read_labels(cells: pd.Series, remarks: Remarks) -> pd.Series:
-    """Spellings that differ only in case or spaces become the commonest of them."""
+    """Read class labels. Spellings that differ only in case, spacing or '.0' become the commonest of them.
+
+    Parameters
+    ----------
+    cells : pandas.Series
+        Text, with NaN for missing. '-' is missing too, unless '+' is also a label.
+    remarks : Remarks
+        Takes a note of each spelling that was changed.
+    """
     cells = cells.map(lambda cell: " ".join(cell.split()), na_action="ignore")
     if "+" not in cells.to_numpy():  # beside '+', a dash is a class and not a gap
         cells = cells.mask(cells == "-")
@@ -67,7 +80,7 @@ def read_events(cells: pd.Series, death: str | None, source: Source) -> pd.Serie
 
 
 def _death_codes(death: str, found: list[str], values: str) -> list[str]:
-    """One other value means alive. Of several, such as 1 and 9, any might mean unknown or dead."""
+    """The values that mean death. If several others remain, each must clearly mean alive."""
     deaths = [code(death)] if code(death) in found else [code(value) for value in death.split(",")]
     others = [value for value in found if value not in deaths]
     if len(others) == len(found) > 1:

@@ -21,6 +21,8 @@ _PATIENT_COLUMN = re.compile(r"(patient|case|subject|donor|participant)(id|ident
 
 @dataclass
 class Clinical:
+    """The clinical data, with a row for each sample. `text` holds every column of the files, unconverted."""
+
     samples: pd.DataFrame
     """Indexed by sample id: `patient`, and `label`, `time` and `event` where asked for."""
     text: pd.DataFrame
@@ -33,14 +35,39 @@ class Clinical:
 
 
 def read_clinical(options: Namespace, ids: Collection[str] = ()) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The outcomes and the text of the chosen samples. `ids`, if known, help to find the id column."""
+    """Read the clinical files, for the samples and classes that the user chose.
+
+    Parameters
+    ----------
+    options : argparse.Namespace
+        As for `ClinicalFiles`.
+    ids : collection of str, default ()
+        The ids of the samples that have data, if known. They help to find the column of ids.
+
+    Returns
+    -------
+    samples, text : pandas.DataFrame
+        As in `Clinical`.
+    """
     clinical = ClinicalFiles(options, Remarks()).match(ids)
     chosen = clinical.samples.index.difference(clinical.set_aside.index)
     return clinical.samples.loc[chosen], clinical.text.loc[chosen]
 
 
 class ClinicalFiles:
-    """Opened before the matrices, so that a wrong column name fails at once; matched to them after."""
+    """The clinical table and the survival table, read but not yet matched to samples.
+
+    They are opened before the matrices, so that a wrong column name fails at once.
+
+    Parameters
+    ----------
+    options : argparse.Namespace
+        The files (`clinical`, `survival_table`), their columns (`label`, `time`, `event`, `patient` and
+        optionally `batch`), how to read them (`time_unit`, `event_value`) and which rows to use (`classes`,
+        `keep`, `tissue`).
+    remarks : Remarks
+        Takes notes of how values were read.
+    """
 
     def __init__(self, options: Namespace, remarks: Remarks) -> None:
         self.options, self.remarks = options, remarks
@@ -64,9 +91,22 @@ class ClinicalFiles:
             self._find(name)
 
     def known_keys(self) -> set[str]:
+        """The `sample_keys` of every value in a column that may hold ids."""
         return {key for table in self.tables for name in table.id_candidates() for key in table.keys(name)}
 
     def match(self, ids: Collection[str]) -> Clinical:
+        """Find the tables' columns of ids, and read each sample's patient and outcomes.
+
+        Parameters
+        ----------
+        ids : collection of str
+            The ids of the samples that have data. May be empty.
+
+        Returns
+        -------
+        Clinical
+            For every sample in the tables, whether or not it is among `ids`.
+        """
         keys = set(sample_keys(ids))
         for table in self.tables:
             table.key_by(table.id_column(keys), self.options.tissue)
@@ -108,7 +148,7 @@ class ClinicalFiles:
         return chosen
 
     def _patients(self, text: pd.DataFrame) -> pd.Series:
-        """A column named for the patient is used unasked, since overlooking it would leak across folds."""
+        """Each sample's patient. A patient column is used even if not named, to prevent leakage."""
         own = text.index.to_series()
         named = [name for name in text if _PATIENT_COLUMN.fullmatch(column_key(name))]
         # Few values mean a category, such as case or control, and not patients.

@@ -26,30 +26,52 @@ _DISEASE = (
 
 
 def is_tissue_column(name: str) -> bool:
-    """Whether the clinical column `name` says what kind of tissue each sample is."""
+    """Whether a clinical column says what kind of tissue each sample is, judging by its name.
+
+    Parameters
+    ----------
+    name : str
+        Such as 'sample_type' or 'histology'.
+    """
     return _TISSUE_COLUMN.fullmatch(column_key(name)) is not None
 
 
 def is_normal(kind: str) -> bool:
-    """Whether a `kind` of control is normal tissue: 'cerebellum' is, 'cerebellar astrocytoma' is not."""
-    return _says(kind, f"{_NORMAL}|{_LIKELY_NORMAL}|{_NOT_TUMOUR}")
+    """Whether a kind of control is normal tissue: 'cerebellum' is, 'cerebellar astrocytoma' is not.
+
+    Parameters
+    ----------
+    kind : str
+        The user's description of a sample that is known to be a control.
+    """
+    return _means_normal(kind, f"{_NORMAL}|{_LIKELY_NORMAL}|{_NOT_TUMOUR}")
 
 
 def is_plainly_normal(value: str) -> bool:
-    """Whether a clinical `value` can only mean normal tissue.
+    """Whether a value in a clinical table can only mean normal tissue.
 
-    In a table of tumours, 'cerebellum' is where one grew and 'tumour free' is how its patient fares.
+    This is stricter than `is_normal`: among tumours, 'cerebellum' is a site and 'tumour free' an outcome.
+
+    Parameters
+    ----------
+    value : str
     """
-    return _says(value, f"{_NORMAL}|^(control|adjacent)( brain| tissue)?$|(?!.*free)({_NOT_TUMOUR})")
+    return _means_normal(value, f"{_NORMAL}|^(control|adjacent)( brain| tissue)?$|(?!.*free)({_NOT_TUMOUR})")
 
 
 def kind_from_file(file_name: str) -> str:
-    """The kind of control that `file_name` states: 'normal_brain_rna.tsv' and 'normal brain 2' agree."""
+    """Derive a kind of control from a file's name; 'control' if the name says nothing.
+
+    Parameters
+    ----------
+    file_name : str
+        'normal_brain_rna.tsv' and 'normal brain 2' both give 'normal brain'.
+    """
     words = re.sub(r"[\W_]+\d+$|_", " ", without_omic(name_from_file(file_name)))
     return " ".join(words.split()) or "control"
 
 
-def _says(text: str, normal: str) -> bool:
+def _means_normal(text: str, normal: str) -> bool:
     words = " ".join(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold()))
     rest = re.sub(rf"\b({_NOT_TUMOUR})\b", "", words)
     return bool(re.search(rf"\b({normal})\b", words)) and not re.search(rf"\b({_DISEASE})\b", rest)

@@ -23,9 +23,9 @@ from deepautoglioma.io.cohort.sample_account import (
 )
 from deepautoglioma.io.cohort.training_checks import check_outcomes, require_outcome
 from deepautoglioma.io.omics.annotation import read_feature_map
-from deepautoglioma.io.omics.feature_ids import CPG, EXCLUDED, share
+from deepautoglioma.io.omics.feature_ids import EXCLUDED, are_cpgs
 from deepautoglioma.io.omics.feature_list import read_features
-from deepautoglioma.io.omics.omic import check_scale, gather
+from deepautoglioma.io.omics.omic import check_scale, merge_columns
 from deepautoglioma.io.omics.omic_samples import Column, Columns, drop_omic_from_ids, read_columns, usable_ids
 from deepautoglioma.io.omics.sample_sheet import read_sample_sheet
 from deepautoglioma.io.text.remarks import Remarks
@@ -38,6 +38,8 @@ MOST_VALUES_NAMED = 4
 
 @dataclass
 class Reading:
+    """A cohort, with the record of what was done to each sample and feature in reading it."""
+
     cohort: Cohort
     samples: pd.DataFrame
     """Every sample in any file: `sample`, `used`, `reason`, its column in each omic, outcomes and `note`."""
@@ -72,9 +74,9 @@ def read_cohort(options: Namespace, training: bool) -> Reading:
         reasons[reasons.index.isin(controls.from_matrices)] = "it is a control"
 
     cohort, features = reader.tumours(columns, clinical, reasons)
-    reader.note_unread(features)
+    reader.warn_of_unused_options(features)
     if controls and len(controls.samples):
-        cohort = replace(cohort, controls=reader.gathered(controls))
+        cohort = replace(cohort, controls=reader.control_cohort(controls))
     cohort, near_identical = join_near_identical(cohort, remarks)
     if training and reader.files:
         check_outcomes(cohort, options, reader.files.where)
@@ -139,10 +141,10 @@ class _Reader:
                     f"{self.files.where}: the matrices hold none of the controls, such as "
                     f"{listed(chosen.index[:2])}. Check their ids, or give their values as files of controls."
                 )
-        unasked = normal_rows(
+        found_normal = normal_rows(
             self.options, self.clinical, measured - set(chosen.index), self.training, self.remarks
         )
-        return pd.concat([chosen, unasked])
+        return pd.concat([chosen, found_normal])
 
     def controls(self, marked: pd.Series, reasons: pd.Series) -> Controls:
         normals = [column for every in self.normals.values() for column in every]
@@ -160,7 +162,7 @@ class _Reader:
     def tumours(
         self, columns: Columns, clinical: Clinical | None, reasons: pd.Series
     ) -> tuple[Cohort, pd.DataFrame]:
-        """The samples without a reason against them, and what became of the features."""
+        """The cohort of the samples whose reason is '', and a table of what became of the features."""
         ids = reasons.index[reasons == ""]
         omics, changes = {}, []
         for omic, every in columns.items():
@@ -181,8 +183,8 @@ class _Reader:
         features = pd.concat(changes, ignore_index=True)[["omic", "feature", "original", "used", "reason"]]
         return Cohort(samples, omics, text), features.astype({"used": bool})
 
-    def gathered(self, controls: Controls) -> Cohort:
-        """Each omic has the features of all its files, with NaN where a platform lacks one."""
+    def control_cohort(self, controls: Controls) -> Cohort:
+        """The controls as a cohort. Each omic has the features of all its files; NaN where one lacks any."""
         ids, remarks = controls.samples.index, Remarks()
         omics = {
             omic: self._omic(omic, used, ids, remarks)[0]
@@ -191,34 +193,34 @@ class _Reader:
         }
         return Cohort(controls.samples, omics, pd.DataFrame(index=ids))
 
-    def note_unread(self, features: pd.DataFrame) -> None:
+    def warn_of_unused_options(self, features: pd.DataFrame) -> None:
         """Warn of options that had nothing to act on. Workflows pass them along, so they are not refused."""
-        options, lacks = self.options, {}
+        options, ignored = self.options, {}
         every = [column for own in self.with_normals().values() for column in own]
         matrices = {id(column.matrix): column.matrix for column in every}.values()
         if not options.time:
-            lacks["time_unit"] = lacks["event_value"] = "no survival columns were named"
+            ignored["time_unit"] = ignored["event_value"] = "no survival columns were named"
         if options.tissue != "primary" and not any(tissue_of(column.name) for column in every):
-            lacks["tissue"] = (
+            ignored["tissue"] = (
                 "no sample has a TCGA barcode that states its tissue. Choose samples with --keep"
             )
-        if all(share(matrix.features, CPG) > 0.5 for matrix in matrices):
-            lacks["feature_map"] = "CpGs keep their ids. To link them to genes, give it as the annotation"
+        if all(are_cpgs(matrix.features) for matrix in matrices):
+            ignored["feature_map"] = "CpGs keep their ids. To link them to genes, give it as the annotation"
         if not any((column.renamed_from or column.name) in self.renames for column in every):
-            lacks["sample_sheet"] = "it names none of their files or columns"
+            ignored["sample_sheet"] = "it names none of their files or columns"
         if not features["reason"].eq(EXCLUDED).any():
-            lacks["exclude_features"] = "it names none of their genes or CpGs"
-        for name, lack in lacks.items():
+            ignored["exclude_features"] = "it names none of their genes or CpGs"
+        for name, why in ignored.items():
             if getattr(options, name):
-                self.remarks.note(f"{flag(name)} had no effect on the tumours: {lack}.", serious=True)
+                self.remarks.note(f"{flag(name)} had no effect on the tumours: {why}.", serious=True)
 
     def _omic(
         self, omic: str, used: list[Column], ids: pd.Index, remarks: Remarks
     ) -> tuple[Omic, pd.DataFrame]:
-        gathered = gather(omic, used, self.symbols, self.excluded, remarks)
-        gathered.values.flags.writeable = False
+        merged = merge_columns(omic, used, self.symbols, self.excluded, remarks)
+        merged.values.flags.writeable = False
         rows = pd.Index([column.sample for column in used]).get_indexer(ids)
-        return Omic(gathered.values, gathered.features, rows), gathered.changes
+        return Omic(merged.values, merged.features, rows), merged.changes
 
 
 def _in_order(columns: list[Column], ids: pd.Index) -> list[Column]:
@@ -248,7 +250,7 @@ def _clinical_files(options: Namespace, training: bool, remarks: Remarks) -> Cli
 def _match_ids(
     columns: Columns, clinical: Clinical | None, where: dict[str, str], table: str, training: bool
 ) -> None:
-    """Give each sample one spelling, the clinical table's if it has one, and check that the files meet."""
+    """Give each sample one spelling, the clinical table's if it has one, and check that files share ids."""
     described = set(clinical.samples.index) if clinical else set()
     known, sides = set(described), {}
     for omic, every in columns.items():

@@ -92,7 +92,7 @@ def choose_controls(
         if unlisted := sorted(in_files - set(table.index)):
             remarks.note(f"{options.control_table} lacks {listed(unlisted)}, whose files name their kind.")
     kinds = {**{sample: kind for sample in in_matrices if (kind := normal_kind(sample))}, **marked}
-    # An id in both places is as a rule one patient's tumour and normal tissue, unless the values are equal.
+    # An id in both a tumour file and a control file means two tissues of one patient, unless they are equal.
     from_matrices = in_matrices & ({*kinds, *_given_twice(given, matrices)} | (set(table.index) - in_files))
     kinds = _kinds_of_files(given, {*kinds, *table.index}) | kinds | table["kind"].to_dict()
 
@@ -102,22 +102,20 @@ def choose_controls(
         wanted = from_matrices - usable_ids(own)
         columns[omic] = own + [replace(c) for c in every if not c.reason and c.sample in wanted]
     ids = pd.Index(sorted(in_files | from_matrices), name="sample", dtype=object)
-    people = ids.to_series().map(sample_id)
-    patients = table["patient"].map(sample_id, na_action="ignore").to_dict()
+    return Controls(_control_samples(ids, kinds, table, clinical), columns, from_matrices)
+
+
+def _control_samples(
+    ids: pd.Index, kinds: dict[str, str], table: pd.DataFrame, clinical: Clinical | None
+) -> pd.DataFrame:
+    """Each control's patient (from the control table, else the clinical table, else its id) and kind."""
+    stated = table["patient"].dropna().map(sample_id).to_dict()
     described = clinical.samples["patient"].to_dict() if clinical else {}
+    patients = [stated.get(sample, described.get(sample_id(sample), sample_id(sample))) for sample in ids]
     spellings: dict[str, str] = {}
-    samples = pd.DataFrame(
-        {
-            "patient": [
-                patients[sample] if isinstance(patients.get(sample), str) else described.get(person, person)
-                for sample, person in people.items()
-            ],
-            "kind": [spellings.setdefault(plain(kinds[sample]), kinds[sample]) for sample in ids],
-        },
-        ids,
-    )
-    samples["normal"] = samples["kind"].map(is_normal).astype(bool)
-    return Controls(samples, columns, from_matrices)
+    unified = [spellings.setdefault(plain(kinds[sample]), kinds[sample]) for sample in ids]
+    samples = pd.DataFrame({"patient": patients, "kind": unified}, ids)
+    return samples.assign(normal=samples["kind"].map(is_normal).astype(bool))
 
 
 def _kinds_of_files(given: Columns, settled: set[str]) -> dict[str, str]:

@@ -48,7 +48,7 @@ def normal_rows(
     measured : set of str
         The samples that have data.
     training : bool
-        A training cohort that is normal tissue throughout is meant to be, and has no tumour to control.
+        If true and every sample is normal tissue, none is marked: there is no tumour to be a control for.
     remarks : Remarks
         Told what was found.
     """
@@ -72,7 +72,11 @@ def normal_rows(
 
 
 def _wanted_as_class(options: Namespace, clinical: Clinical, marked: pd.Index) -> list[str]:
-    """Those labelled as normal, if classes were chosen, the task is to tell tissues, or it needs them."""
+    """The normal samples that stay a class instead of becoming controls.
+
+    They stay if the user chose the classes, if the label is a column of tissue types, or if fewer than two
+    classes would be left without them.
+    """
     if "label" not in clinical.samples:
         return []
     labels = clinical.samples["label"].drop(clinical.set_aside.index).dropna()
@@ -83,7 +87,7 @@ def _wanted_as_class(options: Namespace, clinical: Clinical, marked: pd.Index) -
 
 
 def leave_out_other_studies(normals: list[Column], measured: set[str], used: pd.Index) -> None:
-    """Give a reason to the normals of other cancers, where a cohort is a small part of TCGA's matrix.
+    """Mark the normals of other cancers as unused, if the cohort is a small part of a TCGA matrix.
 
     Parameters
     ----------
@@ -92,7 +96,7 @@ def leave_out_other_studies(normals: list[Column], measured: set[str], used: pd.
     measured : set of str
         Every tumour in the matrices.
     used : pandas.Index
-        The cohort's. A barcode's source site belongs to one study, and so to one organ.
+        The cohort's tumours. A barcode's source site belongs to one study, and so to one organ.
     """
     sites = set(map(source_site, used))
     if sum(source_site(sample) in sites for sample in measured) < len(measured) / 2:

@@ -73,14 +73,14 @@ def _describe(groups: list[pd.DataFrame], remarks: Remarks) -> None:
     def named(some: list[pd.DataFrame]) -> str:
         return listed([" = ".join(group.index) for group in some], 3)
 
-    if strangers := [group for group in groups if group["patient"].nunique() > 1]:
+    if merged := [group for group in groups if group["patient"].nunique() > 1]:
         remarks.note(
-            f"{sum(map(len, strangers)):,} samples are near-identical to another, and are counted as "
-            f"{counted(len(strangers), 'patient')}: {named(strangers)}. The table of samples names them all.",
+            f"{sum(map(len, merged)):,} samples are near-identical to another, and are counted as "
+            f"{counted(len(merged), 'patient')}: {named(merged)}. The table of samples names them all.",
             serious=True,
         )
     for columns, outcome in ((["label"], "subtypes"), (["time", "event"], "survival")):
-        if conflicts := [group for group in strangers if group.filter(columns).nunique().max() > 1]:
+        if conflicts := [group for group in merged if group.filter(columns).nunique().max() > 1]:
             remarks.note(
                 f"Near-identical samples have different {outcome}: {named(conflicts)}. "
                 "One of each is likely to be mislabelled: check which patient it came from.",

@@ -16,7 +16,22 @@ _CONTROL = "used only as a control"
 
 
 def reasons_unused(columns: Columns, clinical: Clinical | None, training: bool) -> pd.Series:
-    """For every sample, in order, why it is not used; '' if it is. Later reasons override earlier ones."""
+    """Decide which samples are left out, and why.
+
+    Parameters
+    ----------
+    columns : Columns
+        The samples in each omic's files.
+    clinical : Clinical or None
+    training : bool
+        Whether a sample needs a clinical row and an outcome.
+
+    Returns
+    -------
+    pandas.Series
+        For each sample in any file, sorted by id: the reason, or '' if it is used. Of several reasons, the
+        most basic is given: no data before no clinical row, and that before no outcome.
+    """
     measured = usable_ids(*columns.values())
     described = set(clinical.samples.index) if clinical else set()
     ids = pd.Index(sorted(measured | described), name="sample", dtype=object)
@@ -37,7 +52,23 @@ def reasons_unused(columns: Columns, clinical: Clinical | None, training: bool) 
 
 
 def account_of(reasons: pd.Series, columns: Columns, clinical: Clinical | None) -> pd.DataFrame:
-    """A row for each sample, and one for each column that was passed over."""
+    """Build the table of samples that the user gets (samples.tsv).
+
+    Parameters
+    ----------
+    reasons : pandas.Series
+        From `reasons_unused`.
+    columns : Columns
+        The samples in each omic's files.
+    clinical : Clinical or None
+        Adds the patient and the outcomes.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each sample and for each unused column of a matrix, with `sample`, `used`, `reason`, its
+        name in each omic, and `note`.
+    """
     account = pd.DataFrame({"used": reasons == "", "reason": reasons})
     notes: dict[str, list[str]] = {sample: [] for sample in account.index}
     passed_over = []
@@ -107,7 +138,14 @@ def with_controls(account: pd.DataFrame, controls: Controls) -> pd.DataFrame:
 
 
 def describe_controls(controls: Controls, remarks: Remarks) -> None:
-    """Tell `remarks` how many `controls` there are of each kind, and which kinds are normal tissue."""
+    """Note how many controls there are of each kind, and which kinds are taken as normal tissue.
+
+    Parameters
+    ----------
+    controls : Controls
+    remarks : Remarks
+        Takes the notes.
+    """
     for normal, role in ((True, "taken as normal tissue"), (False, "not taken as normal tissue")):
         sizes = controls.samples.loc[controls.samples["normal"] == normal, "kind"].value_counts().sort_index()
         if len(sizes):
@@ -119,6 +157,17 @@ def describe_controls(controls: Controls, remarks: Remarks) -> None:
 def describe_samples(
     cohort: Cohort, account: pd.DataFrame, clinical: Clinical | None, remarks: Remarks
 ) -> None:
+    """Note the samples that were left out, and those in the cohort that the user should check.
+
+    Parameters
+    ----------
+    cohort : Cohort
+    account : pandas.DataFrame
+        From `account_of`.
+    clinical : Clinical or None
+    remarks : Remarks
+        Takes the notes.
+    """
     unused = account[~account["used"] & ~account["reason"].str.startswith(_CONTROL)]
     kinds = unused["reason"].str.replace(r"^a replicate of .*", "a replicate of another aliquot", regex=True)
     for reason, rows in unused.groupby(kinds):

@@ -12,6 +12,17 @@ FEWEST_PATIENTS = 10
 
 
 def require_outcome(options: Namespace, columns: list[str], where: str) -> None:
+    """Raise an InputError if the user named neither a label nor survival columns.
+
+    Parameters
+    ----------
+    options : argparse.Namespace
+        With `label` and `time`.
+    columns : list of str
+        The clinical columns, which the message lists.
+    where : str
+        Names the clinical files.
+    """
     if not (options.label or options.time):
         raise InputError(
             f"{where}: there is nothing to learn. Name the column with the subtypes, or the time and event "
@@ -20,6 +31,19 @@ def require_outcome(options: Namespace, columns: list[str], where: str) -> None:
 
 
 def check_outcomes(cohort: Cohort, options: Namespace, where: str) -> None:
+    """Raise an InputError if the patients who have every omic are too few to train on and score.
+
+    With labels, there must be 2 to `MOST_CLASSES` classes, each of at least `FEWEST_IN_A_CLASS` patients.
+    Without, there must be at least `FEWEST_PATIENTS` patients and one death.
+
+    Parameters
+    ----------
+    cohort : Cohort
+    options : argparse.Namespace
+        With `label` and `event`, for messages.
+    where : str
+        Names the clinical files.
+    """
     scored = cohort.samples[cohort.paired]
     having = "with " + " and ".join(cohort.omics)
     if "label" in scored:

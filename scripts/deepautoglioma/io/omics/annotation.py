@@ -10,7 +10,7 @@ import pandas as pd
 import polars as pl
 
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.omics.feature_ids import CPG, PLATFORM_ID, canonical, share
+from deepautoglioma.io.omics.feature_ids import PLATFORM_ID, are_cpgs, canonical, share
 from deepautoglioma.io.omics.matrix_layout import SYMBOL_COLUMNS
 from deepautoglioma.io.text.cells import Row
 from deepautoglioma.io.text.limits import MAX_TABLE_ROWS
@@ -54,7 +54,18 @@ def read_annotation(source: Source | Path | str) -> pd.DataFrame:
 
 
 def read_feature_map(source: Source) -> dict[str, str]:
-    """The symbol of each id that stands for exactly one gene."""
+    """Read a table that maps probes or other ids to gene symbols.
+
+    Parameters
+    ----------
+    source : Source
+        Any file that `read_annotation` takes.
+
+    Returns
+    -------
+    dict of str to str
+        The symbol of each id that stands for exactly one gene.
+    """
     links = _read_links(source).select("probe", "gene").unique()
     return dict(links.filter(pl.col("probe").is_unique()).iter_rows())
 
@@ -66,23 +77,9 @@ def _read_links(source: Source) -> pl.DataFrame:
     by_distance = "region" in columns and column_key(sheet.header[columns["region"]]) in DISTANCE_COLUMNS
     if "region" not in columns:
         frame = frame.with_columns(region=pl.lit(""))
-    # Affymetrix writes 'accession // symbol // title // ...' for each transcript, with /// between them.
-    assigned = (
-        pl.col("gene").str.split("///").list.eval(pl.element().str.split("//").list.get(1, null_on_oob=True))
-    )
-    symbols = assigned.list.eval(pl.element().str.strip_chars()).list.join(";")
     if frame["gene"].str.contains(" // ", literal=True).any():
-        frame = frame.with_columns(symbols)
-    lists = pl.col("gene", "region").str.replace_all(r"\s*(?:;|,|///)\s*", ";").str.split(";")
-    frame = frame.with_columns(lists, probe=canonical(frame["probe"]))
-    # Illumina's lists are parallel. Other lists do not tell which of several regions is which gene's.
-    parallel = pl.col("gene").list.len() == pl.col("region").list.len()
-    unclear = (pl.col("gene").list.n_unique() > 1) & (pl.col("region").list.n_unique() > 1)
-    crossed = frame.filter(~parallel).with_columns(
-        region=pl.when(unclear).then(pl.lit([""])).otherwise("region")
-    )
-    crossed = crossed.explode("gene", empty_as_null=True).explode("region", empty_as_null=True)
-    links = pl.concat([frame.filter(parallel).explode("gene", "region", empty_as_null=True), crossed])
+        frame = frame.with_columns(_affymetrix_symbols())
+    links = _one_link_per_row(frame)
     read_region = _region_at if by_distance else _region
     spellings = {name: read_region(name) for name in links["region"].unique()}
     links = links.filter(
@@ -92,6 +89,26 @@ def _read_links(source: Source) -> pl.DataFrame:
         raise InputError(f"{source}: no probe has a gene. Give a table with a probe and a gene column.")
     links = links.with_columns(pl.col("region").replace(spellings), gene=canonical(links["gene"]))
     return links.unique().sort("probe", "gene", "region")
+
+
+def _affymetrix_symbols() -> pl.Expr:
+    """Affymetrix writes 'accession // symbol // title // ...' for each transcript, with /// between them."""
+    symbol = pl.element().str.split("//").list.get(1, null_on_oob=True).str.strip_chars()
+    return pl.col("gene").str.split("///").list.eval(symbol).list.join(";")
+
+
+def _one_link_per_row(frame: pl.DataFrame) -> pl.DataFrame:
+    """Expand the lists of genes and of regions in each probe's row."""
+    lists = pl.col("gene", "region").str.replace_all(r"\s*(?:;|,|///)\s*", ";").str.split(";")
+    frame = frame.with_columns(lists, probe=canonical(frame["probe"]))
+    # Illumina's lists are parallel. Other lists do not tell which of several regions is which gene's.
+    parallel = pl.col("gene").list.len() == pl.col("region").list.len()
+    unclear = (pl.col("gene").list.n_unique() > 1) & (pl.col("region").list.n_unique() > 1)
+    crossed = frame.filter(~parallel).with_columns(
+        region=pl.when(unclear).then(pl.lit([""])).otherwise("region")
+    )
+    crossed = crossed.explode("gene", empty_as_null=True).explode("region", empty_as_null=True)
+    return pl.concat([frame.filter(parallel).explode("gene", "region", empty_as_null=True), crossed])
 
 
 def _region(name: str) -> str:
@@ -153,7 +170,7 @@ def _find_columns(sheet: Sheet) -> dict[str, int]:
     rows = [sheet.padded(cells) for _, cells in sheet.head]
     held = [pl.Series([row[at] for row in rows if row[at]], dtype=pl.String) for at in range(len(keys))]
     others = [at for at in range(len(keys)) if at != gene]
-    probes = [at for at in others if share(held[at], CPG) > 0.5]
+    probes = [at for at in others if are_cpgs(held[at])]
     probes += [keys.index(name) for name in PROBE_COLUMNS if name in keys]
     probes += [at for at in others if share(held[at], PLATFORM_ID) > 0.5 and keys[at]]
     regions = [at for at in others if any(column_key(cell.split(";")[0]) in REGIONS for cell in held[at])]

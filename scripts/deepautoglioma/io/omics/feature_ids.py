@@ -34,7 +34,13 @@ EXCEL_DATE = "a gene symbol that Excel turned into a date"
 
 
 def canonical(names: pl.Series) -> pl.Series:
-    """Symbols without |entrez, Ensembl ids without versions, CpGs without EPIC v2's suffixes."""
+    """Standardise names: symbols lose '|entrez', Ensembl ids their versions, CpGs their EPIC v2 suffixes.
+
+    Parameters
+    ----------
+    names : polars.Series
+        Of genes, transcripts or CpGs. It is not changed.
+    """
     decorated = names.str.contains(r"[|._]|^C[Gg]").arg_true()  # of a 450K array's names, hardly any
     bare = names.gather(decorated)
     for pattern, kept in _DECORATIONS.items():
@@ -43,7 +49,22 @@ def canonical(names: pl.Series) -> pl.Series:
 
 
 def name_features(ids: pl.Series, symbols: dict[str, str], excluded: Collection[str]) -> pl.DataFrame:
-    """For each id: `original`, its `feature` name, and the `reason` to leave it out, or null."""
+    """Give each feature of a file its standard name, and decide which to leave out.
+
+    Parameters
+    ----------
+    ids : polars.Series
+        The names in the file.
+    symbols : dict of str to str
+        The feature map, from id to gene symbol. May be empty.
+    excluded : collection of str
+        The `feature_key` of each feature that the user wants left out.
+
+    Returns
+    -------
+    polars.DataFrame
+        For each id, in order: `original`, its `feature` name, and the `reason` to leave it out, or null.
+    """
     original, feature = pl.col("original"), pl.col("feature")
     frame = pl.DataFrame({"original": ids, "bare": canonical(ids)})
     frame = frame.with_columns(feature=pl.col("bare").replace(symbols) if symbols else pl.col("bare"))
@@ -66,6 +87,23 @@ def name_features(ids: pl.Series, symbols: dict[str, str], excluded: Collection[
 
 
 def share(names: pl.Series, pattern: str) -> float:
-    """Roughly what share of the names match."""
+    """Estimate the fraction of names that match a pattern, from a few thousand evenly spaced ones.
+
+    Parameters
+    ----------
+    names : polars.Series
+    pattern : str
+        A regular expression, which may match anywhere in a name.
+    """
     some = names.gather_every(max(1, len(names) // 2000))
     return int(some.str.contains(pattern).sum()) / max(1, len(some))
+
+
+def are_cpgs(names: pl.Series) -> bool:
+    """Whether most names are Illumina CpG ids.
+
+    Parameters
+    ----------
+    names : polars.Series
+    """
+    return share(names, CPG) > 0.5

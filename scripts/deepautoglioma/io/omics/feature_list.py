@@ -5,7 +5,7 @@ from itertools import islice
 import polars as pl
 
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.omics.feature_ids import CPG, canonical, share
+from deepautoglioma.io.omics.feature_ids import CPG, are_cpgs, canonical, share
 from deepautoglioma.io.omics.matrix import read_matrix
 from deepautoglioma.io.omics.matrix_layout import SYMBOL_COLUMNS
 from deepautoglioma.io.text.cells import filled
@@ -21,7 +21,17 @@ _SYMBOL = r"^[A-Z][A-Z0-9.-]+$|^C\d+orf\d+$"
 
 
 def read_features(source: Source) -> list[str]:
-    """The names in a list, in a table's column of genes or CpGs, or in a matrix."""
+    """Read the names of genes or CpGs from a list, a table's column or a matrix.
+
+    Parameters
+    ----------
+    source : Source
+
+    Returns
+    -------
+    list of str
+        In `canonical` form and in the file's order, without repeats.
+    """
     with open_sheet(source) as sheet:
         names = None if _is_matrix(sheet) else _listed(sheet)
     names = canonical(read_matrix(source).features if names is None else names)
@@ -60,7 +70,7 @@ def _listed(sheet: Sheet) -> pl.Series:
         pl.Series([row[at] for _, row in sheet.head if at < len(row)], dtype=pl.String)
         for at in range(len(keys))
     ]
-    cpgs = [at for at, cells in enumerate(held) if share(cells, CPG) > 0.5]
+    cpgs = [at for at, cells in enumerate(held) if are_cpgs(cells)]
     named = [at for at, key in enumerate(keys) if key in HEADERS]
     column = (cpgs or named or [0])[0]
     rows = islice(sheet.rows(), MAX_FEATURES + 1)

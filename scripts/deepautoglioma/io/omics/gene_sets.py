@@ -14,7 +14,17 @@ REMEDY = "Give a GMT file, with a set's name, a description and its genes on eac
 
 
 def read_gene_sets(sources: list[Source]) -> dict[str, list[str]]:
-    """Different sets with one name are told apart by a number."""
+    """Read gene sets from GMT files.
+
+    Parameters
+    ----------
+    sources : list of Source
+
+    Returns
+    -------
+    dict of str to list of str
+        Each set's genes, by its name. Different sets with one name are numbered, as in 'NAME (2)'.
+    """
     sets: dict[str, list[str]] = {}
     for source in sources:
         for name, genes in _read(source):

@@ -28,6 +28,12 @@ Block = tuple[pl.Series, np.ndarray]
 
 @dataclass
 class Matrix:
+    """The values in one file, before any feature is renamed or any sample rescaled.
+
+    Each of the `blocks` has the shape (the file's columns, some of its rows). `notes` tell the user how the
+    file was read.
+    """
+
     source: Source
     samples: list[str]
     """As the file names them; '' if it has no header."""
@@ -40,7 +46,13 @@ class Matrix:
     """Whether the features are transcripts, which add up to a gene."""
 
     def profile(self, sample: int) -> np.ndarray:
-        """A copy of one sample's values, in the order of `features`."""
+        """Copy one sample's values, in the order of `features`.
+
+        Parameters
+        ----------
+        sample : int
+            Its position in `samples`.
+        """
         if not self.samples_in_rows:
             return np.concatenate([block[sample] for block in self.blocks])
         for block in self.blocks:
@@ -50,7 +62,13 @@ class Matrix:
         return block[:, sample].copy()
 
     def excerpt(self, features: int) -> np.ndarray:
-        """Every sample × about this many features, evenly spread."""
+        """Take evenly spaced features of every sample, as an array of shape (samples, features).
+
+        Parameters
+        ----------
+        features : int
+            Roughly how many to take.
+        """
         step = max(1, len(self.features) // features)
         if self.samples_in_rows:
             return np.hstack([block[::step] for block in self.blocks]).T
@@ -58,7 +76,19 @@ class Matrix:
 
 
 def read_matrix(source: Source, known: Collection[str] = ()) -> Matrix:
-    """`known` holds the keys of the clinical table's ids, which help to tell samples from features."""
+    """Read one file of expression or methylation values, with samples in columns or in rows.
+
+    Parameters
+    ----------
+    source : Source
+    known : collection of str, default ()
+        The `sample_keys` of the clinical table's ids, which help to tell samples from features.
+
+    Raises
+    ------
+    InputError
+        If the file is not a matrix, is cut short or too large, or has a value that is not a number.
+    """
     with open_sheet(source) as sheet:
         layout = find_layout(sheet, known)
         names, blocks = zip(*_blocks(sheet, layout), strict=True)
@@ -101,8 +131,8 @@ def _blocks(sheet: Sheet, layout: Layout) -> Iterator[Block]:
 
 def _betas(signals: np.ndarray, methylated: list[int], unmethylated: list[int]) -> np.ndarray:
     """Illumina's definition. A probe with no signal at all has failed."""
-    own, other = signals[methylated].clip(0), signals[unmethylated].clip(0)
-    return np.where(own + other > 0, own / (own + other + 100), np.nan)
+    m, u = signals[methylated].clip(0), signals[unmethylated].clip(0)
+    return np.where(m + u > 0, m / (m + u + 100), np.nan)
 
 
 def _read_ahead(sheet: Sheet) -> Iterator[tuple[bytes, float]]:
@@ -125,7 +155,7 @@ def _pieces(text: bytes) -> Iterator[bytes]:
 
 
 def _parse_plain(text: bytes, sheet: Sheet, layout: Layout) -> Block | None:
-    """The quick way, for lines that hold nothing unusual; None for any others."""
+    """Parse with Polars, which is quick. Return None if a line is unusual and so needs `_parse_any`."""
     width = len(sheet.header)
     if width > MAX_SAMPLES or text.startswith(b"\n"):  # polars is slow for each column, and drops that line
         return None
@@ -164,7 +194,7 @@ def _count(character: str, text: bytes) -> int:
 
 
 def _parse_any(text: str, first_line: int, sheet: Sheet, layout: Layout) -> Block:
-    """The slow way, which skips what is not data and can place a mistake."""
+    """Parse line by line. This is slow, but skips comments and reports where a mistake is."""
     lines, names, cells = [], [], []
     columns = layout.values
     adjacent = columns[-1] - columns[0] + 1 == len(columns)

@@ -8,7 +8,7 @@ from itertools import takewhile
 import polars as pl
 
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.omics.feature_ids import CPG, TRANSCRIPT, share
+from deepautoglioma.io.omics.feature_ids import TRANSCRIPT, are_cpgs, share
 from deepautoglioma.io.omics.measures import MEASURES, Choice, choose_columns
 from deepautoglioma.io.omics.orientation import FEATURE_NAME, SAMPLE_CORNER, SAMPLE_NAME
 from deepautoglioma.io.text.cells import filled
@@ -44,6 +44,8 @@ _FILE = re.compile(
 
 @dataclass
 class Layout:
+    """How to read a matrix's rows. `names` and `values` are positions of columns, from 0."""
+
     names: list[int]
     """The columns that name a row; the first that is not empty counts."""
     values: list[int]
@@ -241,7 +243,7 @@ def _value_columns(
 def _name_columns(kinds: list[str], rows: list[list[str]], described: list[int]) -> list[int]:
     """CpG ids if there are any, else symbols, else the first column that is more than a row count."""
     held = {at: pl.Series([row[at] for row in rows]) for at in described}
-    if cpgs := [at for at in described if share(held[at], CPG) > 0.5]:
+    if cpgs := [at for at in described if are_cpgs(held[at])]:
         return cpgs[:1]
     if 1 in held and kinds[0] in ("", "x", "index") and share(held.get(0, held[1]), r"^\d+$") == 1:
         described = described[1:] or described

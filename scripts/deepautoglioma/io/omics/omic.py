@@ -10,7 +10,7 @@ import polars as pl
 
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.omics import scales
-from deepautoglioma.io.omics.feature_ids import CPG, EXCEL_DATE, PLATFORM_ID, name_features, share
+from deepautoglioma.io.omics.feature_ids import EXCEL_DATE, PLATFORM_ID, are_cpgs, name_features, share
 from deepautoglioma.io.omics.matrix import Matrix
 from deepautoglioma.io.omics.omic_samples import Column
 from deepautoglioma.io.text.limits import check_matrix_size
@@ -23,7 +23,9 @@ SCALE_CHECK_FEATURES = 2000
 
 
 @dataclass
-class Gathered:
+class MergedOmic:
+    """One omic from all its files: float32 `values` of shape (samples, features), and sorted `features`."""
+
     values: np.ndarray
     features: pd.Index
     changes: pd.DataFrame
@@ -64,10 +66,30 @@ class _Arrangement:
             return totals / np.add.reduceat(known, self.starts, dtype=np.int32)
 
 
-def gather(
+def merge_columns(
     omic: str, columns: list[Column], symbols: dict[str, str], excluded: Collection[str], remarks: Remarks
-) -> Gathered:
-    """A row for each of `columns`. Nothing here lets one sample affect another."""
+) -> MergedOmic:
+    """Build one omic's matrix: name the features, rescale each sample, and merge features of one name.
+
+    No sample's values depend on another sample, so nothing leaks between folds.
+
+    Parameters
+    ----------
+    omic : {'expression', 'methylation'}
+    columns : list of Column
+        The samples to use. Each one's `change` is set to how it was rescaled.
+    symbols : dict of str to str
+        The feature map, from id to gene symbol. May be empty.
+    excluded : collection of str
+        The `feature_key` of each feature that the user wants left out.
+    remarks : Remarks
+        Takes notes of what was changed.
+
+    Returns
+    -------
+    MergedOmic
+        A row for each of `columns`, with NaN for the features that its file lacks.
+    """
     # Files that list the same features share one Series, so they are named and arranged once.
     matrices = {id(column.matrix.features): column.matrix for column in columns}
     named = {key: _named(matrix, symbols, excluded) for key, matrix in matrices.items()}
@@ -99,7 +121,7 @@ def gather(
     changes = pl.concat(_changes(named[key], arrangements[key], omic) for key in named)
     changes = changes.unique().sort("feature", "original")
     _describe(omic, columns, features, changes, remarks)
-    return Gathered(
+    return MergedOmic(
         values, pd.Index(features.to_numpy()), pd.DataFrame(changes.to_dict(as_series=False), dtype=object)
     )
 
@@ -109,7 +131,7 @@ def _run_starts(names: pl.Series) -> np.ndarray:
 
 
 def _named(matrix: Matrix, symbols: dict[str, str], excluded: Collection[str]) -> pl.DataFrame:
-    named = name_features(matrix.features, {} if share(matrix.features, CPG) > 0.5 else symbols, excluded)
+    named = name_features(matrix.features, {} if are_cpgs(matrix.features) else symbols, excluded)
     if not named["reason"].has_nulls():
         raise InputError(
             f"{matrix.source}: no feature is left. The first, '{named['original'][0]}', is left out: "
@@ -161,7 +183,24 @@ def _describe(
 
 
 def check_scale(omic: str, columns: list[Column], training: bool, remarks: Remarks) -> None:
-    """What only a whole matrix shows: z-scores, which describe a cohort and not a sample, and betas."""
+    """Check for wrong scales that only a whole matrix shows, and not one sample.
+
+    Parameters
+    ----------
+    omic : {'expression', 'methylation'}
+    columns : list of Column
+        The matrices that they come from are checked.
+    training : bool
+        For training, centred or z-scored expression only draws a warning, and expression that looks like
+        betas is refused.
+    remarks : Remarks
+        Takes the warning.
+
+    Raises
+    ------
+    InputError
+        For z-scores (except of training expression), centred methylation, or betas as training expression.
+    """
     for matrix in {id(column.matrix): column.matrix for column in columns}.values():
         values = matrix.excerpt(SCALE_CHECK_FEATURES)
         if scales.is_standardised(values) and not (training and omic == "expression"):

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.omics.feature_ids import CPG, share
+from deepautoglioma.io.omics.feature_ids import are_cpgs
 from deepautoglioma.io.omics.matrix import Matrix, read_matrix
 from deepautoglioma.io.omics.matrix_layout import MEASURES
 from deepautoglioma.io.text.limits import check_matrix_size
@@ -35,7 +35,7 @@ _BESIDE_SUMMARIES = ("avg", "sd", "std", "sem", "var", "cv", "min", "max")
 
 @dataclass
 class Column:
-    """One sample as it stands in one file."""
+    """One sample in one file: its `position` in the `matrix`, its full `name`, and its `sample` id."""
 
     matrix: Matrix
     position: int
@@ -49,6 +49,7 @@ class Column:
     """Its own name, if a sample sheet gave it another."""
 
     def profile(self) -> np.ndarray:
+        """Copy the sample's values, in the order of its matrix's features."""
         return self.matrix.profile(self.position)
 
 
@@ -82,7 +83,7 @@ def read_columns(
     matrices: list[Matrix] = []
     for source in progress(sources, f"Reading {omic} files", len(sources)) if len(sources) > 1 else sources:
         matrix = read_matrix(source, known)
-        if omic == "expression" and share(matrix.features, CPG) > 0.5:
+        if omic == "expression" and are_cpgs(matrix.features):
             raise InputError(
                 f"{source}: it was given as expression, but its features are CpGs such as "
                 f"{listed(matrix.features[:2])}. The files are swapped: give it as the methylation matrix."
@@ -92,10 +93,10 @@ def read_columns(
         matrices.append(matrix)
         coming = len(sources) - len(matrices)
         check_matrix_size(source, len(matrix.features), sum(len(read.samples) for read in matrices) + coming)
-    lone = Counter(matrix.samples[0] for matrix in matrices if len(matrix.samples) == 1)
+    single_headers = Counter(matrix.samples[0] for matrix in matrices if len(matrix.samples) == 1)
     columns = []
     for matrix in matrices:
-        names = matrix.samples if len(matrix.samples) > 1 else [_name(matrix, lone, known, renames)]
+        names = matrix.samples if len(matrix.samples) > 1 else [_name(matrix, single_headers, known, renames)]
         for at, own in enumerate(names):
             name = renames.get(own, own)
             columns.append(
@@ -111,7 +112,13 @@ def read_columns(
 
 
 def usable_ids(*omics: list[Column]) -> set[str]:
-    """The samples that have a usable column in any of the `omics`."""
+    """The ids of the samples that have a usable column in any omic.
+
+    Parameters
+    ----------
+    *omics : list of Column
+        The columns of each omic.
+    """
     return {column.sample for columns in omics for column in columns if not column.reason}
 
 

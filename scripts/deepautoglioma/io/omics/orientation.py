@@ -34,9 +34,9 @@ def samples_are_rows(rows: pl.Series, columns: pl.Series, corner: str, known: Co
     """
     # Beside a long list of ids, a few words such as Smith, Jones and Brown are samples and not symbols.
     few = len(columns) < FEWEST_GENES < len(rows)
-    lead = _like_samples(rows, known) - _like_samples(columns, known, may_be_symbols=not few)
-    if abs(lead) > 0.25:
-        return lead > 0
+    difference = _like_samples(rows, known) - _like_samples(columns, known, may_be_symbols=not few)
+    if abs(difference) > 0.25:
+        return difference > 0
     named = SAMPLE_CORNER.fullmatch(column_key(corner)) is not None
     return len(columns) > len(rows) and (named or len(columns) > 5000)
 

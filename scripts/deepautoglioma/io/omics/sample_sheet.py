@@ -11,7 +11,18 @@ GDC_COLUMNS = ("filename", "sampleid")
 
 
 def read_sample_sheet(source: Source) -> dict[str, str]:
-    """From GDC's sample sheet, or two columns: the name as it is, and the sample's id."""
+    """Read a table that gives sample ids to files or to a matrix's columns.
+
+    Parameters
+    ----------
+    source : Source
+        GDC's sample sheet, or two columns: the present name and the sample's id.
+
+    Returns
+    -------
+    dict of str to str
+        The id for each name, both with and without its file extensions.
+    """
     with open_sheet(source, GDC_COLUMNS) as sheet:
         keys = [column_key(name) for name in sheet.header]
         rows = [(sheet.header_line, sheet.header), *table_rows(sheet)]  # a true header names no sample

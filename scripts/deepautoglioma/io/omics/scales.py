@@ -21,7 +21,26 @@ FROM_PERCENTAGES = "percentages turned into betas"
 
 
 def to_log2(values: np.ndarray, place: Place) -> str:
-    """Change the values in place, and say what was done."""
+    """Take log2(x + 1) of one sample's expression, unless it is on a log scale already.
+
+    Parameters
+    ----------
+    values : numpy.ndarray of shape (features,)
+        Changed in place. They count as unlogged if any exceeds `LARGEST_LOG`; negative ones keep their sign.
+        Minus infinity, the log of zero, becomes the smallest finite value.
+    place : callable
+        Names the file, the sample and the feature at a position, for messages.
+
+    Returns
+    -------
+    str
+        What was done; '' if no logarithm was taken.
+
+    Raises
+    ------
+    InputError
+        If a value is impossible beside the others, such as 9999 among logarithms.
+    """
     if (values == -np.inf).any():  # the log of zero
         finite = values[np.isfinite(values)]
         values[values == -np.inf] = finite.min() if len(finite) else np.nan
@@ -149,7 +168,13 @@ def is_zero_centred(values: np.ndarray) -> bool:
 
 
 def is_standardised(values: np.ndarray) -> bool:
-    """Whether the features of samples × features were z-scored: nearer to mean 0 and SD 1 than noise is."""
+    """Whether each feature was z-scored: its mean and SD are nearer to 0 and 1 than chance would put them.
+
+    Parameters
+    ----------
+    values : numpy.ndarray of shape (samples, features)
+        Features with a missing value are ignored.
+    """
     values = values[:, np.isfinite(values).all(axis=0)].astype(np.float64)
     count = len(values)
     if count < 3 or values.shape[1] < 5:
@@ -162,7 +187,13 @@ def is_standardised(values: np.ndarray) -> bool:
 
 
 def is_centred(values: np.ndarray) -> bool:
-    """Whether features differ less from each other than samples do, as after centring each feature."""
+    """Whether features were roughly centred: their means are typically under half of their SDs.
+
+    Parameters
+    ----------
+    values : numpy.ndarray of shape (samples, features)
+        Features with a missing value are ignored. Fewer than 10 samples give False.
+    """
     values = values[:, np.isfinite(values).all(axis=0)]
     if len(values) < 10 or values.shape[1] < 5:
         return False

@@ -17,7 +17,14 @@ _CLOSING_QUOTE = re.compile(r'(?:[^"]|"")*+"(?:[\t,;]|$)')
 
 
 def split(line: str, separator: str) -> list[str]:
-    """Trimmed cells. Quotes that do not follow the CSV rules are part of the text."""
+    """Split a line into trimmed cells. Quotes that do not follow the CSV rules are kept as text.
+
+    Parameters
+    ----------
+    line : str
+    separator : str
+        One character. A space stands for any run of white space.
+    """
     line = line.rstrip("\n") if separator != " " else line.strip()
     if not line.isascii():
         line = unicodedata.normalize("NFC", line).translate(_INVISIBLE)
@@ -36,7 +43,20 @@ def _unquoted(cell: str) -> str:
 
 
 def records(lines: Iterable[str], first: int = 1) -> Iterator[tuple[int, str]]:
-    """Numbered lines, joined where a quoted cell runs over several."""
+    """Number the lines of a file, joining those where a quoted cell runs over several.
+
+    Parameters
+    ----------
+    lines : iterable of str
+        With their line ends.
+    first : int, default 1
+        The number of the first line.
+
+    Returns
+    -------
+    iterator of (int, str)
+        The line on which each record starts, and its text.
+    """
     numbered = enumerate(lines, first)
     ahead: deque[tuple[int, str]] = deque()
     while record := (ahead.popleft() if ahead else next(numbered, None)):
@@ -51,4 +71,10 @@ def records(lines: Iterable[str], first: int = 1) -> Iterator[tuple[int, str]]:
 
 
 def filled(cells: list[str]) -> int:
+    """Count the cells that are not empty.
+
+    Parameters
+    ----------
+    cells : list of str
+    """
     return len(cells) - cells.count("")

@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import cycle
 from typing import IO, Any, TextIO
 
 import charset_normalizer
@@ -21,18 +20,28 @@ ENCODINGS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}
 """In order of preference, with the codec that drops a byte-order mark. Nearly any bytes pass for the last."""
 SNIFFED_BYTES = 1 << 20
 NON_ASCII = bytes(range(128, 256))
-SMALL_READ = 60_000
 NOT_TEXT = "Give a table as tab- or comma-separated text (plain or gzip) or as an .xlsx workbook."
 
 
 @dataclass
 class Text:
+    """A user's file, unpacked and decoded, to be read once from start to end.
+
+    Attributes
+    ----------
+    source : Source
+    stream : TextIO
+        Every kind of line end reads as a line feed.
+    share_read : callable
+        Returns the fraction of the file on disk that has been read so far.
+    """
+
     source: Source
     stream: TextIO
-    """Every line end reads as a line feed."""
     share_read: Callable[[], float]
 
     def line(self) -> str:
+        """Read the next line, with its line end; '' at the end. A line that is too long is an InputError."""
         line = self.stream.readline(MAX_LINE_LENGTH)
         if len(line) == MAX_LINE_LENGTH:
             raise InputError(
@@ -41,24 +50,36 @@ class Text:
         return line
 
     def lines(self) -> Iterator[str]:
+        """Iterate over the remaining lines."""
         return iter(self.line, "")
 
     def blocks(self, size: int) -> Iterator[bytes]:
-        """The rest as UTF-8, in whole lines."""
-        # Fresh memory costs more than reading does, so buffers are refilled once their last block is let go.
-        for buffer in cycle([io.BytesIO() for _ in range(3)]):
-            buffer.seek(0)
-            while buffer.tell() < size and buffer.write(self.stream.read(SMALL_READ).encode()):
-                pass
-            buffer.write(self.line().encode())
-            if not buffer.truncate():
-                return
-            yield buffer.getvalue()
+        """Yield the remaining text as UTF-8, in blocks of whole lines.
+
+        Parameters
+        ----------
+        size : int
+            The characters to read for each block, which then runs on to the end of the line.
+        """
+        while block := (self.stream.read(size) + self.line()).encode():
+            yield block
 
 
 @contextmanager
 def open_text(source: Source, wanted: tuple[str, ...] = ()) -> Iterator[Text]:
-    """`wanted` names columns that pick the sheet, if the file is a workbook."""
+    """Open a plain, gzipped or zipped text file, or an Excel workbook, as a `Text`.
+
+    Parameters
+    ----------
+    source : Source
+    wanted : tuple of str, default ()
+        Names of columns, which pick the sheet if the file is a workbook.
+
+    Raises
+    ------
+    InputError
+        If the file is unreadable, damaged or not text. This covers reading inside the `with` block too.
+    """
     try:
         with source.path.open("rb") as raw, _unpacked(raw, source, wanted) as content:
             encoding = _encoding(content.read(SNIFFED_BYTES), source)

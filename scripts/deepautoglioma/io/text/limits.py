@@ -31,7 +31,22 @@ def memory_limit() -> int:
 
 
 def check_matrix_size(where: object, rows: int, columns: int) -> None:
-    """Refuse a matrix, in either orientation, that is past the limits or cannot fit in memory."""
+    """Refuse a matrix, in either orientation, that is past the limits or cannot fit in memory.
+
+    Parameters
+    ----------
+    where : object
+        Names the file in messages.
+    rows, columns : int
+        The matrix's size, or an estimate of it.
+
+    Raises
+    ------
+    InputError
+        If it is past the limits.
+    MemoryError
+        If it is within them, but this job has too little memory.
+    """
     size = f"about {rows:,} rows by {columns:,} columns"
     if max(rows, columns) > MAX_FEATURES or min(rows, columns) > MAX_SAMPLES or rows * columns > MAX_VALUES:
         raise InputError(

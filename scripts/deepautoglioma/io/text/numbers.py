@@ -25,15 +25,40 @@ _SPACES = "' \u00a0\u202f"
 
 
 def is_number(cell: str) -> bool:
+    """Whether a cell looks like a number, with either decimal mark and any thousands separators.
+
+    Parameters
+    ----------
+    cell : str
+    """
     return _NUMBER.fullmatch(cell) is not None
 
 
 def is_text(cell: str) -> bool:
+    """Whether a cell is neither a number, an infinity nor a spelling of a missing value.
+
+    Parameters
+    ----------
+    cell : str
+    """
     return not is_number(cell) and cell.lower().lstrip("+-") != "inf" and cell.lower() not in MISSING_NUMBER
 
 
 def decimal_mark(cells: Iterable[str], where: str) -> str:
-    """The point or the comma. Stops where 1,234 or 1.234 could be either a fraction or thousands."""
+    """Infer whether a file's decimal mark is '.' or ','.
+
+    Parameters
+    ----------
+    cells : iterable of str
+        Some of its cells. Those that are not numbers are ignored.
+    where : str
+        Names the file in messages.
+
+    Raises
+    ------
+    InputError
+        If numbers such as 1,234 or 1.234 could be either fractions or thousands.
+    """
     numbers = [cell for cell in cells if is_number(cell)]
     votes = {".": 0, ",": 0}
     unclear: dict[str, str] = {}
@@ -64,7 +89,26 @@ def decimal_mark(cells: Iterable[str], where: str) -> str:
 
 
 def parse_numbers(cells: list[str], mark: str, place: Callable[[int], str]) -> np.ndarray:
-    """Floats, with NaN for missing. `place` says where the cell at a position is, for the message."""
+    """Convert cells of text to numbers, allowing thousands separators.
+
+    Parameters
+    ----------
+    cells : list of str
+    mark : {'.', ','}
+        The decimal mark.
+    place : callable
+        Takes a position in `cells`, and describes where that cell is in the file, for messages.
+
+    Returns
+    -------
+    numpy.ndarray of shape (len(cells),)
+        Float64, with NaN for missing.
+
+    Raises
+    ------
+    InputError
+        If a cell is neither a number nor missing.
+    """
     text = pl.Series(cells, dtype=pl.String)
     numbers = _floats(text, mark)
     odd = numbers.is_null().arg_true()
@@ -81,14 +125,22 @@ def parse_numbers(cells: list[str], mark: str, place: Callable[[int], str]) -> n
 
 
 def parse_column(cells: pd.Series, where: str) -> pd.Series:
-    """A column of text as floats, by its own decimal mark. Its index names each cell, for the message."""
+    """Convert a column of text to floats, inferring its decimal mark. Missing values become NaN.
+
+    Parameters
+    ----------
+    cells : pandas.Series
+        Its index names each cell in messages, as 'line 7' does.
+    where : str
+        Names the file and the column in messages.
+    """
     text = cells.to_numpy(dtype=object, na_value="").tolist()
     numbers = parse_numbers(text, decimal_mark(text, where), lambda at: f"{where}, {cells.index[at]}")
     return pd.Series(numbers, cells.index, name=cells.name)
 
 
 def _floats(text: pl.Series, mark: str) -> pl.Series:
-    """Null for anything but a plain number. Among decimal commas, a point is spoilt so that it fails."""
+    """Null for anything but a plain number. Where the decimal mark is a comma, a point is an error."""
     pointed = text if mark == "." else text.str.replace_many([",", "."], [".", "?"])
     return pointed.cast(pl.Float64, strict=False)
 
@@ -101,7 +153,18 @@ def _without_grouping(text: pl.Series, mark: str) -> pl.Series:
 
 
 def with_decimal_points(cells: pd.Series) -> pd.Series:
-    """A column of text, with points if it holds nothing but numbers that plainly have decimal commas."""
+    """Change decimal commas to points, if a column holds only numbers and the commas are clearly decimal.
+
+    Parameters
+    ----------
+    cells : pandas.Series
+        Text, with NaN for missing.
+
+    Returns
+    -------
+    pandas.Series
+        Still text. Any other column is returned unchanged.
+    """
     known = cells.dropna()
     plainly = any("," in cell and not re.fullmatch(_GROUPED.format(","), cell) for cell in known)
     if plainly and all(re.fullmatch(r"-?\d+(,\d+)?", cell) for cell in known):

@@ -42,13 +42,30 @@ _EXTENSIONS = re.compile(
 
 
 def sample_id(name: str) -> str:
-    """The patient's part of a TCGA barcode; any other name as typed."""
+    """Cut a TCGA barcode down to its patient, such as TCGA-06-0125.
+
+    Parameters
+    ----------
+    name : str
+        A sample's name. If it is not a barcode, it is returned unchanged.
+    """
     match = BARCODE.match(name)
     return f"TCGA-{match[1]}-{match[2]}".upper() if match else name
 
 
 def tissue_of(name: str) -> str | None:
-    """The kind of tissue that a TCGA barcode states, if it is long enough to."""
+    """Read the kind of tissue from the sample type code of a TCGA barcode.
+
+    Parameters
+    ----------
+    name : str
+        A sample's name.
+
+    Returns
+    -------
+    str or None
+        Such as 'primary', 'recurrent' or 'normal'; None if the name has no such code.
+    """
     match = BARCODE.match(name)
     if not match or not match[3]:
         return None
@@ -56,30 +73,70 @@ def tissue_of(name: str) -> str | None:
 
 
 def specimen_id(name: str) -> str:
-    """As `sample_id`, but the `name` of a TCGA normal keeps its code, which tells it from the tumour."""
+    """As `sample_id`, but a TCGA normal keeps its sample type code, which tells it from the tumour.
+
+    Parameters
+    ----------
+    name : str
+        A sample's name. TCGA-06-0125-11A gives TCGA-06-0125-11.
+    """
     match = BARCODE.match(name)
     return f"{sample_id(name)}-{match[3]}" if match and normal_kind(name) else sample_id(name)
 
 
 def normal_kind(name: str) -> str | None:
-    """What a sample is, if its `name` is the barcode of one of TCGA's normal samples."""
+    """Read from a TCGA barcode what kind of normal sample it is.
+
+    Parameters
+    ----------
+    name : str
+        A sample's name.
+
+    Returns
+    -------
+    str or None
+        Such as 'blood' or 'normal tissue'; None for a tumour, and for any other name.
+    """
     match = BARCODE.match(name)
     return _NORMAL_KINDS.get(match[3]) if match else None
 
 
 def source_site(name: str) -> str | None:
-    """The tissue source site in a `name` that is a TCGA barcode."""
+    """Read the code of the tissue source site from a TCGA barcode.
+
+    Parameters
+    ----------
+    name : str
+        A sample's name.
+
+    Returns
+    -------
+    str or None
+        '06' for TCGA-06-0125; None if the name is not a barcode.
+    """
     match = BARCODE.match(name)
     return match[1].upper() if match else None
 
 
 def without_omic(name: str) -> str:
-    """A file's `name` without the words that say what was measured: 'smith_rna' gives 'smith'."""
+    """Remove the words that say what was measured: 'smith_rna' gives 'smith'.
+
+    Parameters
+    ----------
+    name : str
+        The name of a sample or of a file.
+    """
     return re.sub(r"^[\W_]+|[-_.,:; ]+$|(?<=[-_. ])[-_. ]+", "", _OMIC_WORDS.sub("", name))
 
 
 def name_from_file(file_name: str) -> str:
-    """The sample that `file_name` is of. Programs that give every file one name put it in the folder's."""
+    """Derive a sample's name from the name of its file, by removing the extensions.
+
+    Parameters
+    ----------
+    file_name : str
+        May include folders. If it is a program's fixed name, such as quant.sf, the folder's name is used.
+    """
     *folders, name = file_name.split("/")
     stem = _EXTENSIONS.sub("", name) or "".join(folders[-1:]) or file_name
     match = BARCODE.search(stem)
@@ -87,19 +144,37 @@ def name_from_file(file_name: str) -> str:
 
 
 def sample_keys(names: Iterable[str]) -> list[str]:
+    """Make keys for matching samples between files: the `feature_key` of each `sample_id`.
+
+    Parameters
+    ----------
+    names : iterable of str
+    """
     return list(feature_key(map(sample_id, names)))
 
 
 def respelled(ids: Iterable[str], known: Collection[str]) -> list[str]:
-    """Each id in its known spelling, where only case or R's dots differ and no other id could be meant."""
+    """Give ids their known spelling, where only case or punctuation differs and the match is unambiguous.
+
+    Parameters
+    ----------
+    ids : iterable of str
+    known : collection of str
+        The spellings to prefer, such as the clinical table's.
+
+    Returns
+    -------
+    list of str
+        One for each of `ids`, in order; unchanged where there is no such match.
+    """
     ids, known = list(ids), set(known)
-    strangers, unclaimed = list(set(ids) - known), list(known - set(ids))
-    stranger_keys, unclaimed_keys = sample_keys(strangers), sample_keys(unclaimed)
-    spelling = dict(zip(unclaimed_keys, unclaimed, strict=True))
-    counts = Counter(stranger_keys + unclaimed_keys)
+    unknown, unmatched = list(set(ids) - known), list(known - set(ids))
+    unknown_keys, unmatched_keys = sample_keys(unknown), sample_keys(unmatched)
+    spelling = dict(zip(unmatched_keys, unmatched, strict=True))
+    counts = Counter(unknown_keys + unmatched_keys)
     changes = {
         name: spelling[key]
-        for name, key in zip(strangers, stranger_keys, strict=True)
+        for name, key in zip(unknown, unknown_keys, strict=True)
         if key in spelling and counts[key] == 2
     }
     return [changes.get(name, name) for name in ids]
@@ -108,6 +183,15 @@ def respelled(ids: Iterable[str], known: Collection[str]) -> list[str]:
 def nothing_in_common(
     first: object, ours: Iterable[str], second: object, theirs: Iterable[str]
 ) -> InputError:
+    """Build the error for two files that share no patient. The caller raises it.
+
+    Parameters
+    ----------
+    first, second : object
+        Name the two files.
+    ours, theirs : iterable of str
+        The ids in the first and in the second, of which the message shows a few.
+    """
     shown = [listed(sorted(ids), 3) or "none of the chosen tissue" for ids in (ours, theirs)]
     return InputError(
         f"{first} and {second} have no patient in common. The first has {shown[0]}; the second has "

@@ -26,7 +26,27 @@ _ROW_ID = re.compile(r"cg\d{8}|ENSG\d+|TCGA[-.]|\d+(_\w)?_at$", re.IGNORECASE)
 
 
 class Sheet:
-    """An open table. Its first rows can be inspected before the rest is streamed, once."""
+    """An open table. Its first rows can be inspected, and then all rows can be read, once.
+
+    Parameters
+    ----------
+    text : Text
+        The open file, not yet read.
+
+    Attributes
+    ----------
+    separator : str
+    header : list of str
+        The titles of the columns; '' where there is none.
+    header_line : int
+        The number of the header's last line.
+    head : list of Row
+        The first rows of data.
+    comments : list of (int, str)
+        The comment lines that have been read so far, with their numbers.
+    gct : GctSizes or None
+        The stated sizes, if it is a GCT file.
+    """
 
     def __init__(self, text: Text) -> None:
         self.text, self.source = text, text.source
@@ -46,11 +66,7 @@ class Sheet:
         self.comments = [row for row in lines if row[0] < self.header_line and is_comment(row[1])]
         self._take_commented_header([cells for _, cells in rows[at + 1 :]])
         self.head = list(self.rows_of(self._start[self.first_line - 1 :], self.first_line))
-        widths = Counter(len(cells) for _, cells in self.head)
-        ends_filled = any(cells[-1] for _, cells in self.head) or "" in self.header[1:]
-        if widths and widths.most_common(1)[0][0] == len(self.header) + 1:
-            # R leaves out the cell above its row names; otherwise the rows end in a spare separator.
-            self.header = ["", *self.header] if ends_filled else [*self.header, ""]
+        self._widen_short_header()
         # A row may stop after the last column that has a name.
         self._least_width = max((at for at, name in enumerate(self.header, 1) if name), default=0)
 
@@ -70,7 +86,15 @@ class Sheet:
         if whole and _is_data(self.header, later):
             self.header_line, self.header = number, [cells[0].lstrip("# "), *cells[1:]]
 
+    def _widen_short_header(self) -> None:
+        widths = Counter(len(cells) for _, cells in self.head)
+        ends_filled = any(cells[-1] for _, cells in self.head) or "" in self.header[1:]
+        if widths and widths.most_common(1)[0][0] == len(self.header) + 1:
+            # R leaves out the cell above its row names; otherwise the rows end in a spare separator.
+            self.header = ["", *self.header] if ends_filled else [*self.header, ""]
+
     def header_is_data(self) -> bool:
+        """Whether the row that was taken for the header looks like a row of data."""
         return _is_data(self.header, [cells for _, cells in self.head])
 
     def drop_header(self) -> None:
@@ -92,7 +116,15 @@ class Sheet:
             self.header_line, self.head = skipped[-1][0], rows[count:]
 
     def rows_of(self, lines: Iterable[str], first: int) -> Iterator[Row]:
-        """The rows of data in these lines: not blank, a comment, a rule or the header again."""
+        """Yield the rows of data in some lines, skipping blanks, comments, rules and repeats of the header.
+
+        Parameters
+        ----------
+        lines : iterable of str
+            Consecutive lines of the file. Comments among them are added to `comments`.
+        first : int
+            The number of the first of them.
+        """
         for number, line in records(lines, first):
             cells = split(line, self.separator)
             if not any(cells) or cells == self.header or _RULE.fullmatch(cells[0]):
@@ -103,16 +135,34 @@ class Sheet:
             yield number, cells
 
     def rows(self) -> Iterator[Row]:
+        """Iterate over every row of data, including those in `head`."""
         first = self.first_line
         return self.rows_of(chain(self._start[first - 1 :], self.text.lines()), first)
 
     def blocks(self, size: int) -> Iterator[bytes]:
-        """The text after the header as UTF-8, in whole lines."""
+        """Yield the text after the header as UTF-8, in blocks of whole lines.
+
+        Parameters
+        ----------
+        size : int
+            Roughly the characters in each block. The first block is only the lines already inspected.
+        """
         yield "".join(self._start[self.first_line - 1 :]).encode()
         yield from self.text.blocks(size)
 
     def plain_cells(self, text: str) -> pl.Series | None:
-        """Each line's cells, untrimmed, if all are full rows that need none of `rows_of`'s care."""
+        """Split lines quickly, if all are full rows of unquoted ASCII data.
+
+        Parameters
+        ----------
+        text : str
+            Whole lines.
+
+        Returns
+        -------
+        polars.Series or None
+            A list of untrimmed cells for each line; None if the lines need `rows_of`.
+        """
         if self.separator == " " or '"' in text or not text.isascii():
             return None
         lines = pl.Series(text.removesuffix("\n").split("\n"))
@@ -121,10 +171,23 @@ class Sheet:
         return cells if (data & (cells.list.len() == len(self.header))).all() else None
 
     def padded(self, cells: list[str]) -> list[str]:
-        """A row with the empty cells that some programs leave off its end."""
+        """Extend a row to the header's width, since some programs leave off trailing empty cells.
+
+        Parameters
+        ----------
+        cells : list of str
+        """
         return cells + [""] * (len(self.header) - len(cells))
 
     def check_width(self, number: int, cells: list[str]) -> None:
+        """Raise an InputError if a row stops before the last titled column, or has values beyond the header.
+
+        Parameters
+        ----------
+        number : int
+            The row's line, for the message.
+        cells : list of str
+        """
         width = len(self.header)
         if len(cells) >= self._least_width and not any(cells[width:]):
             return
@@ -141,11 +204,25 @@ class Sheet:
 
 @contextmanager
 def open_sheet(source: Source, wanted: tuple[str, ...] = ()) -> Iterator[Sheet]:
+    """Open a user's table as a `Sheet`, for use in a `with` block.
+
+    Parameters
+    ----------
+    source : Source
+    wanted : tuple of str, default ()
+        Names of columns, which pick the sheet if the file is a workbook.
+    """
     with open_text(source, wanted) as text:
         yield Sheet(text)
 
 
 def is_comment(line: str) -> bool:
+    """Whether a line starts with #, ! or ^ (as in GEO's files), or is Excel's 'sep=' line.
+
+    Parameters
+    ----------
+    line : str
+    """
     return _COMMENT.match(line) is not None
 
 
@@ -174,7 +251,7 @@ def _read_start(text: Text) -> list[str]:
 
 
 def _separator(lines: list[str]) -> str:
-    """The first that cuts most of the later lines; decimal commas are why the comma comes late."""
+    """The first separator that splits most lines. The comma is tried late: it may be a decimal mark."""
     later = lines[len(lines) // 2 :]
     for separator in SEPARATORS:
         widths = [len(split(line[:5000], separator)) for line in later]

@@ -14,12 +14,28 @@ from deepautoglioma.source import Source
 
 
 def read_table(source: Source) -> pd.DataFrame:
+    """Read a small table as a data frame of text; see `as_frame`.
+
+    Parameters
+    ----------
+    source : Source
+    """
     with open_sheet(source) as sheet:
         return as_frame(sheet.header, table_rows(sheet))
 
 
 def table_rows(sheet: Sheet) -> list[Row]:
-    """All the rows, each as wide as the header."""
+    """Read all the rows of a small table, each as wide as the header.
+
+    Parameters
+    ----------
+    sheet : Sheet
+
+    Raises
+    ------
+    InputError
+        If the table is too large, or a row has the wrong number of cells.
+    """
     width, rows = len(sheet.header), []
     for row in sheet.rows():
         rows.append(row)
@@ -37,9 +53,20 @@ def table_rows(sheet: Sheet) -> list[Row]:
 
 
 def as_frame(header: list[str], rows: list[Row], unit: str = "line") -> pd.DataFrame:
-    """Text, with NaN for missing, indexed by where each row is in the file, such as 'line 7'.
+    """Put rows into a data frame of text, dropping columns that have no name and no content.
 
-    Columns with no name and no content are dropped.
+    Parameters
+    ----------
+    header : list of str
+    rows : list of Row
+        Each as wide as the header.
+    unit : str, default 'line'
+        What the rows' numbers count: 'column' for a table that was transposed.
+
+    Returns
+    -------
+    pandas.DataFrame
+        NaN for missing. Indexed by where each row is in the file, such as 'line 7'.
     """
     cells = [[np.nan if cell.lower() in MISSING_TEXT else cell for cell in row] for _, row in rows]
     frame = pd.DataFrame(cells, [f"{unit} {number}" for number, _ in rows], _distinct(header), dtype=object)
@@ -47,7 +74,7 @@ def as_frame(header: list[str], rows: list[Row], unit: str = "line") -> pd.DataF
 
 
 def _distinct(header: list[str]) -> list[str]:
-    """A name for each column. Twins differ only in trailing spaces, so asking for one is found ambiguous."""
+    """Make names unique by adding spaces to duplicates, so that asking for one is reported as ambiguous."""
     names = [name or f"column {at}" for at, name in enumerate(header, 1)]
     totals, seen = Counter(names), Counter[str]()
     for at, name in enumerate(names):

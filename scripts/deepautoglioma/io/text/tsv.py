@@ -11,7 +11,16 @@ FORMULA = r"^ *[=+\-@]."
 
 
 def write_tsv(frame: pd.DataFrame, path: Path) -> None:
-    """One header row and no index. Missing values are empty cells; booleans are yes and no."""
+    """Write a tab-separated table with one header row and no index.
+
+    Missing values become empty cells, and booleans yes and no. Float64 is rounded to `SIGNIFICANT_DIGITS`.
+    Text that a spreadsheet would take for a formula gets an apostrophe in front.
+
+    Parameters
+    ----------
+    frame : pandas.DataFrame
+    path : Path
+    """
     header = _as_text(pl.Series([str(name) for name in frame.columns], dtype=pl.String)).fill_null("")
     columns = [_column(values).alias(name) for name, (_, values) in zip(header, frame.items(), strict=True)]
     with Path(path).open("wb") as file:  # Polars cannot open a path that is not UTF-8
@@ -19,7 +28,13 @@ def write_tsv(frame: pd.DataFrame, path: Path) -> None:
 
 
 def as_typed(text: pd.Series) -> pd.Series:
-    """Text read back from one of these tables, without the apostrophe that guarded it."""
+    """Remove the apostrophe that `write_tsv` puts before text that looks like a formula.
+
+    Parameters
+    ----------
+    text : pandas.Series
+        A column of text that was read from a table.
+    """
     return text.str.replace(f"^'(?={FORMULA[1:]})", "", regex=True)
 
 

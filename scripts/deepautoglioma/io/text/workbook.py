@@ -16,7 +16,18 @@ ROWS_COMPARED = 200
 
 
 def workbook_text(file: IO[bytes], source: Source, wanted: tuple[str, ...]) -> str:
-    """The visible sheet that names most of the `wanted` columns; of those, the first with a real table."""
+    """Convert one sheet of an .xlsx workbook to tab-separated text.
+
+    Parameters
+    ----------
+    file : binary file
+        The open workbook.
+    source : Source
+        Names it in messages.
+    wanted : tuple of str
+        Names of columns. The visible sheet that has most of them is read. A tie goes to the first sheet that
+        is at least half as full as the fullest, so that a cover sheet is skipped.
+    """
     import openpyxl
 
     if sum(member.file_size for member in zipfile.ZipFile(file).infolist()) > MAX_WORKBOOK_BYTES:
