@@ -17,11 +17,11 @@ def calls(model, right_of_100):
 
 
 @pytest.mark.parametrize(
-    ("rival", "verdict"), [(69, "within noise"), (20, "pipeline better"), (100, "pipeline worse")]
+    ("baseline", "verdict"), [(69, "within noise"), (20, "pipeline better"), (100, "pipeline worse")]
 )
-def test_the_same_lead_in_every_fold_convinces_only_if_it_is_large(rival, verdict):
+def test_the_same_lead_in_every_fold_convinces_only_if_it_is_large(baseline, verdict):
     records = pd.concat(
-        [calls("pipeline", 65 if rival == 100 else 70), calls("ridge", rival)], ignore_index=True
+        [calls("pipeline", 65 if baseline == 100 else 70), calls("ridge", baseline)], ignore_index=True
     )
     metrics = metrics_table(records, "classification", ["a", "b"])
     assert comparisons_table(records, metrics, "classification")["verdict"].tolist() == [verdict]

@@ -28,23 +28,37 @@ MODEL_COLUMNS = ["model", "c_index", "low", "high", "gain", "gain_low", "gain_hi
 STRATA_COLUMNS = ["covariate", "level", "patients", "deaths", "c_index", "low", "high", "c_index_subtypes"]
 CLINICAL = "clinical"
 ALL_LEVELS = "(within each)"
-BANDS = 5
+QUANTILE_GROUPS = 5
 
 
 @dataclass(frozen=True)
 class Adjusted:
-    """A Cox model of the covariates with the subtype, or with the risk score."""
+    """A Cox model of the covariates together with the subtype, or with the risk score.
+
+    Attributes
+    ----------
+    regression : Regression
+    p : float
+        Of the likelihood-ratio test against the covariates alone; NaN if they determine the added term.
+    """
 
     regression: Regression
     p: float
-    """The likelihood-ratio test against the covariates alone; NaN if they determine what was added."""
 
 
 def associations(data: HeldOut) -> pd.DataFrame:
-    """Each covariate against the subtypes, in the patients for whom it is known.
+    """Test each covariate against the subtypes, in the patients for whom it is known.
 
-    `agreement` is the share of patients whose subtype the covariate gives away (a measurement through its
-    fifths), and `log_rank_p_within` asks whether the subtypes still differ in survival within its groups.
+    Parameters
+    ----------
+    data : HeldOut
+
+    Returns
+    -------
+    pandas.DataFrame
+        `TEST_COLUMNS`, a row for each covariate. `agreement` is the share of patients whose subtype the
+        covariate predicts, and `lambda` is Goodman and Kruskal's. `log_rank_p_within` tests the subtypes'
+        survival, stratified by the covariate. For these three a measurement is cut into quintiles.
     """
     rows = []
     for name in data.covariates:
@@ -67,7 +81,18 @@ def associations(data: HeldOut) -> pd.DataFrame:
 
 
 def counts(data: HeldOut) -> pd.DataFrame:
-    """For each subtype, the share of its patients in each group of a covariate, or a measurement's median."""
+    """Tabulate each covariate within each subtype.
+
+    Parameters
+    ----------
+    data : HeldOut
+
+    Returns
+    -------
+    pandas.DataFrame
+        `COUNT_COLUMNS`. `value` is the share of the subtype's patients at that level, or a measurement's
+        median.
+    """
     rows = []
     for name in data.covariates:
         for subtype, values in data.values(name, data.calls).dropna().groupby(data.calls["subtype"]):
@@ -80,7 +105,17 @@ def counts(data: HeldOut) -> pd.DataFrame:
 
 
 def adjusted_models(data: HeldOut) -> dict[str, Adjusted]:
-    """For the subtype and the risk score, a multivariate Cox model of the held-out patients."""
+    """Fit multivariate Cox models to the held-out patients who have survival and every covariate.
+
+    Parameters
+    ----------
+    data : HeldOut
+
+    Returns
+    -------
+    dict of str to Adjusted
+        Under "subtype" and, if the model has a risk score, "risk".
+    """
     calls = data.complete(data.calls)
     time, event, variables = calls["time"].to_numpy(), calls["event"].to_numpy(), data.variables(calls)
     clinical = regress(variables[data.covariates], time, event)
@@ -94,7 +129,14 @@ def adjusted_models(data: HeldOut) -> dict[str, Adjusted]:
 
 
 def cox_table(data: HeldOut, models: dict[str, Adjusted]) -> pd.DataFrame:
-    """The subtypes' own hazard ratios, then the adjusted models'."""
+    """Tabulate the subtypes' unadjusted hazard ratios, then those of the adjusted models.
+
+    Parameters
+    ----------
+    data : HeldOut
+    models : dict of str to Adjusted
+        From `adjusted_models`.
+    """
     calls = data.complete(data.calls)
     column, outcome = data.omic_variables["subtype"], (calls["time"].to_numpy(), calls["event"].to_numpy())
     alone = regress(data.variables(calls)[[column]], *outcome, {column: design_effect(data.cross_validated)})
@@ -106,11 +148,20 @@ def cox_table(data: HeldOut, models: dict[str, Adjusted]) -> pd.DataFrame:
 
 
 def compare_models(data: HeldOut) -> pd.DataFrame:
-    """Each model's held-out C-index, and its paired gain over the clinical model.
+    """Score the clinical, omic and combined models by held-out C-index, with each one's gain.
 
-    The risk score and the survival subtypes are scored as they are, in every patient, so their figures are
-    those of `evaluate` or `predict`. Fitting them could turn a wrong order the right way round. The other
-    models, and all gains, are of the patients with every covariate.
+    The risk score and the survival subtypes are scored as they are, in every patient, so their figures
+    match those of `evaluate` or `predict`. Refitting them could hide a reversed order of risk. The other
+    models, and all gains, use the patients with every covariate.
+
+    Parameters
+    ----------
+    data : HeldOut
+
+    Returns
+    -------
+    pandas.DataFrame
+        `MODEL_COLUMNS`. The gain is the paired difference from the model of all covariates.
     """
     models = {f"{name} alone": [name] for name in data.covariates if len(data.covariates) > 1}
     models |= {CLINICAL: data.covariates} | {added: [column] for added, column in data.omic_variables.items()}
@@ -154,7 +205,20 @@ def _risks_in_folds(data: HeldOut, models: dict[str, list[str]]) -> dict[str, pd
 
 
 def within_strata(data: HeldOut) -> pd.DataFrame:
-    """The risk score's C-index among patients who share a covariate's group, and a fold."""
+    """Compute the C-index within each level of each categorical covariate.
+
+    Only patients of the same level and fold are paired. A level with under `FEW_DEATHS` deaths gets NaN.
+
+    Parameters
+    ----------
+    data : HeldOut
+        Of a model with a risk score.
+
+    Returns
+    -------
+    pandas.DataFrame
+        `STRATA_COLUMNS`. The level `ALL_LEVELS` pools the pairs of a covariate's levels.
+    """
     rows = []
     for name in data.covariates:
         calls = data.calls[data.values(name, data.calls).notna() & data.calls["time"].notna()]
@@ -175,5 +239,5 @@ def within_strata(data: HeldOut) -> pd.DataFrame:
 
 def _groups(values: pd.Series) -> np.ndarray:
     if is_measurement(values):
-        return np.searchsorted(values.quantile(np.arange(1, BANDS) / BANDS), values)
+        return np.searchsorted(values.quantile(np.arange(1, QUANTILE_GROUPS) / QUANTILE_GROUPS), values)
     return pd.factorize(values)[0]

@@ -23,18 +23,41 @@ FEWEST_PATIENTS = 10
 
 @dataclass(frozen=True)
 class Promoters:
-    """Genes with both measurements, in the patients who have both omics and a subtype."""
+    """Promoter methylation beside expression, in the patients who have both omics and a subtype.
+
+    Attributes
+    ----------
+    genes : pandas.Index
+    cpgs : array of shape (genes,)
+        How many CpGs each promoter's mean is taken over.
+    methylation, expression : arrays of shape (patients, genes)
+    subtypes : array of shape (patients,)
+    """
 
     genes: pd.Index
     cpgs: np.ndarray
     methylation: np.ndarray
     expression: np.ndarray
-    """Both patients × genes."""
     subtypes: np.ndarray
 
 
 def promoters(state: State, pair: Pair | None, subtypes: np.ndarray) -> Promoters | None:
-    """The mean beta of each gene's promoter beside its expression. None if nothing links the two omics."""
+    """Gather each gene's mean promoter beta and its expression, from one sample of each patient.
+
+    Parameters
+    ----------
+    state : State
+        The cohort after the model's steps, with both omics.
+    pair : Pair or None
+        The model's fitted step. Without one, gene-level methylation is matched to expression by name.
+    subtypes : array of shape (samples,)
+        Missing where a sample has none.
+
+    Returns
+    -------
+    Promoters or None
+        None if no methylation feature is linked to a measured gene.
+    """
     pairs = state.pairs if pair else Pair().fit(state, np.random.default_rng(0)).pairs_
     if pairs is None or not len(pairs):
         return None
@@ -43,17 +66,32 @@ def promoters(state: State, pair: Pair | None, subtypes: np.ndarray) -> Promoter
     genes = expression.features[columns]
     betas = Pair(links={"cpg": pairs[:, 1], "gene": gene, "genes": genes}).promoter_means(methylation)
     # A feature that `pair` averaged stands for several CpGs.
-    behind = np.ones(len(methylation.features), dtype=np.intp)
+    per_feature = np.ones(len(methylation.features), dtype=np.intp)
     if pair and pair.links and pair.averaged_:
-        behind = np.bincount(pair.links["gene"])
-    cpgs = np.bincount(gene, behind[pairs[:, 1]]).astype(int)
+        per_feature = np.bincount(pair.links["gene"])
+    cpgs = np.bincount(gene, per_feature[pairs[:, 1]]).astype(int)
     repeat_of_patient = state.samples["patient"].where(state.paired).duplicated().to_numpy()
     used = state.paired & pd.notna(subtypes) & ~repeat_of_patient
     return Promoters(genes, cpgs, betas[used], expression.take(columns)[used], subtypes[used].astype(str))
 
 
 def find_drivers(data: Promoters, correlation: float, alpha: float) -> pd.DataFrame:
-    """A row for every gene: drivers first, and the most negative correlation first within each part."""
+    """Find genes whose promoter methylation opposes their expression and differs between subtypes.
+
+    Parameters
+    ----------
+    data : Promoters
+    correlation : float
+        A driver's Spearman correlation of methylation with expression is below this.
+    alpha : float
+        A driver's unadjusted p, in a rank test of methylation between subtypes, is below this.
+
+    Returns
+    -------
+    pandas.DataFrame
+        `COLUMNS` and each subtype's mean beta, for every gene, indexed by its position in `data`. Drivers
+        come first, and within each part the most negative correlation.
+    """
 
     def test(genes: np.ndarray) -> np.ndarray:
         betas, levels = data.methylation[:, genes], data.expression[:, genes]
@@ -82,6 +120,14 @@ def find_drivers(data: Promoters, correlation: float, alpha: float) -> pd.DataFr
 
 
 def mixtures_of(data: Promoters, genes: np.ndarray) -> Mixtures:
+    """Fit a mixture of beta distributions to the promoter methylation of each given gene.
+
+    Parameters
+    ----------
+    data : Promoters
+    genes : array of int
+        Positions in `data.genes`; may be empty.
+    """
     if not len(genes):
         return Mixtures(*np.empty((3, 0, MAX_STATES)))
     fits = in_threads(lambda block: fit_beta_mixtures(data.methylation[:, block].T), _in_blocks(genes))
@@ -91,14 +137,14 @@ def mixtures_of(data: Promoters, genes: np.ndarray) -> Mixtures:
 def _states(data: Promoters, genes: np.ndarray) -> pd.DataFrame:
     mixtures = mixtures_of(data, genes)
 
-    def spelled(rows: np.ndarray) -> list[str]:
+    def formatted(rows: np.ndarray) -> list[str]:
         return [" | ".join(f"{value:.2f}" for value in row if not np.isnan(value)) for row in rows]
 
     return pd.DataFrame(
         {
             "states": pd.array(mixtures.n_states, dtype="Int64"),
-            "state_betas": spelled(mixtures.mean),
-            "state_shares": spelled(mixtures.share),
+            "state_betas": formatted(mixtures.mean),
+            "state_shares": formatted(mixtures.share),
         },
         index=genes,
     )

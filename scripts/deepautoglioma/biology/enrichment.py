@@ -20,7 +20,7 @@ SEPARATOR = ", "
 def enrich(
     genes: pd.DataFrame, gene_sets: Mapping[str, Sequence[str]], min_size: int, max_size: int
 ) -> pd.DataFrame:
-    """A row for each set, most enriched first.
+    """Test each gene set for over-representation of the selected genes; the smallest p comes first.
 
     Parameters
     ----------
@@ -61,10 +61,15 @@ def enrich(
 
 
 def background(genes: pd.DataFrame, gene_sets: Mapping[str, Sequence[str]]) -> pd.DataFrame:
-    """The genes that are in any set, each once. The parameters are those of `enrich`.
+    """Return the genes that are in any gene set, each once: the universe of the test.
 
-    Well-studied genes are both annotated and selected more often, so against all genes every set would
-    look enriched.
+    Well-studied genes are both annotated and selected more often, so against all genes every set would look
+    enriched.
+
+    Parameters
+    ----------
+    genes, gene_sets
+        As for `enrich`.
     """
     distinct = genes.groupby(feature_key(genes["gene"])).agg(
         {"gene": "first", "selected": "any", "features": "max"}
@@ -73,7 +78,18 @@ def background(genes: pd.DataFrame, gene_sets: Mapping[str, Sequence[str]]) -> p
 
 
 def links(enriched: pd.DataFrame) -> pd.DataFrame:
-    """Pairs of these sets that owe their enrichment largely to the same chosen genes."""
+    """Find the pairs of gene sets whose selected genes overlap by `LEAST_JACCARD` or more.
+
+    Parameters
+    ----------
+    enriched : pandas.DataFrame
+        Rows of the table from `enrich`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        `LINK_COLUMNS`: the edges of an enrichment map.
+    """
     chosen = {row.gene_set: set(row.genes.split(SEPARATOR)) for row in enriched.itertuples()}
     pairs = []
     for one, other in combinations(chosen, 2):

@@ -8,7 +8,7 @@ import pandas as pd
 from deepautoglioma.evaluation.records import first_tests, is_cross_validated, one_per_patient, rank_of
 from deepautoglioma.evaluation.splits import make_splits
 
-OWN_FOLDS, OWN_REPEATS = 5, 10
+EXTERNAL_FOLDS, EXTERNAL_REPEATS = 5, 10
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class HeldOut:
 
     @property
     def cross_validated(self) -> bool:
-        """Whether these patients' outcomes shaped each other's calls."""
+        """Whether the calls come from several folds, whose patients trained each other's models."""
         return is_cross_validated(self.tested)
 
     @property
@@ -47,23 +47,45 @@ class HeldOut:
 
     @property
     def covariates(self) -> list[str]:
+        """The names of the covariates."""
         return list(self.clinical)
 
     @property
     def omic_variables(self) -> dict[str, str]:
-        """The subtype and, if the model has one, the risk: their columns in `variables`."""
+        """The column of `variables` for "subtype" and, if the model has a risk score, for "risk"."""
         names = ["subtype", "risk"] if self.calls["risk"].notna().all() else ["subtype"]
         return {name: f"{name} (model)" if name in self.clinical else name for name in names}
 
     def values(self, covariate: str, rows: pd.DataFrame) -> pd.Series:
+        """Return one covariate's value for each row, with the rows' index.
+
+        Parameters
+        ----------
+        covariate : str
+        rows : pandas.DataFrame
+            Rows of `calls`, `tested` or `folds`.
+        """
         return self.clinical[covariate].loc[rows["sample"]].set_axis(rows.index)
 
     def variables(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Return the covariates and the `omic_variables` for each row, with the rows' index.
+
+        Parameters
+        ----------
+        rows : pandas.DataFrame
+            Rows of `calls`, `tested` or `folds`.
+        """
         own = {column: rows[name] for name, column in self.omic_variables.items()}
         return self.clinical.loc[rows["sample"]].set_axis(rows.index).join(pd.DataFrame(own))
 
     def complete(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """The rows with survival and every covariate, so that all models are of the same patients."""
+        """Keep the complete cases: the rows with survival and every variable.
+
+        Parameters
+        ----------
+        rows : pandas.DataFrame
+            Rows of `calls`, `tested` or `folds`.
+        """
         return rows[rows["time"].notna() & self.variables(rows).notna().all(axis=1)]
 
 
@@ -99,7 +121,9 @@ def _from_predictions(rows: pd.DataFrame, clinical: pd.DataFrame) -> HeldOut:
         repeat=0, fold=0, risk=_standardised(rows["risk"], rows["risk"].mean(), rows["risk"].std())
     )
     usable = clinical.loc[rows["sample"]].notna().all(axis=1).to_numpy()
-    splits = make_splits(rows["patient"], rows["event"].where(usable), "cv", OWN_FOLDS, OWN_REPEATS, seed=0)
+    splits = make_splits(
+        rows["patient"], rows["event"].where(usable), "cv", EXTERNAL_FOLDS, EXTERNAL_REPEATS, seed=0
+    )
     folds = [
         rows.iloc[part].assign(repeat=split.repeat, fold=split.fold, role=role)
         for split in splits

@@ -4,18 +4,24 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.biology.covariates import ALL_LEVELS, CLINICAL, Adjusted
+from deepautoglioma.evaluation.thresholds import ALPHA
 from deepautoglioma.names import listed
 
-ALPHA = 0.05
-REPEATS = 0.7
-"""The Goodman-Kruskal lambda from which a covariate is said to give the subtype away."""
+REDUNDANT_LAMBDA = 0.7
+"""The Goodman-Kruskal lambda from which a covariate is said to predict the subtype."""
 DEATHS_PER_TERM = 10
-ADDED = {"subtype": "subtype", "risk": "risk score"}
+OMIC_TERMS = {"subtype": "subtype", "risk": "risk score"}
 
 
-def repeated(tests: pd.DataFrame) -> list[str]:
-    """A warning if one covariate gives the subtypes away."""
-    close = tests[(tests["lambda"] >= REPEATS) & (tests["p"] < ALPHA)]
+def redundancy_warning(tests: pd.DataFrame) -> list[str]:
+    """Return a warning if one covariate largely predicts the subtypes; otherwise an empty list.
+
+    Parameters
+    ----------
+    tests : pandas.DataFrame
+        From `covariates.associations`.
+    """
+    close = tests[(tests["lambda"] >= REDUNDANT_LAMBDA) & (tests["p"] < ALPHA)]
     if close.empty:
         return []
     best = close.loc[close["lambda"].idxmax()]
@@ -30,6 +36,13 @@ def repeated(tests: pd.DataFrame) -> list[str]:
 
 
 def associated(tests: pd.DataFrame) -> str:
+    """Name the covariates that differ between the subtypes at a false discovery rate of `ALPHA`.
+
+    Parameters
+    ----------
+    tests : pandas.DataFrame
+        From `covariates.associations`.
+    """
     found = tests.loc[tests["fdr"] < ALPHA, "covariate"]
     if found.empty:
         return f"No covariate differs between the subtypes at a false discovery rate of {ALPHA}."
@@ -37,6 +50,16 @@ def associated(tests: pd.DataFrame) -> str:
 
 
 def gains(models: pd.DataFrame, covariates: list[str], patients: int) -> list[str]:
+    """Say what the subtype and the risk score add to the clinical model's C-index, if it has one.
+
+    Parameters
+    ----------
+    models : pandas.DataFrame
+        From `covariates.compare_models`.
+    covariates : list of str
+    patients : int
+        How many have survival and every covariate.
+    """
     rows = models.set_index("model").dropna(subset="c_index")
     if CLINICAL not in rows.index:
         return []
@@ -44,7 +67,7 @@ def gains(models: pd.DataFrame, covariates: list[str], patients: int) -> list[st
         f"In the {patients:,} patients with every covariate ({listed(covariates, 6)}), those alone give a "
         f"held-out C-index of {rows.loc[CLINICAL, 'c_index']:.3f}."
     )
-    for added, name in ADDED.items():
+    for added, name in OMIC_TERMS.items():
         if (model := f"{CLINICAL} + {added}") in rows.index:
             text += f" Adding the {name} gives {rows.loc[model, 'c_index']:.3f}: {_gain(rows.loc[model])}."
     return [text]
@@ -58,14 +81,23 @@ def _gain(model: pd.Series) -> str:
 
 
 def adjusted(models: dict[str, Adjusted], deaths: int) -> list[str]:
+    """Say whether the omic terms stay prognostic after adjustment, and whether hazards are proportional.
+
+    Parameters
+    ----------
+    models : dict of str to Adjusted
+        From `covariates.adjusted_models`.
+    deaths : int
+        Among the patients in those models. Under `DEATHS_PER_TERM` for each term adds a caution.
+    """
     sentences = []
     for added, model in models.items():
         if np.isnan(model.p):
-            sentences.append(f"The {ADDED[added]} holds no information beyond the covariates.")
+            sentences.append(f"The {OMIC_TERMS[added]} holds no information beyond the covariates.")
         else:
             verdict = "is still" if model.p < ALPHA else "is not clearly"
             sentences.append(
-                f"Allowing for the covariates, the {ADDED[added]} {verdict} related to survival "
+                f"Allowing for the covariates, the {OMIC_TERMS[added]} {verdict} related to survival "
                 f"(likelihood-ratio {_p(model.p)})."
             )
     if (terms := max(model.regression.df for model in models.values())) * DEATHS_PER_TERM > deaths:
@@ -76,21 +108,28 @@ def adjusted(models: dict[str, Adjusted], deaths: int) -> list[str]:
 def _proportional(models: dict[str, Adjusted]) -> str:
     terms = pd.concat([model.regression.terms for model in models.values()])
     overall = " and ".join(
-        f"{_p(model.regression.proportional_p)} with the {ADDED[added]}"
+        f"{_p(model.regression.proportional_p)} with the {OMIC_TERMS[added]}"
         for added, model in models.items()
         if not np.isnan(model.regression.proportional_p)
     )
     if not overall:
         return "Proportional hazards could not be checked."
-    if len(drifting := terms.loc[terms["proportional_p"] < ALPHA, "variable"].unique()):
+    if len(varying := terms.loc[terms["proportional_p"] < ALPHA, "variable"].unique()):
         return (
-            f"Hazards may not be proportional for {listed(drifting, 10)}: read those ratios as averages over "
+            f"Hazards may not be proportional for {listed(varying, 10)}: read those ratios as averages over "
             f"follow-up (overall {overall})."
         )
     return f"No variable departs clearly from proportional hazards (overall {overall})."
 
 
 def within(strata: pd.DataFrame) -> list[str]:
+    """State the risk score's C-index stratified by each covariate; an empty list if there is none.
+
+    Parameters
+    ----------
+    strata : pandas.DataFrame
+        From `covariates.within_strata`.
+    """
     pooled = strata[(strata["level"] == ALL_LEVELS) & strata["c_index"].notna()]
     scores = [
         f"{row.c_index:.2f} ({row.low:.2f}–{row.high:.2f}) for the same {listed([row.covariate])}"

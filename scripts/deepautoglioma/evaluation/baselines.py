@@ -19,7 +19,7 @@ def without_omics(
     """Each baseline's records of one test set.
 
     The clinical model learns from and scores only patients with every covariate: filling in the gaps
-    would handicap it, and so flatter the omics.
+    would weaken it, and so flatter the omics.
 
     Parameters
     ----------

@@ -15,7 +15,7 @@ CALIBRATION_NOISE = "calibration_noise"
 
 
 def class_metrics(records: pd.DataFrame, classes: Sequence[str], per_class: bool) -> pd.DataFrame:
-    """`metric value low high` of one model: pooled over the folds of each repeat, then averaged.
+    """Score one classifier, pooling the folds of each repeat and then averaging the repeats.
 
     The interval is a Bayesian bootstrap of patients, who keep their weight in every repeat. Counts get
     Jeffreys' prior, so that 30 right of 30 is not reported as certainty.
@@ -28,6 +28,11 @@ def class_metrics(records: pd.DataFrame, classes: Sequence[str], per_class: bool
         The subtypes that the model can name.
     per_class : bool
         Whether to add the rows of each class.
+
+    Returns
+    -------
+    pandas.DataFrame
+        With `metric`, `value`, `low` and `high`.
     """
     random = np.random.default_rng(0)
     patient, patients = pd.factorize(records["patient"], sort=True)
@@ -41,14 +46,14 @@ def class_metrics(records: pd.DataFrame, classes: Sequence[str], per_class: bool
     draws = repeats.groupby(level=0).mean().dropna(axis="columns")
     value, (low, high) = draws.iloc[0], np.quantile(draws.iloc[1:], [0.025, 0.975], axis=0)
     table = pd.DataFrame({"value": value, "low": np.minimum(low, value), "high": np.maximum(high, value)})
-    # Noise can only add to a calibration error, so its own draws would never reach down to the truth.
+    # Resampling biases a calibration error upwards, so its interval is the estimate give or take the noise.
     error, noise = value["calibration_error"], draws[CALIBRATION_NOISE].quantile(0.95)
     table.loc["calibration_error", ["low", "high"]] = max(error - noise, 0), min(error + noise, 1)
     return table.drop(CALIBRATION_NOISE).reset_index(names="metric")
 
 
 def _prior(pseudo_count: float) -> scores.Prior:
-    """Leaves the plain weighting alone. Seeded alike for every repeat, so that averaging cannot narrow it."""
+    """Adds random pseudo-counts to each draw: the same in all repeats, or they would average out."""
     random = np.random.default_rng(1)
     return lambda counts: np.concatenate(
         [counts[:1], counts[1:] + random.gamma(pseudo_count, size=counts[1:].shape)]
@@ -58,7 +63,7 @@ def _prior(pseudo_count: float) -> scores.Prior:
 def _draws(
     records: pd.DataFrame, classes: Sequence[str], weights: np.ndarray, per_class: bool
 ) -> pd.DataFrame:
-    """Weightings × metrics. The first weighting is the plain one."""
+    """A row for each row of `weights`, a column for each metric. The first row is the point estimate."""
     truth, probabilities = pd.Index(classes).get_indexer(records["truth"]), probabilities_of(records, classes)
     likeliest = probabilities.argmax(axis=1)
     right, called = likeliest == truth, records["called"].to_numpy(dtype=bool)

@@ -11,7 +11,7 @@ from deepautoglioma.commands.values import convert
 from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation import grid
 from deepautoglioma.evaluation.splits import Split, make_splits, strata_of
-from deepautoglioma.evaluation.variants import default_comparisons, obstacle
+from deepautoglioma.evaluation.variants import default_comparisons, why_inapplicable
 from deepautoglioma.io.clinical.covariates import typed_covariates
 from deepautoglioma.model import Model
 from deepautoglioma.presets import PROTOCOLS
@@ -22,6 +22,25 @@ FEWEST_DEATHS = 3
 
 @dataclass(frozen=True)
 class Design:
+    """The settings of an evaluation. Build one with `Design.of`, which checks them.
+
+    Attributes
+    ----------
+    protocol : {"cv", "holdout", "splits"}, default "cv"
+        K-fold cross-validation; the same on 70% of the patients, with the other 30% as a hold-out set; or
+        `folds` random 60/40 splits.
+    folds : int, default 10
+        0 skips evaluation.
+    repeats : int, default 1
+        How many times the patients are split anew.
+    covariates : list of str, default empty
+        The columns of the clinical baseline.
+    compare : list of str, default empty
+        Further comparisons, from `commands.evaluation.COMPARISONS`.
+    grid : str, default ""
+        Settings to search in inner folds, written as for `grid.candidates`.
+    """
+
     protocol: str = "cv"
     folds: int = 10
     repeats: int = 1
@@ -64,9 +83,24 @@ class Design:
         return "splits" if self.protocol == "splits" else "cv"
 
     def possible_comparisons(self, model: Model) -> list[str]:
-        return [name for name in dict.fromkeys(self.compare) if not obstacle(model, name)]
+        """Return the names in `compare` that apply to a model, each once.
+
+        Parameters
+        ----------
+        model : Model
+            Fitted.
+        """
+        return [name for name in dict.fromkeys(self.compare) if not why_inapplicable(model, name)]
 
     def splits(self, model: Model, cohort: Cohort) -> list[Split]:
+        """Split a cohort's patients into training and test sets; none for 0 folds.
+
+        Parameters
+        ----------
+        model : Model
+            Its task chooses the strata, and its seed the shuffle.
+        cohort : Cohort
+        """
         if self.folds == 0:
             return []
         strata = strata_of(cohort.samples, cohort.paired, model.task)
@@ -75,7 +109,15 @@ class Design:
         )
 
     def check(self, model: Model, cohort: Cohort, name: str) -> None:
-        """Refuse a cohort, called `name`, that these folds cannot score."""
+        """Raise InputError if the grid is invalid, or if these folds cannot score the cohort.
+
+        Parameters
+        ----------
+        model : Model
+        cohort : Cohort
+        name : str
+            What messages call the cohort.
+        """
         grid.candidates(self.grid, model)
         if self.folds == 0:
             return

@@ -22,20 +22,21 @@ CANNOT_TELL = (
     "The scores hold only if none did."
 )
 TIME_FACTORS = {True: 15.0, False: 4.0}
-"""How many times shorter or longer than expected survival may be, on another platform and on the same one."""
+"""The factor by which survival may differ from the expected, by whether the platform is another one."""
 FEWEST_DEATHS_FOR_UNIT = 5
 
 
 def score_predictions(model: Model, prediction: Prediction, cohort: Cohort) -> Result:
-    """Evaluate's metrics and figures for the new patients whose outcome is known, called or merely in doubt.
+    """Score the predictions for new patients whose outcome is known, as `evaluate` scores a fold.
 
-    Samples that were not recognised, or that trained the model, are left out and counted.
+    Low-confidence predictions are scored too. Samples that were not recognised, or that trained the model,
+    are left out and counted.
 
     Parameters
     ----------
     model : Model
     prediction : Prediction
-        The model's, of every sample of the cohort.
+        The model's prediction for every sample of the cohort.
     cohort : Cohort
 
     Returns
@@ -85,14 +86,15 @@ def trained_the_model(model: Model, prediction: Prediction) -> np.ndarray:
     return np.isin(state.patients, state.patients[found])
 
 
-def time_scale_doubt(records: pd.DataFrame, prediction: Prediction) -> str:
-    """A sentence if these survival times seem not to be in the unit that they were read in; else empty.
+def time_unit_warning(records: pd.DataFrame, prediction: Prediction) -> str:
+    """Return a warning if the survival times seem to have been read in the wrong unit; otherwise "".
 
     Parameters
     ----------
-    records : DataFrame
-        The patients to score, indexed by their number in the prediction.
+    records : pandas.DataFrame
+        The patients to score, indexed by their position in the prediction.
     prediction : Prediction
+        Of a model with a risk score.
     """
     assert prediction.risk_step
     deaths, level = records["event"].sum(), prediction.risk_step.level
@@ -163,15 +165,17 @@ def _score_survival(result: Result, records: pd.DataFrame, prediction: Predictio
             "Survival was not scored: that needs two or more patients with a survival time."
         )
         return
-    chances = records.filter(regex=f"^{SURVIVAL_PREFIX}").columns
-    doubt = time_scale_doubt(records, prediction)
-    levelled = records[[prediction.levels[sample] is not None for sample in records.index]]
-    has_chances = len(levelled) > len(records) / 2
-    metrics = metrics_table(records.drop(columns=chances), "prognosis", prediction.classes)
-    if has_chances and not doubt:
-        # Of two platforms, one may have been followed for less long.
+    predicted = records.filter(regex=f"^{SURVIVAL_PREFIX}").columns
+    warning = time_unit_warning(records, prediction)
+    calibrated = records[[prediction.levels[sample] is not None for sample in records.index]]
+    has_survival = len(calibrated) > len(records) / 2
+    metrics = metrics_table(records.drop(columns=predicted), "prognosis", prediction.classes)
+    if has_survival and not warning:
+        # Drop the times that lie beyond the follow-up of any one platform.
         timed = metrics_table(
-            levelled.drop(columns=chances[levelled[chances].isna().any()]), "prognosis", prediction.classes
+            calibrated.drop(columns=predicted[calibrated[predicted].isna().any()]),
+            "prognosis",
+            prediction.classes,
         )
         metrics = pd.concat([metrics, timed[timed["metric"].str.fullmatch("brier_.*y")]], ignore_index=True)
     result.headline += findings.survival_sentences(
@@ -188,15 +192,15 @@ def _score_survival(result: Result, records: pd.DataFrame, prediction: Predictio
         "Survival was drawn by Kaplan-Meier [@kaplan1958]. Intervals for the C-index [@harrell1982] and the "
         "Brier scores [@graf1999] are from the infinitesimal jackknife over patients."
     )
-    if doubt:
-        result.headline.insert(0, doubt)
-    elif not has_chances:
+    if warning:
+        result.headline.insert(0, warning)
+    elif not has_survival:
         withheld = prediction.for_scoring().survival_table().loc[records.index]
         subject = "At the level of its training platform, the model would have predicted"
         add_calibration(result, records.assign(**withheld), subject)
-    elif len(levelled) < len(records):
-        subject = f"For the {len(levelled):,} patients who get chances of survival"
-        add_calibration(result, levelled, f"{subject}, the model predicted")
+    elif len(calibrated) < len(records):
+        subject = f"For the {len(calibrated):,} patients who get chances of survival"
+        add_calibration(result, calibrated, f"{subject}, the model predicted")
         result.summary.append(f"{subject}, and for no others, there are Brier scores at fixed times.")
     else:
         add_calibration(result, records)

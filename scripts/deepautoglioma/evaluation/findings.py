@@ -6,15 +6,14 @@ import pandas as pd
 
 from deepautoglioma.evaluation.metrics import scores_of
 from deepautoglioma.evaluation.records import PIPELINE, first_tests, is_cross_validated, probabilities_of
-from deepautoglioma.evaluation.survival_metrics import curves_test, drawn
+from deepautoglioma.evaluation.survival_metrics import curve_rows, curves_test
+from deepautoglioma.evaluation.thresholds import ALPHA, DEATHS_FOR_PRECISION
 from deepautoglioma.figures import scores as score_figures
 from deepautoglioma.figures import style
 from deepautoglioma.figures.survival import kaplan_meier
 from deepautoglioma.result import Picture, Table
 from deepautoglioma.stats.intervals import design_effect
 
-ALPHA = 0.05
-FEW_DEATHS = 30
 CLASS_COLUMNS = {
     "sensitivity": "sensitivity",
     "specificity": "specificity",
@@ -24,13 +23,30 @@ CLASS_COLUMNS = {
 
 
 def with_interval(score: pd.Series, form: str = ".3f") -> str:
+    """Format a score with its 95% interval, or alone if it has none.
+
+    Parameters
+    ----------
+    score : pandas.Series
+        With `value`, `low` and `high`.
+    form : str, default ".3f"
+        The format specification of each number.
+    """
     if pd.isna(score["low"]):
         return f"{score['value']:{form}}"
     return f"{score['value']:{form}} (95% interval {score['low']:{form}} to {score['high']:{form}})"
 
 
 def accuracy_sentences(scores: pd.DataFrame, patients: str) -> list[str]:
-    """`patients` says who was scored, as in '90 held-out patients'."""
+    """State the accuracy, the share of patients who got a call, and the accuracy of those calls.
+
+    Parameters
+    ----------
+    scores : pandas.DataFrame
+        From `scores_of`.
+    patients : str
+        Who was scored, as in '90 held-out patients'.
+    """
     text = (
         f"The likeliest subtype was right for {with_interval(scores.loc['accuracy'], '.1%')} of {patients}."
     )
@@ -68,18 +84,36 @@ def survival_sentences(scores: pd.DataFrame, patients: str, deaths: int, one_tes
             f"{subject} risk score has a C-index of {with_interval(risk)}, where 0.5 is chance and "
             "1 is perfect." + ("" if risk["low"] > 0.5 else " That is not clearly better than chance.")
         )
-    if deaths < FEW_DEATHS:
+    if deaths < DEATHS_FOR_PRECISION:
         sentences.append(f"Only {deaths} of these patients died, so the survival scores are rough.")
     return sentences
 
 
 def metrics_as_table(metrics: pd.DataFrame) -> Table:
+    """Wrap the metrics for a report, which prints only the overall scores of the user's model.
+
+    Parameters
+    ----------
+    metrics : pandas.DataFrame
+        From `metrics_table`.
+    """
     overall = (metrics["model"] == PIPELINE) & ~metrics["metric"].astype(str).str.endswith("]")
     caption = "Scores of the model, with 95% intervals."
     return Table(metrics, caption, int(overall.sum()), ["split", "metric", "value", "low", "high"])
 
 
 def class_table(metrics: pd.DataFrame, records: pd.DataFrame, classes: Sequence[str]) -> Table:
+    """Tabulate each true subtype's size, sensitivity, specificity, precision and AUC.
+
+    Parameters
+    ----------
+    metrics : pandas.DataFrame
+        From `metrics_table`.
+    records : pandas.DataFrame
+        The test rows of the user's model on one split.
+    classes : sequence of str
+        The model's subtypes. Those with no patient get no row.
+    """
     scores = scores_of(metrics, records["split"].iloc[0])["value"]
     sizes = first_tests(records).groupby("truth").size().reindex(classes).dropna().astype(int)
     table = pd.DataFrame({"subtype": sizes.index, "patients": sizes.to_numpy()})
@@ -132,7 +166,7 @@ def curves_picture(records: pd.DataFrame, classes: Sequence[str], caption: str) 
     caption : str
         What the groups are.
     """
-    once, test = drawn(records), curves_test(records)
+    once, test = curve_rows(records), curves_test(records)
     figure, ax = style.new_figure(height=3.3 + 0.14 * max(len(classes), 2))
     colours, effect = style.colours([*classes, *once["group"]]), design_effect(is_cross_validated(records))
     kaplan_meier(ax, once["time"], once["event"], once["group"], colours, effect)

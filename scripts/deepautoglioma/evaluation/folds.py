@@ -1,4 +1,4 @@
-"""The work on one split: refit the model and its rivals on the training patients, and apply them."""
+"""The work on one split: refit the model and its baselines on the training patients, and apply them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -11,40 +11,70 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation import grid
 from deepautoglioma.evaluation.baselines import without_omics
 from deepautoglioma.evaluation.design import Design
-from deepautoglioma.evaluation.records import (
-    PIPELINE,
-    POOLED,
-    records_of,
-    training_records,
-)
+from deepautoglioma.evaluation.records import PIPELINE, POOLED, records_of, training_records
 from deepautoglioma.evaluation.splits import Split, strata_of
 from deepautoglioma.evaluation.variants import SHUFFLED, Variant, variants, without_recognition
 from deepautoglioma.explain import markers
 from deepautoglioma.model import Model
 from deepautoglioma.steps.state import State
 
-EVERYONE = "all"
-"""The split of the grid search that settles the final model."""
+WHOLE_COHORT = "all"
+"""The `split` of the grid search on all patients, which chooses the final model's settings."""
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SplitFit:
+    """What came of refitting the model and its baselines on one split.
+
+    Attributes
+    ----------
+    split : str
+        The split's name, or `WHOLE_COHORT` for the final grid search, which has only `settings`.
+    repeat, fold : int
+    settings : dict
+        What the grid search chose; empty without a grid.
+    records : pandas.DataFrame
+        Every model's predictions for the test samples, and those of the user's model for the training
+        samples, told apart by `records.SET_COLUMNS`.
+    markers : pandas.DataFrame
+        From `explain.markers`; empty without a classifier.
+    failures : dict of str to str
+        For each baseline that could not be fitted, the reason.
+    """
+
     split: str
     repeat: int
     fold: int
     settings: grid.Settings
-    """What the grid search chose."""
     records: pd.DataFrame = field(default_factory=pd.DataFrame)
     markers: pd.DataFrame = field(default_factory=pd.DataFrame)
     failures: dict[str, str] = field(default_factory=dict)
-    """Why a rival could not be fitted, by name."""
 
 
 def fit_split(
     model: Model, cohort: Cohort, design: Design, split: Split, cache: dict
 ) -> tuple[Model, grid.Settings, State]:
-    """The user's model as the training patients alone make it, the settings they chose, and their state."""
-    # Held-out patients are no new cohort: they are scaled as the training patients were.
+    """Refit the user's model, grid search included, on one split's training patients alone.
+
+    Parameters
+    ----------
+    model : Model
+        Not changed.
+    cohort : Cohort
+    design : Design
+    split : Split
+    cache : dict
+        Filled with fitted steps, for the baselines of this split to reuse.
+
+    Returns
+    -------
+    fitted : Model
+    settings : dict
+        What the grid search chose.
+    state : State
+        The training samples after every step.
+    """
+    # Held-out patients come from the training cohort, so they take its scaling and not their own.
     recipe, key = model.edit("prepare", scale_by_cohort=False), (split.repeat, split.fold)
     try:
         settings = grid.search(recipe, grid.candidates(design.grid, model), cohort, split.train, key)
@@ -54,7 +84,20 @@ def fit_split(
         raise InputError(f"The model could not be refitted {_where(split)}. {error}") from error
 
 
-def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> Outcome:
+def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> SplitFit:
+    """Refit the model and every baseline on one split, and predict its test patients.
+
+    A baseline that cannot be fitted is recorded as a failure. If the user's model cannot be, InputError is
+    raised.
+
+    Parameters
+    ----------
+    model : Model
+        As fitted on the whole cohort. Not changed.
+    cohort : Cohort
+    design : Design
+    split : Split
+    """
     cache: dict = {}
     fitted, settings, trained = fit_split(model, cohort, design, split, cache)
     scorable = strata_of(cohort.samples, cohort.paired, model.task).notna().to_numpy()
@@ -67,57 +110,69 @@ def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> Out
         *without_omics(fitted, cohort, design.covariates, seen, split.test),
     ]
     explained, failures = (fitted, trained), {}
-    for variant in _rivals(model, fitted, design):
+    for variant in _baselines(model, fitted, design):
         given = _shuffled(cohort, split, seen, model.seed) if variant.name == SHUFFLED else cohort
         # What no other variant can share is kept out of the cache, to save memory.
         shared = cache if given is cohort and not variant.draw else None
         key = (split.repeat, split.fold, variant.draw) if variant.draw else (split.repeat, split.fold)
-        rival = variant.recipe
+        baseline = variant.recipe
         try:
-            state = rival.fit_transform(given, split.train, key, shared, recognise=variant.name == POOLED)
+            state = baseline.fit_transform(given, split.train, key, shared, recognise=variant.name == POOLED)
         except InputError as error:
             failures[variant.name] = f"It could not be fitted {_where(split)}. {error}"
             continue
-        records = records_of(rival.predict(given, split.test, cache=shared).for_scoring(), given, split.test)
-        frames.append(records.assign(model=variant.name, draw=variant.draw))
+        prediction = baseline.predict(given, split.test, cache=shared).for_scoring()
+        frames.append(records_of(prediction, given, split.test).assign(model=variant.name, draw=variant.draw))
         if variant.name == POOLED:
-            explained = rival, state
-    place = {"split": split.name, "repeat": split.repeat, "fold": split.fold, "run": cohort.run}
-    records = pd.concat(
-        [
-            frame.assign(draw=frame.get("draw", 0), role=frame.get("role", "test"), **place)
-            for frame in frames
-        ],
-        ignore_index=True,
-    )
+            explained = baseline, state
+    records = _stacked(frames, split, cohort.run)
     found = markers(*explained).astype({"weight": float}) if model.get("classify") else pd.DataFrame()
-    return Outcome(split.name, split.repeat, split.fold, settings, records, found, failures)
+    return SplitFit(split.name, split.repeat, split.fold, settings, records, found, failures)
 
 
-def search_everyone(model: Model, cohort: Cohort, design: Design) -> Outcome:
+def search_whole_cohort(model: Model, cohort: Cohort, design: Design) -> SplitFit:
+    """Run the grid search on all patients, to choose the final model's settings.
+
+    Parameters
+    ----------
+    model : Model
+    cohort : Cohort
+    design : Design
+    """
     recipe, rows = model.edit("prepare", scale_by_cohort=False), np.arange(len(cohort))
-    return Outcome(
-        EVERYONE, 0, 0, grid.search(recipe, grid.candidates(design.grid, model), cohort, rows, (0, 0))
-    )
+    settings = grid.search(recipe, grid.candidates(design.grid, model), cohort, rows, (0, 0))
+    return SplitFit(WHOLE_COHORT, 0, 0, settings)
 
 
-def final_settings(outcomes: list[Outcome]) -> grid.Settings:
-    return next((outcome.settings for outcome in outcomes if outcome.split == EVERYONE), {})
+def final_settings(fits: list[SplitFit]) -> grid.Settings:
+    """Return the settings that the grid search chose on all patients; empty without a grid.
+
+    Parameters
+    ----------
+    fits : list of SplitFit
+        From `parts.evaluate` or `parts.merge`.
+    """
+    return next((fit.settings for fit in fits if fit.split == WHOLE_COHORT), {})
 
 
-def _rivals(model: Model, fitted: Model, design: Design) -> Iterator[Variant]:
+def _stacked(frames: list[pd.DataFrame], split: Split, run: str) -> pd.DataFrame:
+    """All models' records in one table, labelled with their split and run."""
+    place = {"split": split.name, "repeat": split.repeat, "fold": split.fold, "run": run}
+    labelled = (own.assign(draw=own.get("draw", 0), role=own.get("role", "test"), **place) for own in frames)
+    return pd.concat(labelled, ignore_index=True)
+
+
+def _baselines(model: Model, fitted: Model, design: Design) -> Iterator[Variant]:
     # The user's k was chosen with every patient's survival, so it may shape pooled curves but no score.
-    if model.get("cluster") and (k := len(model.get("cluster").classes_)) != len(
-        fitted.get("cluster").classes_
-    ):
-        yield Variant(POOLED, fitted.edit("cluster", k=k))
+    if (cluster := model.get("cluster")) and len(cluster.classes_) != len(fitted.get("cluster").classes_):
+        yield Variant(POOLED, fitted.edit("cluster", k=len(cluster.classes_)))
     yield from variants(fitted, design.possible_comparisons(model))
     if SHUFFLED in design.compare:
         yield Variant(SHUFFLED, without_recognition(fitted).recipe())
 
 
 def _shuffled(cohort: Cohort, split: Split, seen: np.ndarray, seed: int) -> Cohort:
-    """Outcomes dealt anew among the patients on each side of the split, which so stays stratified."""
+    """The cohort with outcomes permuted within each side of the split, so that it stays stratified."""
     random, order = np.random.default_rng([seed, split.repeat, split.fold, 1]), np.arange(len(cohort))
     patients = cohort.samples["patient"].to_numpy()
     for among in (split.test, seen, np.setdiff1d(split.train, seen)):

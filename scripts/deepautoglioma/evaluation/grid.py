@@ -27,7 +27,20 @@ Settings = dict[str, Any]
 
 
 def candidates(grid: str, model: Model) -> list[Settings]:
-    """Every combination of the values in the text; none for an empty text."""
+    """Parse a grid into every combination of its values; none for an empty text.
+
+    Parameters
+    ----------
+    grid : str
+        As in "encode.latent=32,64; classify.dropout=0,0.2".
+    model : Model
+        The grid may name only settings that its steps read.
+
+    Raises
+    ------
+    InputError
+        If a setting or value is invalid, or there are over `MOST_CANDIDATES` combinations.
+    """
     values: dict[str, list[Any]] = {}
     for entry in filter(str.strip, grid.replace("\n", ";").split(";")):
         name, _, texts = entry.partition("=")
@@ -45,6 +58,14 @@ def candidates(grid: str, model: Model) -> list[Settings]:
 
 
 def with_settings(model: Model, settings: Settings) -> Model:
+    """Return an unfitted copy of a model with some settings changed.
+
+    Parameters
+    ----------
+    model : Model
+    settings : dict
+        Values by `role.setting`.
+    """
     recipe = model.recipe()
     for name, value in settings.items():
         role, setting = name.split(".")
@@ -55,7 +76,19 @@ def with_settings(model: Model, settings: Settings) -> Model:
 def search(
     model: Model, tried: list[Settings], cohort: Cohort, rows: np.ndarray, key: tuple[int, int]
 ) -> Settings:
-    """The settings that score best in inner folds of `rows`. A tie goes to those listed first."""
+    """Return the settings that score best in inner cross-validation. A tie goes to those listed first.
+
+    Parameters
+    ----------
+    model : Model
+    tried : list of dict
+        From `candidates`. With fewer than two, nothing is fitted.
+    cohort : Cohort
+    rows : array of int
+        The rows of the cohort that the search may see.
+    key : tuple of int
+        The outer repeat and fold, which give these fits their own random numbers.
+    """
     if len(tried) < 2:
         return tried[0] if tried else {}
     samples = cohort.samples.iloc[rows]
@@ -85,6 +118,13 @@ def search(
 
 
 def describe(settings: Settings) -> str:
+    """Write settings as in "encode.latent=32, classify.dropout=0.2".
+
+    Parameters
+    ----------
+    settings : dict
+        Values by `role.setting`.
+    """
     return ", ".join(f"{name}={value}" for name, value in settings.items())
 
 

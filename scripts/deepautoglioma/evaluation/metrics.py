@@ -42,7 +42,7 @@ def metrics_table(records: pd.DataFrame, task: str, classes: Sequence[str]) -> p
 
 
 def comparisons_table(records: pd.DataFrame, metrics: pd.DataFrame, task: str) -> pd.DataFrame:
-    """The user's model less each other one, on the patients whom both scored.
+    """Compare the user's model with each baseline, by paired differences on the patients of both.
 
     Parameters
     ----------
@@ -53,20 +53,30 @@ def comparisons_table(records: pd.DataFrame, metrics: pd.DataFrame, task: str) -
     task : {"classification", "prognosis"}
     """
     rows, split = [], records["split"].iloc[0]
-    rivals = dict(list(one_per_patient(records).groupby("model", sort=False)))
-    own = rivals.pop(PIPELINE)
+    baselines = dict(list(one_per_patient(records).groupby("model", sort=False)))
+    own = baselines.pop(PIPELINE)
     for metric in FOLD_SCORES[task]:
-        for model, other in rivals.items():
-            gap = paired_difference(own, other, metric)
+        for model, other in baselines.items():
+            lead = paired_difference(own, other, metric)
             verdict = (
-                BETTER if gap.low > 0 else WORSE if gap.high < 0 else UNTESTED if pd.isna(gap.p) else NOISE
+                BETTER if lead.low > 0 else WORSE if lead.high < 0 else UNTESTED if pd.isna(lead.p) else NOISE
             )
-            rows.append((model, split, metric, gap.value, gap.low, gap.high, gap.p, verdict))
-    gaps = pd.DataFrame(rows, columns=COMPARISON_COLUMNS[:3] + COMPARISON_COLUMNS[6:])
-    return gaps.merge(metrics).dropna(subset="difference")[COMPARISON_COLUMNS]
+            rows.append((model, split, metric, lead.value, lead.low, lead.high, lead.p, verdict))
+    differences = pd.DataFrame(rows, columns=COMPARISON_COLUMNS[:3] + COMPARISON_COLUMNS[6:])
+    return differences.merge(metrics).dropna(subset="difference")[COMPARISON_COLUMNS]
 
 
 def scores_of(metrics: pd.DataFrame, split: str, model: str = PIPELINE) -> pd.DataFrame:
-    """One model's `value low high`, indexed by metric."""
+    """Select one model's `value`, `low` and `high` on one split, indexed by metric.
+
+    Parameters
+    ----------
+    metrics : pandas.DataFrame
+        From `metrics_table`.
+    split : str
+        Such as "cv" or "holdout".
+    model : str, default "pipeline"
+        The user's model, or a baseline's name.
+    """
     own = metrics[(metrics["model"] == model) & (metrics["split"] == split)]
     return own.set_index("metric")[["value", "low", "high"]]

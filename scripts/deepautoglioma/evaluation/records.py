@@ -11,14 +11,21 @@ from deepautoglioma.steps.state import State
 
 PIPELINE = "pipeline"
 POOLED = "pooled"
-"""The pipeline with as many subtypes as the final model has. It is drawn and listed, but never scored."""
+"""A fold's model refitted with the final model's number of subtypes, for plots and tables but no score."""
 PROBABILITY_PREFIX = "probability_"
 CALL_COLUMNS = ["subtype", "probability", "called", "reason", "risk"]
 SET_COLUMNS = ["model", "draw", "split", "repeat", "fold", "role"]
 
 
 def truth_of(cohort: Cohort, rows: np.ndarray | None = None) -> pd.DataFrame:
-    """`sample patient`, and whichever of `truth time event` the cohort has."""
+    """Tabulate `sample`, `patient`, and whichever of `truth` (the label), `time` and `event` are known.
+
+    Parameters
+    ----------
+    cohort : Cohort
+    rows : array of int, optional
+        The rows of the cohort; all by default.
+    """
     samples = cohort.samples if rows is None else cohort.samples.iloc[rows]
     known = samples.filter(["patient", "label", "time", "event"]).rename(columns={"label": "truth"})
     known = known.astype(dict.fromkeys(known.filter(["patient", "truth"]), object))
@@ -26,10 +33,21 @@ def truth_of(cohort: Cohort, rows: np.ndarray | None = None) -> pd.DataFrame:
 
 
 def records_of(prediction: Prediction, cohort: Cohort, rows: np.ndarray | None = None) -> pd.DataFrame:
-    """The truth, the call and each subtype's probability; for prognosis also what is needed to score it.
+    """Put each sample's known outcome beside its call and each subtype's probability.
 
-    That is `rank`, the subtype's place in order of risk, `worst_probability`, the probability of the
-    last subtype, and the chance of surviving each of the model's times within its follow-up.
+    Parameters
+    ----------
+    prediction : Prediction
+    cohort : Cohort
+    rows : array of int, optional
+        The rows of the cohort that were predicted; all by default.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each sample. A risk score adds the survival probability at each of the model's times
+        within its follow-up. Survival subtypes add `rank`, the subtype's place in order of risk, and
+        `worst_probability`, the probability of the subtype with the highest risk.
     """
     calls, probabilities = prediction.table.filter(CALL_COLUMNS), prediction.probabilities
     parts = [truth_of(cohort, rows), calls, probabilities.add_prefix(PROBABILITY_PREFIX)]
@@ -45,7 +63,15 @@ def records_of(prediction: Prediction, cohort: Cohort, rows: np.ndarray | None =
 
 
 def training_records(state: State, classes: Sequence[str]) -> pd.DataFrame:
-    """The likeliest subtype and the risk of patients that the model has seen. These are never calls."""
+    """Put the training samples' outcomes beside their likeliest subtype and risk. None counts as called.
+
+    Parameters
+    ----------
+    state : State
+        The training samples after every step.
+    classes : sequence of str
+        The subtypes, in the order of the columns of `state.probabilities`.
+    """
     subtype = state.subtypes
     if state.probabilities is not None:
         subtype = np.array(classes, dtype=object)[state.probabilities.argmax(axis=1)]
@@ -54,7 +80,14 @@ def training_records(state: State, classes: Sequence[str]) -> pd.DataFrame:
 
 
 def probabilities_of(records: pd.DataFrame, classes: Sequence[str]) -> np.ndarray:
-    """Samples × classes. A class that a fold never saw has probability 0 there."""
+    """Return the probabilities as an array of shape (samples, classes).
+
+    Parameters
+    ----------
+    records : pandas.DataFrame
+    classes : sequence of str
+        A class that a fold never saw has probability 0 there.
+    """
     return (
         records.reindex(columns=[PROBABILITY_PREFIX + name for name in classes])
         .fillna(0)
@@ -76,21 +109,45 @@ def is_counted(records: pd.DataFrame) -> np.ndarray:
 
 
 def one_per_patient(records: pd.DataFrame) -> pd.DataFrame:
-    """The rows for which `is_counted` holds, in their order."""
+    """Keep each patient's first sample in each set, without changing the order of the rows.
+
+    Parameters
+    ----------
+    records : pandas.DataFrame
+        As for `is_counted`.
+    """
     return records[is_counted(records)]
 
 
 def first_tests(records: pd.DataFrame) -> pd.DataFrame:
-    """Each patient once, by the first repeat that tested them: the rows that figures draw."""
+    """Keep each patient once, from the first repeat that tested them. Figures draw these rows.
+
+    Parameters
+    ----------
+    records : pandas.DataFrame
+        One model's test rows on one split.
+    """
     once = one_per_patient(records).sort_values("repeat", kind="stable")
     return once[~once["patient"].astype(str).str.upper().duplicated()]
 
 
 def is_cross_validated(records: pd.DataFrame) -> bool:
-    """Whether these records are of several test sets, whose patients trained each other's models."""
+    """Whether the records span several test sets, whose patients trained each other's models.
+
+    Parameters
+    ----------
+    records : pandas.DataFrame
+        With `repeat` and `fold`.
+    """
     return records.groupby(["repeat", "fold"]).ngroups > 1
 
 
 def rank_of(subtypes: pd.Series) -> pd.Series:
-    """The place of each survival subtype (S1, S2, ...) in order of risk; NaN for any other name."""
+    """Return each survival subtype's place in order of risk: 1 for S1, 2 for S2, and so on.
+
+    Parameters
+    ----------
+    subtypes : pandas.Series
+        Any other name gives NaN.
+    """
     return subtypes.astype(str).str.extract(r"^S(\d+)$", expand=False).astype(float)

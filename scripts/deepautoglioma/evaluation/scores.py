@@ -15,7 +15,7 @@ from deepautoglioma.recognition.survival_level import SURVIVAL_PREFIX
 from deepautoglioma.stats import survival
 from deepautoglioma.stats.intervals import Estimate, Score, Tally, mean_score
 
-READS = {
+PREDICTED_COLUMN = {
     "accuracy": "subtype",
     "c_index": "risk",
     "c_index_subtypes": "rank",
@@ -32,14 +32,20 @@ def score_of(records: pd.DataFrame, metric: str) -> Score:
     ----------
     records : pandas.DataFrame
     metric : str
-        One of `READS`, or a Brier score at some years, as `brier_3y`.
+        One of `PREDICTED_COLUMN`, or a Brier score at some years, as `brier_3y`.
     """
-    column = READS.get(metric) or metric.replace("brier_", SURVIVAL_PREFIX)
+    column = PREDICTED_COLUMN.get(metric) or metric.replace("brier_", SURVIVAL_PREFIX)
     return _mean(records.assign(predicted=records.get(column)), metric)
 
 
 def fold_scores(records: pd.DataFrame, metric: str) -> pd.Series:
-    """The score in each test set, indexed by repeat and fold. The parameters are those of `score_of`."""
+    """Return the score in each test set, indexed by repeat and fold.
+
+    Parameters
+    ----------
+    records, metric
+        As for `score_of`.
+    """
     return pd.Series(
         {place: score_of(fold, metric).value for place, fold in records.groupby(["repeat", "fold"])}
     )
@@ -55,7 +61,7 @@ def paired_difference(own: pd.DataFrame, other: pd.DataFrame, metric: str) -> Es
         on other outcomes, as after shuffling, the two scores are taken as independent.
     metric : {"accuracy", "c_index", "c_index_subtypes"}
     """
-    column, keys = READS[metric], ["repeat", "fold", "patient"]
+    column, keys = PREDICTED_COLUMN[metric], ["repeat", "fold", "patient"]
     outcomes = list(own.filter(["truth", "time", "event"]).dropna(axis="columns"))
     ours = own[keys + outcomes].assign(predicted=own.get(column))
     both = other.assign(baseline=other.get(column)).merge(ours, on=keys + outcomes)

@@ -7,7 +7,18 @@ STABILITY_COLUMNS = [*KEYS, "folds", "share", "weight"]
 
 
 def stability_table(markers: list[pd.DataFrame]) -> pd.DataFrame:
-    """From the top markers of each fit. The subtypes take turns, each with its steadiest markers first."""
+    """Count the folds in which each marker was among its subtype's strongest.
+
+    Parameters
+    ----------
+    markers : list of pandas.DataFrame
+        From `explain.markers`, one for each fold.
+
+    Returns
+    -------
+    pandas.DataFrame
+        `STABILITY_COLUMNS`: each subtype's most frequent marker, then each one's second, and so on.
+    """
     if not markers:
         return pd.DataFrame(columns=STABILITY_COLUMNS)
     table = pd.concat(markers).groupby(KEYS)["weight"].agg(folds="size", weight="mean").reset_index()

@@ -1,10 +1,10 @@
-"""From the outcomes of all folds to the evaluate stage's result."""
+"""From the fits of all folds to the evaluate stage's result."""
 
 import pandas as pd
 
 from deepautoglioma.evaluation import findings, grid, wording
 from deepautoglioma.evaluation.design import Design
-from deepautoglioma.evaluation.folds import EVERYONE, Outcome, final_settings
+from deepautoglioma.evaluation.folds import WHOLE_COHORT, SplitFit, final_settings
 from deepautoglioma.evaluation.metrics import (
     COMPARISON_COLUMNS,
     METRIC_COLUMNS,
@@ -37,12 +37,12 @@ MARKERS_SHOWN = 15
 SKIPPED = "Evaluation was skipped, so nothing is known about how well this model does on other patients."
 
 
-def summarise(outcomes: list[Outcome], design: Design, model: Model, refitted: bool = True) -> Result:
+def summarise(fits: list[SplitFit], design: Design, model: Model, refitted: bool = True) -> Result:
     """Score, compare and describe the folds.
 
     Parameters
     ----------
-    outcomes : list of Outcome
+    fits : list of SplitFit
         From `parts.evaluate` or `parts.merge`.
     design : Design
     model : Model
@@ -51,23 +51,22 @@ def summarise(outcomes: list[Outcome], design: Design, model: Model, refitted: b
         Whether the caller goes on to refit the model with the settings that a grid search chose.
     """
     result = Result("evaluate", "How well the model does on patients it has not seen")
-    fits = [outcome for outcome in outcomes if outcome.split != EVERYONE]
-    if fits:
-        _score(result, fits, design, model)
+    if folds := [fit for fit in fits if fit.split != WHOLE_COHORT]:
+        _score(result, folds, design, model)
     else:
         _skip(result, design, model)
-    main = [fit for fit in fits if fit.split == design.main_split]
+    main = [fit for fit in folds if fit.split == design.main_split]
     stability = stability_table([fit.markers for fit in main if len(fit.markers)])
     caption = (
         "The markers that came back most often: in how many folds each was among its subtype's strongest."
     )
     result.tables["stability"] = Table(stability, caption, min(MARKERS_SHOWN, len(stability)))
-    if settings := final_settings(outcomes):
+    if settings := final_settings(fits):
         use = "the model was refitted so" if refitted else "give your model those settings and fit it again"
         result.summary.append(f"On all patients the grid search chose {grid.describe(settings)}; {use}.")
         result.methods = f"{result.methods} {wording.search(design, settings, refitted)}".strip()
         choices = pd.DataFrame(
-            {"split": o.split, "repeat": o.repeat, "fold": o.fold, **o.settings} for o in outcomes
+            {"split": fit.split, "repeat": fit.repeat, "fold": fit.fold, **fit.settings} for fit in fits
         )
         result.tables["grid"] = Table(
             choices, "What the grid search chose in each training set.", len(choices)
@@ -75,14 +74,14 @@ def summarise(outcomes: list[Outcome], design: Design, model: Model, refitted: b
     return result
 
 
-def _tested(fits: list[Outcome]) -> pd.DataFrame:
+def _tested(fits: list[SplitFit]) -> pd.DataFrame:
     """The test rows of every model that could be fitted in all folds."""
     records = pd.concat([_with_pooled(fit) for fit in fits], ignore_index=True)
     tested = records[(records["role"] == "test") & ~records["model"].isin([POOLED, *_failures(fits)])]
     return one_per_patient(tested)
 
 
-def _failures(fits: list[Outcome]) -> dict[str, str]:
+def _failures(fits: list[SplitFit]) -> dict[str, str]:
     return {model: reason for fit in reversed(fits) for model, reason in fit.failures.items()}
 
 
@@ -103,7 +102,7 @@ def _skip(result: Result, design: Design, model: Model) -> None:
     result.tables |= {name: Table(pd.DataFrame(columns=columns), "") for name, columns in tables.items()}
 
 
-def _score(result: Result, fits: list[Outcome], design: Design, model: Model) -> None:
+def _score(result: Result, fits: list[SplitFit], design: Design, model: Model) -> None:
     tested = _tested(fits)
     metrics = metrics_table(tested, model.task, model.classes)
     result.tables["metrics"] = findings.metrics_as_table(metrics)
@@ -117,26 +116,8 @@ def _score(result: Result, fits: list[Outcome], design: Design, model: Model) ->
             "Each patient counts once, by their first sample in order of id. Listed in the predictions "
             f"but not scored: {counted(further, 'further sample')}."
         )
-    for split in sorted(set(tested["split"])):
-        where = {"holdout": "patients set aside as a hold-out set"}.get(split, "held-out patients")
-        scored = tested[(tested["model"] == PIPELINE) & (tested["split"] == split)]
-        patients, scores = f"{len(first_tests(scored))} {where}", scores_of(metrics, split)
-        name = "evaluate" if split == design.main_split else split
-        if model.task == "classification":
-            result.headline += findings.accuracy_sentences(scores, patients)
-            result.figures[name], calibration = findings.class_pictures(scored, model.classes, patients)
-            result.figures.setdefault("calibration", calibration)
-            result.tables.setdefault("classes", findings.class_table(metrics, scored, model.classes))
-        else:
-            deaths = int(first_tests(scored)["event"].sum())
-            result.headline += findings.survival_sentences(
-                scores, patients, deaths, one_test_set=split == "holdout"
-            )
-            result.figures[name] = findings.curves_picture(
-                scored, model.classes, wording.curves_caption(model, patients)
-            )
-            if split == design.main_split and model.get("risk"):
-                add_calibration(result, first_tests(scored))
+    for _, scored in tested[tested["model"] == PIPELINE].groupby("split"):
+        _describe_split(result, scored, metrics, design, model)
     _compare(result, tested[tested["split"] == design.main_split], metrics, design, model)
     result.summary += wording.caveats(design, model, _failures(fits), set(tested["model"]))
     result.tables["predictions"] = Table(_predictions(calls, model), "Predictions for held-out patients.")
@@ -145,28 +126,50 @@ def _score(result: Result, fits: list[Outcome], design: Design, model: Model) ->
     result.methods = wording.methods(design, model, tested["model"].unique())
 
 
-def _calls(fit: Outcome) -> pd.DataFrame:
+def _describe_split(
+    result: Result, scored: pd.DataFrame, metrics: pd.DataFrame, design: Design, model: Model
+) -> None:
+    """Add the sentences and figures for the test rows of the user's model in one kind of split."""
+    split = scored["split"].iloc[0]
+    where = {"holdout": "patients set aside as a hold-out set"}.get(split, "held-out patients")
+    patients, scores = f"{len(first_tests(scored))} {where}", scores_of(metrics, split)
+    name = "evaluate" if split == design.main_split else split
+    if model.task == "classification":
+        result.headline += findings.accuracy_sentences(scores, patients)
+        result.figures[name], calibration = findings.class_pictures(scored, model.classes, patients)
+        result.figures.setdefault("calibration", calibration)
+        result.tables.setdefault("classes", findings.class_table(metrics, scored, model.classes))
+    else:
+        deaths = int(first_tests(scored)["event"].sum())
+        result.headline += findings.survival_sentences(scores, patients, deaths, split == "holdout")
+        caption = wording.curves_caption(model, patients)
+        result.figures[name] = findings.curves_picture(scored, model.classes, caption)
+        if split == design.main_split and model.get("risk"):
+            add_calibration(result, first_tests(scored))
+
+
+def _calls(fit: SplitFit) -> pd.DataFrame:
     """The test rows to pool across folds."""
     tested = fit.records[fit.records["role"] == "test"]
     return tested[tested["model"] == (POOLED if POOLED in set(tested["model"]) else PIPELINE)]
 
 
-def _with_pooled(fit: Outcome) -> pd.DataFrame:
+def _with_pooled(fit: SplitFit) -> pd.DataFrame:
     """The records, where the user's model also has the subtype that is pooled across folds."""
     pooled = fit.records["sample"].map(_calls(fit).set_index("sample")["subtype"])
     return fit.records.assign(pooled_subtype=pooled.where(fit.records["model"] == PIPELINE))
 
 
-def _fold_table(fit: Outcome) -> pd.DataFrame:
+def _fold_table(fit: SplitFit) -> pd.DataFrame:
     own = _with_pooled(fit)[fit.records["model"] == PIPELINE]
     return own.assign(counted=is_counted(own)).reindex(columns=FOLD_COLUMNS)
 
 
 def _predictions(calls: pd.DataFrame, model: Model) -> pd.DataFrame:
     truth = ["truth"] if model.task == "classification" else ["time", "event"]
-    chances = [PROBABILITY_PREFIX + name for name in model.classes]
+    columns = [PROBABILITY_PREFIX + name for name in model.classes]
     calls = calls.assign(counted=is_counted(calls))
-    table = calls.filter(["sample", *CALL_COLUMNS, *truth, "split", "repeat", "fold", *chances, "counted"])
+    table = calls.filter(["sample", *CALL_COLUMNS, *truth, "split", "repeat", "fold", *columns, "counted"])
     return table.sort_values(["repeat", "sample"], kind="stable")
 
 
@@ -191,12 +194,12 @@ def _compare(
     if comparisons.empty:
         return
     metric = comparisons["metric"].iloc[0]
-    gaps = comparisons[comparisons["metric"] == metric].set_index("model")
+    main = comparisons[comparisons["metric"] == metric].set_index("model")
     sizes = tested.groupby("model")["patient"].nunique()
-    result.headline += wording.verdicts(scores_of(metrics, design.main_split).loc[metric], gaps, model, sizes)
-    result.summary += wording.control(gaps)
-    scores = {name: fold_scores(tested[tested["model"] == name], metric) for name in (PIPELINE, *gaps.index)}
-    figure = comparison(pd.DataFrame(scores), gaps, TITLES, wording.METRIC_NAMES[metric])
+    result.headline += wording.verdicts(scores_of(metrics, design.main_split).loc[metric], main, model, sizes)
+    result.summary += wording.shuffled_control(main)
+    scores = {name: fold_scores(tested[tested["model"] == name], metric) for name in (PIPELINE, *main.index)}
+    figure = comparison(pd.DataFrame(scores), main, TITLES, wording.METRIC_NAMES[metric])
     caption = (
         "Your model beside others in the same folds. Where an interval crosses zero, the lead may be noise."
     )

@@ -20,15 +20,15 @@ FEWEST_FOLLOWED = 5
 FEWEST_IN_A_GROUP = 10
 
 
-def calibration_table(records: pd.DataFrame, widening: float = 1.0) -> pd.DataFrame:
+def calibration_table(records: pd.DataFrame, inflation: float = 1.0) -> pd.DataFrame:
     """For each time, the mean predicted chance and the Kaplan-Meier estimate, overall and by thirds of risk.
 
     Parameters
     ----------
     records : DataFrame
         A row for each patient, with `time`, `event` and the columns survival_1y and so on.
-    widening : float, default 1
-        What the variance behind each 95% interval is multiplied by.
+    inflation : float, default 1
+        The factor on the variance behind each 95% interval, such as the design effect of shared folds.
     """
     rows = []
     for column in records.filter(regex=f"^{SURVIVAL_PREFIX}"):
@@ -41,20 +41,22 @@ def calibration_table(records: pd.DataFrame, widening: float = 1.0) -> pd.DataFr
             thirds = np.array_split(np.argsort(-given[column].to_numpy(), kind="stable"), len(GROUPS))
             groups |= {name: given.iloc[third] for name, third in zip(GROUPS, thirds, strict=True)}
         for name, group in groups.items():
-            rows.append((years, name, len(group), group[column].mean(), *_observed(group, days, widening)))
+            rows.append((years, name, len(group), group[column].mean(), *_observed(group, days, inflation)))
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def miscalibration(records: pd.DataFrame, widening: float = 1.0) -> str:
-    """Such as "too hopeful at year 1", with Bonferroni's allowance for the number of times; else empty.
+def miscalibration(records: pd.DataFrame, inflation: float = 1.0) -> str:
+    """Say where predicted survival is off, as in "too hopeful at year 1"; "" if nowhere.
+
+    The intervals are Bonferroni-corrected for the number of times.
 
     Parameters
     ----------
-    records, widening
+    records, inflation
         As for `calibration_table`.
     """
     times = max(1, len(records.filter(regex=f"^{SURVIVAL_PREFIX}").columns))
-    table = calibration_table(records, widening * (ndtri(TAIL / times) / ndtri(TAIL)) ** 2)
+    table = calibration_table(records, inflation * (ndtri(TAIL / times) / ndtri(TAIL)) ** 2)
     overall = table[table["group"] == EVERYONE]
     hopeful, gloomy = overall["predicted"] > overall["high"], overall["predicted"] < overall["low"]
     return ", and ".join(
@@ -76,8 +78,8 @@ def add_calibration(result: Result, records: pd.DataFrame, subject: str = "The m
     subject : str
         Opens the sentence.
     """
-    widening = design_effect(is_cross_validated(records))
-    table = calibration_table(records, widening)
+    inflation = design_effect(is_cross_validated(records))
+    table = calibration_table(records, inflation)
     result.tables["survival-calibration"] = Table(table, "Predicted and observed survival.")
     overall = table[table["group"] == EVERYONE]
     if overall.empty:
@@ -91,7 +93,7 @@ def add_calibration(result: Result, records: pd.DataFrame, subject: str = "The m
         f"(95% interval {row.low:.0%} to {row.high:.0%})"
         for row in overall.itertuples()
     ]
-    fault = miscalibration(records, widening)
+    fault = miscalibration(records, inflation)
     verdict = f"That is {fault}." if fault else "The two agree within chance."
     result.headline.append(f"{subject} {'; '.join(times)}. {verdict}")
     result.figures["survival-calibration"] = style.picture(
@@ -101,14 +103,14 @@ def add_calibration(result: Result, records: pd.DataFrame, subject: str = "The m
     )
 
 
-def _observed(group: pd.DataFrame, days: float, widening: float) -> tuple[float, float, float]:
+def _observed(group: pd.DataFrame, days: float, inflation: float) -> tuple[float, float, float]:
     """The share alive, with its interval. If nobody died, or everybody, that is the exact binomial one."""
-    curve = kaplan_meier(group["time"], group["event"], widening)
+    curve = kaplan_meier(group["time"], group["event"], inflation)
     alive, low, high = (float(step_function(curve.times, values, days, first=1)) for values in curve[1:4])
     if 0 < alive < 1:
         return alive, low, high
     known = (group["time"] >= days).sum() if alive else group["event"].sum()
-    bound = TAIL ** (widening / max(known, 1))
+    bound = TAIL ** (inflation / max(known, 1))
     return (alive, bound, 1.0) if alive else (alive, 0.0, 1 - bound)
 
 

@@ -12,7 +12,7 @@ C_INDICES = ("c_index", "c_index_subtypes", "c_index_subtypes_ties_dropped")
 
 
 def survival_metrics(records: pd.DataFrame) -> pd.DataFrame:
-    """`metric value low high` of one model.
+    """Score one prognosis model: a table of `metric`, `value`, `low` and `high`.
 
     Parameters
     ----------
@@ -27,11 +27,16 @@ def survival_metrics(records: pd.DataFrame) -> pd.DataFrame:
     return table.dropna(subset="value").reset_index(names="metric")
 
 
-def drawn(records: pd.DataFrame) -> pd.DataFrame:
-    """The rows behind the Kaplan-Meier curves: each patient once, by the first fit that tested them.
+def curve_rows(records: pd.DataFrame) -> pd.DataFrame:
+    """Return the rows behind the Kaplan-Meier curves: each patient once, with a `group`.
 
-    Their `group` is the subtype, with every fold held to one number of them where `pooled_subtype` is
-    given. A model without survival subtypes is drawn by whether the risk is above the training average.
+    The group is the `pooled_subtype` where there is one, and otherwise the subtype. Without survival
+    subtypes it says whether the risk is above the training average.
+
+    Parameters
+    ----------
+    records : pandas.DataFrame
+        One model's test rows on one split.
     """
     once = first_tests(records)
     if "rank" in once and once["rank"].notna().all():
@@ -40,10 +45,16 @@ def drawn(records: pd.DataFrame) -> pd.DataFrame:
 
 
 def curves_test(records: pd.DataFrame) -> survival.LogRank:
-    """The log-rank test of the groups that are `drawn` from these records.
+    """Run the log-rank test between the groups of `curve_rows`.
 
-    Only the user's model is held to one number of subtypes, so the others are tested within folds.
+    Only the user's model has the same number of subtypes in every fold, so a baseline's test is stratified
+    by fold.
+
+    Parameters
+    ----------
+    records : pandas.DataFrame
+        One model's test rows on one split.
     """
-    once, effect = drawn(records), design_effect(is_cross_validated(records))
+    once, effect = curve_rows(records), design_effect(is_cross_validated(records))
     folds = None if (once["model"] == PIPELINE).all() else once.groupby(["repeat", "fold"]).ngroup()
     return survival.log_rank(once["time"], once["event"], once["group"], folds, effect)

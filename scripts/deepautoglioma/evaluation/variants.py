@@ -1,4 +1,4 @@
-"""The models that the user's is compared with, each an edit of its recipe."""
+"""Baselines and ablations: unfitted copies of the user's model, with steps changed or left out."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -38,25 +38,55 @@ TITLES = {
 
 @dataclass(frozen=True)
 class Variant:
+    """A model to compare the user's with.
+
+    Attributes
+    ----------
+    name : str
+        A key of `TITLES`.
+    recipe : Model
+        The steps and settings to fit.
+    draw : int, default 0
+        Numbers the repeats of a random baseline from 1; each gets its own random numbers.
+    """
+
     name: str
     recipe: Model
     draw: int = 0
-    """Draws from 1 up get random numbers of their own."""
 
 
 def default_comparisons(model: Model) -> list[str]:
+    """Return the comparisons made unasked: "encoders" if a prognosis model reads latent features.
+
+    Parameters
+    ----------
+    model : Model
+    """
     return ["encoders"] if model.task == "prognosis" and _reads_latent(model) else []
 
 
 def without_recognition(model: Model) -> Model:
-    """The model less the step that declines samples, which changes no likeliest subtype or risk."""
+    """Return the model without its `recognise` step, which changes no likeliest subtype or risk.
+
+    Parameters
+    ----------
+    model : Model
+    """
     return replace(model, steps=[step for step in model.steps if step.role != "recognise"])
 
 
 def without_networks(model: Model) -> Variant | None:
-    """The same chain with PCA for the autoencoder, and a linear discriminant for the CNN or ANN.
+    """Return the model with PCA for its autoencoder, and a linear discriminant for its CNN or ANN.
 
-    None if no network shapes the model's answers. For prognosis this is usually the comparison with PCA.
+    Parameters
+    ----------
+    model : Model
+
+    Returns
+    -------
+    Variant or None
+        None if no network shapes the model's answers. For prognosis without a network classifier it is
+        named "pca", and stands for that comparison of encoders too.
     """
     classify, plain, name = model.get("classify"), model, "pca" if model.task == "prognosis" else NO_NETWORK
     if _reads_latent(model) and model.get("encode").method == "autoencoder":
@@ -66,8 +96,16 @@ def without_networks(model: Model) -> Variant | None:
     return None if plain is model else Variant(name, plain)
 
 
-def obstacle(model: Model, comparison: str) -> str:
-    """Why this model cannot be compared so, if there is a reason."""
+def why_inapplicable(model: Model, comparison: str) -> str:
+    """Return the reason why a comparison does not apply to a model; "" if it does.
+
+    Parameters
+    ----------
+    model : Model
+        Fitted.
+    comparison : str
+        One of `commands.evaluation.COMPARISONS`.
+    """
     if comparison == SHUFFLED:
         return ""
     if comparison == "single-omics":
@@ -80,14 +118,14 @@ def obstacle(model: Model, comparison: str) -> str:
 
 
 def variants(fitted: Model, comparisons: list[str]) -> Iterator[Variant]:
-    """The baselines and the chosen comparisons that are models in their own right.
+    """Yield the baselines that read the omics, then the models of the chosen comparisons.
 
     Parameters
     ----------
     fitted : Model
         One fold's model.
     comparisons : list of str
-        Names from `COMPARISONS` that meet no `obstacle`.
+        Names from `COMPARISONS` that apply to the model.
     """
     fitted = without_recognition(fitted)
     if plain := without_networks(fitted):

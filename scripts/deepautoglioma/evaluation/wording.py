@@ -15,7 +15,7 @@ from deepautoglioma.evaluation.variants import (
     SHUFFLED,
     SIMPLE_MODELS,
     TITLES,
-    obstacle,
+    why_inapplicable,
     without_networks,
 )
 from deepautoglioma.model import Model
@@ -24,43 +24,52 @@ from deepautoglioma.stats.intervals import FOLD_DESIGN_EFFECT
 METRIC_NAMES = {"accuracy": "Accuracy", "c_index": "C-index", "c_index_subtypes": "C-index of the subtypes"}
 
 
-def verdicts(own: pd.Series, gaps: pd.DataFrame, model: Model, patients: pd.Series) -> list[str]:
-    """How the model did against chance, itself without networks, the simple models and the clinic.
+def verdicts(own: pd.Series, comparisons: pd.DataFrame, model: Model, patients: pd.Series) -> list[str]:
+    """Say how the model did against the majority, simple, no-network and clinical baselines.
 
     Parameters
     ----------
     own : pandas.Series
         The main score, with its interval.
-    gaps : pandas.DataFrame
+    comparisons : pandas.DataFrame
         The comparisons on that score, indexed by model.
     model : Model
     patients : pandas.Series
         How many patients each model scored.
     """
     sentences = []
-    if MAJORITY in gaps.index and own["low"] <= gaps.loc[MAJORITY, "value"]:
+    if MAJORITY in comparisons.index and own["low"] <= comparisons.loc[MAJORITY, "value"]:
         sentences.append(
             "The model was not clearly better than always naming the commonest subtype, which is right for "
-            f"{gaps.loc[MAJORITY, 'value']:.1%}: do not rely on its calls."
+            f"{comparisons.loc[MAJORITY, 'value']:.1%}: do not rely on its calls."
         )
-    simple = gaps.loc[gaps.index.intersection(SIMPLE_MODELS), "difference"]
+    simple = comparisons.loc[comparisons.index.intersection(SIMPLE_MODELS), "difference"]
     if len(simple):
         best = simple.idxmin()
-        sentences.append(_against("The model", f"the best simple model, {TITLES[best]}", gaps.loc[best]))
-    if (plain := without_networks(model)) and plain.name in gaps.index:
-        sentences.append(_networks(model, plain.recipe, gaps.loc[plain.name]))
-    if CLINICAL in gaps.index:
+        sentences.append(
+            _against("The model", f"the best simple model, {TITLES[best]}", comparisons.loc[best])
+        )
+    if (plain := without_networks(model)) and plain.name in comparisons.index:
+        sentences.append(_networks(model, plain.recipe, comparisons.loc[plain.name]))
+    if CLINICAL in comparisons.index:
         subject = "The risk score" if model.task == "prognosis" else "The model"
         if patients[CLINICAL] < patients[PIPELINE]:
             subject = f"Among the {patients[CLINICAL]:,} patients with every covariate, {subject.lower()}"
-        sentences.append(_against(subject, "the clinical variables alone", gaps.loc[CLINICAL]))
+        sentences.append(_against(subject, "the clinical variables alone", comparisons.loc[CLINICAL]))
     return sentences
 
 
-def control(gaps: pd.DataFrame) -> list[str]:
-    if SHUFFLED not in gaps.index:
+def shuffled_control(comparisons: pd.DataFrame) -> list[str]:
+    """State the score with shuffled outcomes; an empty list if that control was not run.
+
+    Parameters
+    ----------
+    comparisons : pandas.DataFrame
+        The comparisons on the main score, indexed by model.
+    """
+    if SHUFFLED not in comparisons.index:
         return []
-    own = gaps.loc[SHUFFLED]
+    own = comparisons.loc[SHUFFLED]
     return [f"With the outcomes shuffled, which should give chance, the score was {with_interval(own)}."]
 
 
@@ -82,7 +91,7 @@ def caveats(design: Design, model: Model, failures: dict[str, str], scored: set[
     if model.task == "prognosis" and model.get("classify") and not model.get("cluster"):
         sentences.append("Only the risk score was scored. To score the classifier, evaluate it without Risk.")
     for name in design.compare:
-        if reason := obstacle(model, name):
+        if reason := why_inapplicable(model, name):
             sentences.append(f"The comparison '{name}' does not apply to this model: {reason}.")
     if {"random-features", "all-features"} & set(design.possible_comparisons(model)):
         usable = sum((omic["dropped"] == 0).sum() for omic in model.get("prepare").omics_.values())
@@ -94,7 +103,14 @@ def caveats(design: Design, model: Model, failures: dict[str, str], scored: set[
 
 
 def curves_caption(model: Model, patients: str) -> str:
-    """What the groups of the held-out Kaplan-Meier curves are. `patients` says who is drawn."""
+    """Write the caption that says how the groups of the held-out Kaplan-Meier curves were formed.
+
+    Parameters
+    ----------
+    model : Model
+    patients : str
+        Who is drawn, as in '90 held-out patients'.
+    """
     caption = f"Survival of {patients}, each placed by a model that had not seen them."
     if not model.get("cluster"):
         return f"{caption} They are split at the risk of the average training patient."
@@ -107,6 +123,12 @@ def curves_caption(model: Model, patients: str) -> str:
 
 
 def protocol(design: Design) -> str:
+    """Describe how the patients were split, as in '10-fold cross-validation'.
+
+    Parameters
+    ----------
+    design : Design
+    """
     if design.protocol == "splits":
         return f"{design.folds * design.repeats} random 60/40 splits"
     folds = f"{design.folds}-fold cross-validation"
@@ -116,7 +138,15 @@ def protocol(design: Design) -> str:
 
 
 def methods(design: Design, model: Model, scored: Iterable[str]) -> str:
-    """`scored` names the models that were scored."""
+    """Write the evaluation's paragraph for the report's methods.
+
+    Parameters
+    ----------
+    design : Design
+    model : Model
+    scored : iterable of str
+        The names of the models that were scored.
+    """
     text = (
         f"The model was scored by {protocol(design)} (seed {model.seed}), stratified and grouped by patient, "
         "with every step refitted on the training patients alone. Only patients with every omic were scored, "
@@ -136,8 +166,8 @@ def methods(design: Design, model: Model, scored: Iterable[str]) -> str:
             f" {scores} computed within folds and averaged, with intervals from the infinitesimal jackknife "
             "over patients. Survival was drawn by Kaplan-Meier [@kaplan1958] and tested by log-rank."
         )
-    if rivals := "; ".join(TITLES[name] for name in scored if name != PIPELINE):
-        text += f" Other models ({rivals}) were compared in the same folds by a paired jackknife test."
+    if baselines := "; ".join(TITLES[name] for name in scored if name != PIPELINE):
+        text += f" Other models ({baselines}) were compared in the same folds by a paired jackknife test."
     return (
         f"{text} Cross-validated variances were multiplied by {FOLD_DESIGN_EFFECT:g}, since the folds share "
         "training patients."
@@ -145,7 +175,16 @@ def methods(design: Design, model: Model, scored: Iterable[str]) -> str:
 
 
 def search(design: Design, settings: grid.Settings, refitted: bool) -> str:
-    """The methods of a grid search. `refitted` says whether the final model takes the chosen `settings`."""
+    """Write the grid search's sentences for the report's methods.
+
+    Parameters
+    ----------
+    design : Design
+    settings : dict
+        What the search chose on all patients.
+    refitted : bool
+        Whether the final model was refitted with them.
+    """
     use = (
         ", which the final model uses in place of any value above. The report's earlier sections show the "
         "model before the search"
@@ -156,7 +195,7 @@ def search(design: Design, settings: grid.Settings, refitted: bool) -> str:
     )
 
 
-def _networks(model: Model, plain: Model, gap: pd.Series) -> str:
+def _networks(model: Model, plain: Model, comparison: pd.Series) -> str:
     swaps = {
         "encode": "PCA in place of the autoencoder",
         "classify": "a linear discriminant in place of the classifier’s network",
@@ -168,18 +207,19 @@ def _networks(model: Model, plain: Model, gap: pd.Series) -> str:
     )
     verdicts = {BETTER: "Neural networks helped", WORSE: "Neural networks did harm"}
     return (
-        f"{verdicts.get(gap['verdict'], 'Neural networks added nothing clear')}: the same model with "
-        f"{swapped} {_scored(gap)}"
+        f"{verdicts.get(comparison['verdict'], 'Neural networks added nothing clear')}: the same model with "
+        f"{swapped} {_scored(comparison)}"
     )
 
 
-def _against(subject: str, rival: str, gap: pd.Series) -> str:
-    outcomes = {BETTER: "beat", WORSE: "did worse than", UNTESTED: "could not be tested against"}
-    return f"{subject} {outcomes.get(gap['verdict'], 'did not clearly beat')} {rival}, which {_scored(gap)}"
+def _against(subject: str, baseline: str, comparison: pd.Series) -> str:
+    verbs = {BETTER: "beat", WORSE: "did worse than", UNTESTED: "could not be tested against"}
+    verb = verbs.get(comparison["verdict"], "did not clearly beat")
+    return f"{subject} {verb} {baseline}, which {_scored(comparison)}"
 
 
-def _scored(gap: pd.Series) -> str:
+def _scored(row: pd.Series) -> str:
     lead = pd.Series(
-        {"value": gap["difference"], "low": gap["difference_low"], "high": gap["difference_high"]}
+        {"value": row["difference"], "low": row["difference_low"], "high": row["difference_high"]}
     )
-    return f"scored {gap['value']:.3f}; your model’s lead is {with_interval(lead, '+.3f')}."
+    return f"scored {row['value']:.3f}; your model’s lead is {with_interval(lead, '+.3f')}."

@@ -80,9 +80,9 @@ def _cautions(step: Cluster, stability: pd.Series) -> list[str]:
             "No latent feature was associated with survival, so the subtypes are only the largest groups "
             "in the data, and there is no reason to expect their survival to differ."
         )
-    if shaky := list(stability.index[stability < STABLE]):
+    if unstable := list(stability.index[stability < STABLE]):
         cautions.append(
             f"Not every subtype is stable: resampling the patients often gives other groups in place of "
-            f"{', '.join(shaky)}."
+            f"{', '.join(unstable)}."
         )
     return cautions

@@ -7,7 +7,7 @@ import pandas as pd
 
 from deepautoglioma.biology import covariates as analysis
 from deepautoglioma.biology import wording
-from deepautoglioma.biology.held_out import OWN_FOLDS, OWN_REPEATS, HeldOut, held_out
+from deepautoglioma.biology.held_out import EXTERNAL_FOLDS, EXTERNAL_REPEATS, HeldOut, held_out
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.commands.inputs import CLINICAL_FILES
 from deepautoglioma.commands.values import flag
@@ -39,6 +39,7 @@ def run(options: Namespace, out: Path) -> Result:
     calls = read_calls(options.predictions)
     if not options.covariates:
         return _stop(result, "No clinical covariates were named, so the subtypes were not compared with any.")
+    _check_sources(calls, options)
     data = _join(calls, options, result)
     if data is None and "fold" in calls:
         return _stop(result, "There are no held-out calls to compare with: evaluation was skipped.")
@@ -49,7 +50,7 @@ def run(options: Namespace, out: Path) -> Result:
         return _stop(result, reason)
 
     tests = analysis.associations(data)
-    result.headline += wording.repeated(tests)
+    result.headline += wording.redundancy_warning(tests)
     patients = counted(len(data.calls), "new patient" if data.external else "held-out patient")
     result.summary.insert(0, f"These tests use the calls of {patients}. {wording.associated(tests)}")
     caption = "Covariates against subtypes. Agreement is the share of patients whose subtype one gives away."
@@ -77,7 +78,7 @@ def run(options: Namespace, out: Path) -> Result:
     return result
 
 
-def _join(calls: pd.DataFrame, options: Namespace, result: Result) -> HeldOut | None:
+def _check_sources(calls: pd.DataFrame, options: Namespace) -> None:
     if bool(options.cohort) == bool(options.clinical):
         raise InputError(
             "The covariates come from the cohort or from a clinical table. Give exactly one of them."
@@ -92,6 +93,10 @@ def _join(calls: pd.DataFrame, options: Namespace, result: Result) -> HeldOut | 
             f"{options.predictions}: calls from predict flatter the model on the cohort that trained it. "
             "Give the calls in each fold from evaluate (folds.tsv), or the clinical table of new patients."
         )
+
+
+def _join(calls: pd.DataFrame, options: Namespace, result: Result) -> HeldOut | None:
+    """The calls with their clinical data; None if no call is left."""
     if options.cohort:
         cohort = load_cohort(options.cohort)
         _check_run(calls, cohort, options)
@@ -110,6 +115,12 @@ def _join(calls: pd.DataFrame, options: Namespace, result: Result) -> HeldOut | 
     table = options.clinical or "The clinical table"
     result.summary += check_covariates(text, options.covariates, table)
     clinical = typed_covariates(text, options.covariates, table)
+    calls = _usable_calls(calls, known, result)
+    return held_out(calls, samples, clinical) if len(calls) else None
+
+
+def _usable_calls(calls: pd.DataFrame, known: pd.Series, result: Result) -> pd.DataFrame:
+    """The calls that are recognised, counted and `known` to the clinical data. `result` notes the rest."""
     if unknown := calls.loc[~known, "sample"].nunique():
         result.summary.append(f"Left out for want of a clinical row: {counted(unknown, 'sample')}.")
     recognised = calls["subtype"].notna()
@@ -126,7 +137,7 @@ def _join(calls: pd.DataFrame, options: Namespace, result: Result) -> HeldOut | 
         result.summary.append(
             f"Counted under the likeliest subtype although not called: {counted(unsure, 'sample')}."
         )
-    return held_out(calls, samples, clinical) if len(calls) else None
+    return calls
 
 
 def _check_run(calls: pd.DataFrame, cohort: Cohort, options: Namespace) -> None:
@@ -179,7 +190,7 @@ def _add_comparison(result: Result, data: HeldOut, patients: int) -> None:
             "How well each model orders held-out patients’ survival. The line marks the clinical model.",
         )
     folds = (
-        f"{OWN_REPEATS} repeats of {OWN_FOLDS} folds of the new cohort"
+        f"{EXTERNAL_REPEATS} repeats of {EXTERNAL_FOLDS} folds of the new cohort"
         if data.external
         else "evaluate’s folds"
     )

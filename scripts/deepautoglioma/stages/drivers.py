@@ -6,14 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from deepautoglioma.biology.drivers import (
-    COLUMNS,
-    FEWEST_PATIENTS,
-    Promoters,
-    find_drivers,
-    mixtures_of,
-    promoters,
-)
+from deepautoglioma.biology import drivers as analysis
+from deepautoglioma.biology.drivers import COLUMNS, FEWEST_PATIENTS, Promoters
 from deepautoglioma.errors import InputError
 from deepautoglioma.figures import drivers as draw
 from deepautoglioma.figures.style import message_picture, picture
@@ -49,7 +43,7 @@ def run(options: Namespace, out: Path) -> Result:
     if len(state.inputs) < 2 or not state.paired.any():
         return _nothing("Driver genes were not sought: that needs both expression and methylation.")
     subtypes = state.samples["label"].to_numpy(object) if state.subtypes is None else state.subtypes
-    data = promoters(state, model.get("pair"), subtypes)
+    data = analysis.promoters(state, model.get("pair"), subtypes)
     if data is None:
         return _nothing(
             "Driver genes were not sought: no CpG is linked to the promoter of a measured gene. "
@@ -60,7 +54,7 @@ def run(options: Namespace, out: Path) -> Result:
             f"Driver genes were not sought: that needs {FEWEST_PATIENTS} patients with both omics, "
             "from at least two subtypes."
         )
-    table = find_drivers(data, options.correlation, options.alpha)
+    table = analysis.find_drivers(data, options.correlation, options.alpha)
     result = _describe(table, data, options, discovered)
     classes = model.classes if discovered else sorted(set(pd.Series(subtypes).dropna()))
     _draw(result, table, data, classes, options.correlation)
@@ -87,12 +81,10 @@ def _describe(table: pd.DataFrame, data: Promoters, options: Namespace, discover
     )
     if len(drivers):
         rates = drivers[["spearman_fdr", "subtype_fdr"]].drop(columns=circular)
-        sure, tests = (
-            (rates < options.alpha).all(axis=1).sum(),
-            "Spearman’s test" if discovered else "both tests",
-        )
+        significant = (rates < options.alpha).all(axis=1).sum()
+        tests = "Spearman’s test" if discovered else "both tests"
         summary += (
-            f" The strongest: {listed(drivers['gene'][:5])}. {sure:,} also pass {tests} at a false "
+            f" The strongest: {listed(drivers['gene'][:5])}. {significant:,} also pass {tests} at a false "
             f"discovery rate of {options.alpha:g}, and {(drivers['states'] > 1).sum():,} have distinct "
             "methylation states."
         )
@@ -120,7 +112,8 @@ def _draw(result: Result, table: pd.DataFrame, data: Promoters, classes: list[st
     result.figures["drivers"] = picture(figure, f"Every gene’s correlation and gap between subtypes{panels}.")
     result.figures["states"] = message_picture("No gene met both rules, so there are no states to show.")
     if len(best):
-        figure = draw.states(list(data.genes[best]), betas, mixtures_of(data, best), data.subtypes, classes)
+        mixtures = analysis.mixtures_of(data, best)
+        figure = draw.states(list(data.genes[best]), betas, mixtures, data.subtypes, classes)
         result.figures["states"] = picture(
             figure, "The strongest drivers’ methylation, with a curve for each state."
         )

@@ -34,7 +34,7 @@ def run(options: Namespace, out: Path) -> Result | None:
         return None
     if options.merge:
         finished = part_file.read_parts(options.merge, inputs)
-        design, outcomes = finished[0].plan.design, parts.merge(finished)
+        design, fits = finished[0].plan.design, parts.merge(finished)
         _check_as_planned(options, design)
     else:
         design = _design(options, model, cohort)
@@ -43,11 +43,11 @@ def run(options: Namespace, out: Path) -> Result | None:
                 parts.make_plans(design, model, cohort, options.plan, inputs), out / "plans"
             )
             return None
-        outcomes = parts.evaluate(design, model, cohort)
-    result = summarise(outcomes, design, model)
+        fits = parts.evaluate(design, model, cohort)
+    result = summarise(fits, design, model)
     result.summary += check_covariates(cohort.clinical, design.covariates, "The clinical table")
     final = model
-    if settings := final_settings(outcomes):
+    if settings := final_settings(fits):
         final = grid.with_settings(model, settings).fit(cohort)
         if final.classes != model.classes:
             result.headline.append(

@@ -15,7 +15,22 @@ FEATURE_KIND = {"expression": "gene", "methylation": "methylation feature", "lat
 
 
 class Extension:
-    """A model as a stage extends it. After `add`, `state` holds what it makes of the training samples."""
+    """A saved model, loaded with its cohort so that a stage can add steps to it.
+
+    Parameters
+    ----------
+    options : Namespace
+        With the files as `cohort` and `model`.
+    out : Path
+        The folder in which to write model.zip.
+
+    Attributes
+    ----------
+    cohort : Cohort
+    model : Model
+    state : State
+        The training samples after every step so far. Set by `add`.
+    """
 
     state: State
 
@@ -24,7 +39,15 @@ class Extension:
         self._out = out
 
     def add(self, role: str, **settings: Any) -> Any:
-        """Fit a step, with the preset's value for each setting that is None, and save the model."""
+        """Fit one more step, save the model, and return the fitted step.
+
+        Parameters
+        ----------
+        role : str
+            Which step, such as "encode".
+        **settings
+            The step's settings. Each that is None takes the preset's value.
+        """
         step = self.model.step_from_preset(role, **settings)
         self.state = self.model.extend(step, self.cohort, getattr(self, "state", None))
         save_model(self.model, self._out / "model.zip")
@@ -32,17 +55,35 @@ class Extension:
 
 
 def settings(options: Namespace, *without: str) -> dict[str, Any]:
-    """The options that are named as the step's settings are."""
+    """Return a stage's options as its step's settings: all but `cohort` and `model`.
+
+    Parameters
+    ----------
+    options : Namespace
+    *without : str
+        Further options to leave out.
+    """
     return {name: value for name, value in vars(options).items() if name not in ("cohort", "model", *without)}
 
 
 def features_in(counts: dict[str, Any]) -> str:
-    """Such as "12 genes and 1,300 methylation features"."""
+    """Put counts of features into words, as in "12 genes and 1,300 methylation features".
+
+    Parameters
+    ----------
+    counts : dict of str to int
+        By omic, or "latent".
+    """
     return " and ".join(counted(int(count), FEATURE_KIND[omic]) for omic, count in counts.items())
 
 
 def training(step: Any) -> str:
-    """How a network was trained, for the methods paragraph."""
+    """Describe how a network was trained, for the methods paragraph.
+
+    Parameters
+    ----------
+    step : Encode or Classify
+    """
     return (
         f"{step.activation} activation, dropout {step.dropout:g}, {step.epochs} epochs of {step.optimizer} "
         f"at a learning rate of {step.learning_rate:g} in batches of {step.batch_size}"
@@ -50,4 +91,10 @@ def training(step: Any) -> str:
 
 
 def latent_names(latent: np.ndarray) -> list[str]:
+    """Name the latent features latent_1, latent_2 and so on.
+
+    Parameters
+    ----------
+    latent : array of shape (samples, latent features)
+    """
     return [f"latent_{number}" for number in range(1, latent.shape[1] + 1)]

@@ -10,7 +10,16 @@ from deepautoglioma.steps.state import State
 
 
 def gene_list(model: Model, state: State, selected: dict[str, np.ndarray]) -> Table:
-    """`selected` has a mask for each omic that was searched. A CpG counts for the genes it is linked to."""
+    """Tabulate every gene that a stage could have selected, and whether it did.
+
+    Parameters
+    ----------
+    model : Model
+        A CpG counts for the genes that the model links it to.
+    state : State
+    selected : dict of str to array of bool
+        For each omic that was searched, a mask over all its features.
+    """
     parts = [pd.DataFrame({"gene": np.empty(0, object), "selected": np.empty(0, bool)})]
     for omic, mask in selected.items():
         genes = genes_of(model, state, omic, np.flatnonzero(state.inputs[omic].kept))
@@ -19,6 +28,17 @@ def gene_list(model: Model, state: State, selected: dict[str, np.ndarray]) -> Ta
 
 
 def by_gene(features: pd.DataFrame) -> Table:
-    """From a row for each feature, with its gene and whether it was selected."""
+    """Collapse features to genes: a gene is selected if any of its features is.
+
+    Parameters
+    ----------
+    features : pandas.DataFrame
+        A row for each feature, with `gene` and `selected`.
+
+    Returns
+    -------
+    Table
+        `gene`, `selected` and the number of `features`, with the selected genes first.
+    """
     genes = features.groupby("gene", as_index=False)["selected"].agg(selected="any", features="size")
     return Table(genes.sort_values("selected", ascending=False, kind="stable"), "Genes, for enrichment.")

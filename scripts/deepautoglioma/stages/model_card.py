@@ -29,7 +29,7 @@ NO_CARD = (
 
 
 def with_scores(card: Card, metrics: pd.DataFrame, split: str, protocol: str) -> Card:
-    """The card with its `evaluation`.
+    """Return a copy of the card with the held-out scores, and those no better than chance.
 
     Parameters
     ----------
@@ -103,7 +103,7 @@ def checks_table(model: Model) -> Table:
 
 
 def checks_sentence(checks: pd.DataFrame) -> str:
-    """One line on the checks.
+    """Say in one line which checks of new samples the model has, and which it lacks.
 
     Parameters
     ----------

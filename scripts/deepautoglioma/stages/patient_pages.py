@@ -79,10 +79,10 @@ def patients(
 def _curve(risk: float, level: SurvivalLevel) -> SurvivalCurve:
     days = np.linspace(0, level.days[-1], CURVE_POINTS)
     patient, typical = level.survival(np.array([risk, level.centre]), days)
-    return SurvivalCurve(days / DAYS_PER_UNIT["years"], patient, typical, _peer(level))
+    return SurvivalCurve(days / DAYS_PER_UNIT["years"], patient, typical, _reference_patient(level))
 
 
-def _peer(level: SurvivalLevel) -> str:
+def _reference_patient(level: SurvivalLevel) -> str:
     return "recalibration patient" if level.digests else "training patient"
 
 
@@ -93,15 +93,13 @@ def _prognosis(row: pd.Series, level: SurvivalLevel) -> str:
     ]
     hazard = (
         f"Risk score {row['risk']:.2f}: {level.hazard_ratio(row['risk']):.2f} times the hazard of the "
-        f"average {_peer(level)}."
+        f"average {_reference_patient(level)}."
     )
     return f"{hazard} Chance of being alive: {', '.join(chances)}." if chances else hazard
 
 
 def _rank(row: pd.Series, ranked: int) -> str:
     text = f"Risk score {row['risk']:.2f}, which can be compared only with other samples of this platform."
-    return (
-        text
-        if ranked < 2
-        else f"{text} It ranks {row['risk_rank']:.0f} of {ranked:,} here, where 1 is the highest."
-    )
+    if ranked < 2:
+        return text
+    return f"{text} It ranks {row['risk_rank']:.0f} of {ranked:,} here, where 1 is the highest."

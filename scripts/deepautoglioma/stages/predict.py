@@ -92,10 +92,10 @@ def _full_table(model: Model, prediction: Prediction, years: list[float] | None)
     """The prediction's table, with survival, each subtype's probability, and which samples scores count."""
     parts = [prediction.table]
     if prediction.risk_step:
-        unlevelled = prediction.table["risk"].where([level is None for level in prediction.levels])
+        rank_only = prediction.table["risk"].where([level is None for level in prediction.levels])
         parts += [
             prediction.survival_table(years),
-            unlevelled.rank(ascending=False, method="min").rename("risk_rank"),
+            rank_only.rank(ascending=False, method="min").rename("risk_rank"),
         ]
     parts.append(prediction.probabilities.add_prefix(PROBABILITY_PREFIX).reset_index(drop=True))
     new = truth_of(prediction.state.cohort)[prediction.recognised & ~trained_the_model(model, prediction)]
@@ -125,9 +125,9 @@ def _survival_limits(prediction: Prediction, years: list[float] | None) -> list[
     if not (risk := prediction.risk_step):
         return []
     lines, levels = [], [level for level in prediction.levels if level]
-    if (unlevelled := prediction.recognised.sum() - len(levels)) > 0:
+    if (rank_only := prediction.recognised.sum() - len(levels)) > 0:
         lines.append(
-            f"{counted(unlevelled, 'sample')} got a rank, and no chance of survival or hazard ratio, for "
+            f"{counted(rank_only, 'sample')} got a rank, and no chance of survival or hazard ratio, for "
             "seeming to come from another platform. There, risks keep their order but not their level, "
             "until the model is recalibrated on that platform’s outcomes."
         )

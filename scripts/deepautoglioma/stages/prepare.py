@@ -62,14 +62,8 @@ def _features(reading: Reading, step: Prepare) -> pd.DataFrame:
         dropped_as_named = dropped.drop(changed.loc[filtered, "feature"])
         changed.loc[filtered, "reason"] += "; " + dropped[changed.loc[filtered, "feature"]].to_numpy()
         changed.loc[filtered, "used"] = False
-        names = dropped_as_named.index
-        rest = {
-            "omic": omic,
-            "feature": names,
-            "original": names,
-            "used": False,
-            "reason": dropped_as_named.to_numpy(),
-        }
+        names, reasons = dropped_as_named.index, dropped_as_named.to_numpy()
+        rest = {"omic": omic, "feature": names, "original": names, "used": False, "reason": reasons}
         parts += [changed, pd.DataFrame(rest)]
     return pd.concat(parts).astype({"used": bool}).sort_values(["omic", "used", "feature"], kind="stable")
 

@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from deepautoglioma import qc
 from deepautoglioma.cohort import Cohort
+from deepautoglioma.evaluation.thresholds import DEATHS_FOR_PRECISION
 from deepautoglioma.figures.quality import quality_picture
 from deepautoglioma.io.text.remarks import Remarks
 from deepautoglioma.names import counted, listed
@@ -16,19 +17,38 @@ from deepautoglioma.stats.survival import log_rank
 
 FEW_PATIENTS = 60
 FEW_IN_A_CLASS = 15
-FEW_DEATHS = 30
 CONFOUNDED = 0.25
-"""Batch is confounded with subtype if knowing it removes this share of the errors of guessing."""
+"""The Goodman-Kruskal lambda above which a batch can count as confounded with the subtype."""
 
 
 @dataclass
 class Quality:
+    """What the quality checks found.
+
+    Attributes
+    ----------
+    flags : pandas.Series
+        For each sample of the cohort, what is odd about it; '' if nothing.
+    picture : Picture
+    """
+
     flags: pd.Series
-    """For each sample of the cohort, what is odd about it; '' if nothing."""
     picture: Picture
 
 
 def check_quality(cohort: Cohort, batch: str | None, remarks: Remarks) -> Quality:
+    """Check for outliers, missing values, sample swaps, a small cohort and a confounded batch.
+
+    No sample is removed.
+
+    Parameters
+    ----------
+    cohort : Cohort
+    batch : str or None
+        The clinical column to test against the outcome.
+    remarks : Remarks
+        The findings are added to it.
+    """
     with threadpool_limits(1):  # the products are small, and BLAS threads would only wait for each other
         overviews = {
             name: qc.overview(omic, relative=name == "expression") for name, omic in cohort.omics.items()
@@ -71,7 +91,7 @@ def _check_size(cohort: Cohort, remarks: Remarks) -> None:
         sizes = scored["label"].value_counts().sort_index()
         if sizes.min() < FEW_IN_A_CLASS:
             scarce.append(f"'{sizes.idxmin()}' has {sizes.min()} patients")
-    elif scored["event"].sum() < FEW_DEATHS:
+    elif scored["event"].sum() < DEATHS_FOR_PRECISION:
         scarce.append(f"there are {counted(int(scored['event'].sum()), 'death')}")
     if scarce:
         remarks.note(

@@ -1,4 +1,4 @@
-"""Learn the level of survival on the new samples' platform, and save a model that has it."""
+"""Fit the baseline survival on the new samples' platform, and save a model that has it."""
 
 from dataclasses import replace
 from datetime import date
@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from deepautoglioma.errors import InputError
-from deepautoglioma.evaluation.external import time_scale_doubt, trained_the_model
+from deepautoglioma.evaluation.external import time_unit_warning, trained_the_model
 from deepautoglioma.evaluation.records import records_of
 from deepautoglioma.model import Model
 from deepautoglioma.names import counted
@@ -20,13 +20,15 @@ LEAST_SHARE_ON_PLATFORM = 0.8
 
 
 def check_can_recalibrate(model: Model, has_survival: bool, name: object) -> None:
-    """Refuse a model, called `name`, that gives no survival, or samples that have none.
+    """Raise InputError unless the model predicts survival and the new samples come with theirs.
 
     Parameters
     ----------
     model : Model
     has_survival : bool
+        Whether a time column was named.
     name : object
+        What messages call the model.
     """
     if not model.get("risk"):
         raise InputError(
@@ -45,7 +47,7 @@ def recalibrate(model: Model, prediction: Prediction, path: Path) -> str:
     ----------
     model : Model
     prediction : Prediction
-        The model's, of samples from one platform with known survival.
+        The model's prediction for samples from one platform with known survival.
     path : Path
         Where to save it.
     """
@@ -58,8 +60,8 @@ def recalibrate(model: Model, prediction: Prediction, path: Path) -> str:
             f"Recalibration needs {FEWEST_PATIENTS} new patients whom the model recognises, with "
             f"{FEWEST_DEATHS} deaths. There are {patients}, with {deaths}. Add patients, or turn it off."
         )
-    if doubt := time_scale_doubt(records_of(prediction, state.cohort)[used], prediction):
-        raise InputError(f"The model was not recalibrated. {doubt.partition(' Only the')[0]}")
+    if warning := time_unit_warning(records_of(prediction, state.cohort)[used], prediction):
+        raise InputError(f"The model was not recalibrated. {warning.partition(' Only the')[0]}")
     level = recalibrated(state, review, used)
     if is_on_platform(level, state, review)[used].mean() < LEAST_SHARE_ON_PLATFORM:
         raise InputError(

@@ -27,6 +27,16 @@ def run(options: Namespace, out: Path) -> None:
 
 
 def write_patients(simulation: Simulation, folder: Path, prefix: str = "") -> None:
+    """Write a simulation's clinical.tsv, expression.tsv and methylation.tsv.
+
+    Parameters
+    ----------
+    simulation : Simulation
+    folder : Path
+        An existing folder.
+    prefix : str, default ""
+        Put before each file's name.
+    """
     write_tsv(simulation.clinical, folder / f"{prefix}clinical.tsv")
     _write_omics(simulation, folder, prefix)
 

@@ -11,7 +11,7 @@ from deepautoglioma.store.cohort_file import load_cohort
 from deepautoglioma.store.model_file import load_model
 from deepautoglioma.store.result_file import read_result
 
-HANDED_ON = ("genes.tsv", "folds.tsv", "predictions.tsv")
+TRACED_TABLES = ("genes.tsv", "folds.tsv", "predictions.tsv")
 TABLE_OPTIONS = ("genes", "predictions")
 
 
@@ -41,7 +41,7 @@ def trace(options: Namespace, out: Path) -> Origin:
                 origin.refitted = []
     elif table := next(filter(None, map(given.get, TABLE_OPTIONS)), None):
         origin = _of_table(table, given.get("cohort"))
-    origin.wrote = {name: table_digest(out / name) for name in HANDED_ON if (out / name).exists()}
+    origin.wrote = {name: table_digest(out / name) for name in TRACED_TABLES if (out / name).exists()}
     return origin
 
 
