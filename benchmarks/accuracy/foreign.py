@@ -105,7 +105,8 @@ def _whole_cohorts(model: Model, cohort: Cohort, sources: list[Source], data: Pa
             yield _calls(blind, given, "cohort left out", (f"{source.name}: " + source.kinds).to_numpy())
         elif source.name == "ucsf":
             known = ucsf.loc[source.values.index]
-            calls = _calls(blind, given, "external", source.name, known["molecular_class"].to_numpy())
+            truth = known["molecular_class"].to_numpy() if model.task == "classification" else None
+            calls = _calls(blind, given, "external", source.name, truth)
             yield calls.assign(purity=known["purity"].to_numpy())
         else:
             yield _calls(blind, given, "external", source.name)
