@@ -168,7 +168,7 @@ class Model:
         self.steps = _with_checks(self.steps, recognise)
         for position, step in enumerate(self.steps):
             _check_order(self.steps[:position], step)
-        state, self.run = self.training_state(cohort, rows), cohort.run
+        state, self.run = replace(self.training_state(cohort, rows), in_fold=bool(key)), cohort.run
         cache = {} if cache is None else cache
         path: tuple = (id(cohort), state.rows.tobytes(), self.seed, tuple(key))
         for position, step in enumerate(self.steps):

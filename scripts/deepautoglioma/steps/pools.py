@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from deepautoglioma.recognition.projection import damped
 from deepautoglioma.stats.disclosure import Pools
 from deepautoglioma.steps.state import Inputs
 
@@ -48,7 +49,9 @@ def pools_of(inputs: Inputs, patients: np.ndarray) -> Pools:
     patients : ndarray
         Each sample's patient, including those without the omic.
     """
-    values = inputs.take(landmarks(inputs))[inputs.present]
-    spread = np.nanstd(values, 0)
-    scaled = (values - np.nanmean(values, 0)) / np.hypot(spread, np.median(spread) + 1e-6)
-    return Pools.of(np.nan_to_num(scaled), patients[inputs.present])
+    key = ("pools", patients.tobytes())
+    if key not in inputs.computed:
+        values = inputs.take(landmarks(inputs))[inputs.present]
+        scaled = (values - np.nanmean(values, 0)) / damped(np.nanstd(values, 0))
+        inputs.computed[key] = Pools.of(np.nan_to_num(scaled), patients[inputs.present])
+    return inputs.computed[key]

@@ -114,15 +114,16 @@ class Prepare(Step):
                 f"Only {paired} training patients have {' and '.join(chosen)}; a model needs at least "
                 f"{MIN_SAMPLES}. Add patients, or leave out the omic that few of them have."
             )
-        self.omics_, patients = {}, state.patients
+        self.omics_, patients, aligned = {}, state.patients, {}
         for name, omic in chosen.items():
             rows = omic.rows[state.rows]
             once = pd.Series(rows[rows >= 0]).groupby(patients[rows >= 0]).first().to_numpy()
             learnt = self.omics_[name] = self._fit_omic(name, omic, np.sort(once))
-            learnt["likeness"] = ProfileCheck.fit(_align(learnt, omic, state.rows), patients, rng)
-            learnt["digest"] = fit_digest(
-                _as_measured(learnt, omic, state.rows), patients, name == "methylation"
-            )
+            aligned[name] = _align(learnt, omic, state.rows)
+            learnt["likeness"] = ProfileCheck.fit(aligned[name], patients, rng)
+            if not state.in_fold:
+                learnt["digest"] = fit_digest(self.as_measured(state, name), patients, name == "methylation")
+        self._just_aligned = state, aligned  # ranking every sample is slow, and `transform` comes next
         return self
 
     def recognise(self, state: State) -> dict[str, list[Verdict]]:
@@ -151,10 +152,12 @@ class Prepare(Step):
                 f"The model was trained on {' and '.join(self.omics_)}, but the samples have only "
                 f"{' and '.join(state.cohort.omics)}. Give the omic that the model knows."
             )
-        inputs = {
-            name: _align(learnt, state.cohort.omics.get(name), state.rows)
-            for name, learnt in self.omics_.items()
-        }
+        fitted_on, inputs = vars(self).pop("_just_aligned", (None, {}))
+        if fitted_on is not state:
+            inputs = {
+                name: _align(learnt, state.cohort.omics.get(name), state.rows)
+                for name, learnt in self.omics_.items()
+            }
         return replace(
             state, preparer=self, inputs=inputs, scaling=self.scaling, scale_by_cohort=self.scale_by_cohort
         )

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
@@ -42,6 +43,11 @@ class Inputs:
     """Each feature's column in `values` (-1 if absent), where they are not laid out as in training."""
     correct: Callable[[np.ndarray, np.ndarray, np.ndarray], None] | None = None
     """Changes what `take` gives, in place. It gets the values, their `rows` and the columns asked for."""
+
+    @cached_property
+    def computed(self) -> dict[Any, Any]:
+        """What several steps work out from these same values. A changed copy starts with none of it."""
+        return {}
 
     @property
     def present(self) -> np.ndarray:
@@ -93,6 +99,8 @@ class State:
     """The cohort's samples that this state is about. Every array below follows their order."""
     training: bool = False
     """Whether these are the samples that the model is being fitted on."""
+    in_fold: bool = False
+    """Whether the model is one fold's, which is scored and never saved."""
     preparer: "_Preparer | None" = None
     inputs: dict[str, Inputs] = field(default_factory=dict)
     scaling: str = "standard"
