@@ -52,7 +52,7 @@ def denoising(bench: Bench, task: str, out: Path) -> None:
 def _fold(cohort: Cohort, sources: list[Source], split: Split) -> pd.DataFrame:
     from deepautoglioma.networks.training import Schedule, train
 
-    rng, rows = np.random.default_rng(split.fold), split.train[cohort.paired[split.train]]
+    rng, rows = np.random.default_rng(split.fold), split.train[cohort.complete[split.train]]
     brains = {source.omic: source.values for source in sources if (source.kinds == BRAIN).all()}
     unseen = {omic: frame.iloc[[split.fold - 1]] for omic, frame in brains.items()}
     seen = {omic: frame.drop(unseen[omic].index) for omic, frame in brains.items()}

@@ -117,7 +117,7 @@ def _missing_classes(model: Model, cohort: Cohort, sources: list[Source]) -> Ite
         lacking = (cohort.samples["label"] == name).to_numpy()
         reference = fit_reference(sources, lambda _: cohort.samples.index[lacking])  # noqa: B023 - used at once
         fitted = model.edit("controls", reference=reference).fit(cohort, np.flatnonzero(~lacking))
-        tumours = frames_of(cohort, np.flatnonzero(lacking & cohort.paired))
+        tumours = frames_of(cohort, np.flatnonzero(lacking & cohort.complete))
         for omics in (list(tumours), *([omic] for omic in tumours)):
             yield _calls(fitted, {omic: tumours[omic] for omic in omics}, "class left out", name)
 

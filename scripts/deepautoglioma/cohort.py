@@ -1,6 +1,7 @@
 """The data that models are fitted on and applied to."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -9,15 +10,18 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.names import feature_key
+from deepautoglioma.omic_kinds import in_order
 
 OMICS = ("expression", "methylation")
 DAYS_PER_UNIT = {"days": 1.0, "months": 365.25 / 12, "years": 365.25}
 FEATURES_DIGESTED = 1000
+SHARE_FOR_FIRST_TWO, SHARE_FOR_MORE = 1 / 3, 0.9
+"""The least share of the samples so far that must have an omic, for it to join the core omics."""
 
 
 @dataclass(frozen=True)
 class Omic:
-    """One read-only matrix: log2 expression or methylation betas."""
+    """One read-only matrix: its values are on the scale of its kind (see `omic_kinds`)."""
 
     values: np.ndarray
     """Measured samples × features; float32, C order, NaN where missing. May be a memory map."""
@@ -71,10 +75,42 @@ class Cohort:
     def __len__(self) -> int:
         return len(self.samples)
 
+    @cached_property
+    def scored_omics(self) -> list[str]:
+        """The omics of a complete sample: all of them, unless that leaves too few. Then, the core omics."""
+        present = {name: omic.present for name, omic in self.omics.items()}
+        core = core_omics(present)
+        classes = self.samples.reindex(columns=["label"])["label"].astype(str)
+        with_core, with_all = (classes[self._with(names)].value_counts() for names in (core, present))
+        enough = (with_all.reindex(with_core.index, fill_value=0) >= SHARE_FOR_FIRST_TWO * with_core).all()
+        return in_order(present) if enough else core
+
     @property
-    def paired(self) -> np.ndarray:
-        """Whether each sample has all of the cohort's omics. Only these are scored."""
-        return np.all([omic.present for omic in self.omics.values()], axis=0)
+    def complete(self) -> np.ndarray:
+        """Whether each sample has all of `scored_omics`. The others are scored apart from these."""
+        return self._with(self.scored_omics)
+
+    def _with(self, omics: Iterable[str]) -> np.ndarray:
+        return np.all([self.omics[name].present for name in omics], axis=0)
+
+
+def core_omics(present: dict[str, np.ndarray]) -> list[str]:
+    """Choose the omics that most samples share. Those samples set a model's mix of classes and its hazards.
+
+    With many omics, the few samples that have all of them are seldom typical of the cohort.
+
+    Parameters
+    ----------
+    present : dict
+        By omic, a mask of the samples that have it.
+    """
+    core: list[str] = []
+    among = np.any(list(present.values()), axis=0)
+    for name in in_order(present):
+        least = SHARE_FOR_FIRST_TWO if len(core) < 2 else SHARE_FOR_MORE
+        if (among & present[name]).sum() >= least * among.sum():
+            core, among = [*core, name], among & present[name]
+    return core or [max(present, key=lambda name: present[name].sum())]
 
 
 def content_digest(cohort: Cohort) -> str:

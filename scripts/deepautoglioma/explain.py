@@ -32,7 +32,7 @@ def markers(model: Model, state: State, top: int = 25) -> pd.DataFrame:
     """
     assert state.probabilities is not None
     blocks = model.get("classify").panel(state).read(state)
-    members = (state.probabilities * state.paired[:, None]).T.astype(np.float32)
+    members = (state.probabilities * state.core[:, None]).T.astype(np.float32)
     profiles = {
         name: members @ np.nan_to_num(block) / (members @ ~np.isnan(block) + 1e-9)
         for name, block in blocks.items()

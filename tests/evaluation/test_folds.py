@@ -41,7 +41,7 @@ def test_held_out_values_and_outcomes_change_no_saved_array(task, fit, cohort, t
     model, design = fit(task, cohort, networks=True), Design(folds=3)
     split, path = design.splits(model, cohort)[0], tmp_path / "model.zip"
     original = saved(model, cohort, design, split, path)
-    paired = split.train[cohort.paired[split.train]]
+    paired = split.train[cohort.complete[split.train]]
     for change in (with_other_values, with_other_outcomes):
         assert saved(model, change(cohort, split.test), design, split, path) == original
         assert saved(model, change(cohort, paired[:5]), design, split, path) != original

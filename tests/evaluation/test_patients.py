@@ -37,9 +37,9 @@ def test_further_samples_change_no_external_score_or_figure(task, models, new_co
 
 def test_evaluation_lists_every_sample_and_scores_every_patient(models, cohort):
     result = cross_validate(models["classification"], thrice(cohort), folds=2)
-    patients, calls = cohort.paired.sum(), result.tables["predictions"].frame
+    patients, calls = cohort.complete.sum(), result.tables["predictions"].frame
     assert f"of {patients} held-out patients" in result.headline[0]
     assert result.tables["classes"].frame["patients"].sum() == patients
     assert len(calls) == 3 * patients
-    assert set(calls["sample"][calls["counted"]]) == set(cohort.samples.index[cohort.paired])
+    assert set(calls["sample"][calls["counted"]]) == set(cohort.samples.index[cohort.complete])
     assert f"{2 * patients} further samples" in " ".join(result.summary)

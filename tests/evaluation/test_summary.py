@@ -39,7 +39,7 @@ def test_class_metrics_are_scikit_learns_on_the_listed_predictions(fit):
     calls = result.tables["predictions"].frame
     assert (
         calls.groupby("repeat")["sample"].apply(sorted).tolist()
-        == [sorted(cohort.samples.index[cohort.paired])] * 2
+        == [sorted(cohort.samples.index[cohort.complete])] * 2
     )
     references = {
         "accuracy": lambda t: metrics.accuracy_score(t["truth"], t["subtype"]),
@@ -129,7 +129,7 @@ def test_repeated_splits_score_survival(models, cohort):
 
 
 def test_few_deaths_leave_folds_without_any_and_still_give_a_result(fit, cohort):
-    deaths = np.flatnonzero(cohort.paired & (cohort.samples["event"] == 1))[:7]
+    deaths = np.flatnonzero(cohort.complete & (cohort.samples["event"] == 1))[:7]
     cohort = with_outcomes(cohort, event=np.isin(np.arange(len(cohort)), deaths).astype(float))
     result = evaluated(fit("prognosis", cohort), cohort, folds=8)
     assert result.tables["predictions"].frame.groupby("fold")["event"].sum().min() == 0
@@ -139,12 +139,12 @@ def test_few_deaths_leave_folds_without_any_and_still_give_a_result(fit, cohort)
 
 def test_zero_tied_missing_and_very_long_times(fit, cohort):
     time, event = cohort.samples["time"].to_numpy() // 200 * 20, cohort.samples["event"].to_numpy().copy()
-    unknown, longest = np.flatnonzero(cohort.paired)[:2]
+    unknown, longest = np.flatnonzero(cohort.complete)[:2]
     time[unknown], event[unknown], time[longest] = np.nan, np.nan, 50_000
     cohort = with_outcomes(cohort, time=time, event=event)
     result = evaluated(fit("prognosis", cohort), cohort)
     calls = result.tables["predictions"].frame
-    assert len(calls) == cohort.paired.sum() - 1
+    assert len(calls) == cohort.complete.sum() - 1
     assert (calls["time"].min(), calls["time"].max()) == (0, 50_000)
     assert scores(result)["c_index"] > 0.6
     assert "brier_5y" not in scores(result)  # no fold that tested such a patient had trained on one

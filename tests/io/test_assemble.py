@@ -76,7 +76,7 @@ def test_every_sample_is_accounted_for_in_training(read):
         "P13": "no expression or methylation data",
         "stranger": "not in the clinical table",
     }
-    assert reading.cohort.paired.sum() == 11
+    assert reading.cohort.complete.sum() == 11
     assert reading.cohort.samples.loc["P01", ["time", "event"]].isna().all()
     assert any("a negative time" in note and "P01" in note for note in reading.remarks.notes)
 

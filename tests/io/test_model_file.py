@@ -54,7 +54,7 @@ def test_a_reloaded_model_predicts_refits_and_saves_the_same(model, saved, cohor
 def test_a_model_holds_no_sample_ids_and_nothing_with_a_row_for_each_patient(saved, cohort):
     content = saved.read_bytes()
     assert not [sample for sample in cohort.samples.index if sample.encode() in content]
-    sizes = {len(cohort), cohort.paired.sum(), *(len(omic.values) for omic in cohort.omics.values())}
+    sizes = {len(cohort), cohort.complete.sum(), *(len(omic.values) for omic in cohort.omics.values())}
     arrays = load(zipfile.ZipFile(saved).read("arrays.safetensors"))
     assert not sizes & {size for array in arrays.values() for size in array.shape}
 

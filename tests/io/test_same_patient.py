@@ -83,7 +83,7 @@ def test_files_named_after_a_patient_and_an_omic_are_one_patient(read, upload, n
     expression = [upload(f"gene\t{headers[0]}\nTP53\t5\n", names[0])]
     methylation = [upload(f"probe\t{headers[1]}\ncg00000001\t0.5\n", names[1])]
     cohort = read(expression=expression, methylation=methylation).cohort
-    assert list(cohort.samples.index) == ["smith"] and cohort.paired.all()
+    assert list(cohort.samples.index) == ["smith"] and cohort.complete.all()
     labelled = read(expression=expression, clinical="id\ty\nsmith\tA\njones\tB\n", label="y").cohort
     assert labelled.samples["label"].to_dict() == {"smith": "A"}
 

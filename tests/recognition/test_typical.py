@@ -56,13 +56,13 @@ def test_declining_never_raises_a_cross_validated_score(disease, quick_chain):
     methylation = cohort.omics["methylation"]
     rows = methylation.rows.copy()
     first, second = (
-        np.flatnonzero(cohort.paired & (cohort.samples["label"] == f"Type {k}"))[0] for k in "AB"
+        np.flatnonzero(cohort.complete & (cohort.samples["label"] == f"Type {k}"))[0] for k in "AB"
     )
     rows[[first, second]] = rows[[second, first]]
     cohort = replace(cohort, omics=cohort.omics | {"methylation": replace(methylation, rows=rows)})
     result = cross_validate(quick_chain(), cohort, folds=3)
     calls, metrics = (result.tables[name].frame for name in ("predictions", "metrics"))
     assert calls["reason"].str.startswith(Reason.DISCORDANT).any()
-    assert len(calls) == cohort.paired.sum() and calls["probability"].notna().all()
+    assert len(calls) == cohort.complete.sum() and calls["probability"].notna().all()
     accuracy = metrics.query("model == 'pipeline' and metric == 'accuracy'")["value"].item()
     assert accuracy == pytest.approx((calls["subtype"] == calls["truth"]).mean())

@@ -63,7 +63,7 @@ def test_survival_follows_subtype_with_censoring_and_ties(cohort):
 
 
 def test_some_values_and_some_omics_are_missing(cohort):
-    assert (~cohort.paired).sum() == 6
+    assert (~cohort.complete).sum() == 6
     assert np.isnan(cohort.omics["methylation"].values).mean() == pytest.approx(0.01, abs=0.003)
 
 

@@ -54,10 +54,10 @@ def test_known_labels_and_statistics_match_scipy(drivers, cohort, links):
     state = Model([Prepare(), Pair(links=links, average=True)]).fit(cohort).apply(cohort)
     gene = table.index[0]
     betas, levels = (
-        inputs.take(inputs.features.get_indexer([gene]))[cohort.paired, 0]
+        inputs.take(inputs.features.get_indexer([gene]))[cohort.complete, 0]
         for inputs in (state.inputs["methylation"], state.inputs["expression"])
     )
-    by_label = pd.Series(betas).dropna().groupby(pd.Series(cohort.samples.label[cohort.paired].to_numpy()))
+    by_label = pd.Series(betas).dropna().groupby(pd.Series(cohort.samples.label[cohort.complete].to_numpy()))
     expected = [
         *stats.spearmanr(betas, levels, nan_policy="omit"),
         stats.kruskal(*dict(list(by_label)).values())[1],

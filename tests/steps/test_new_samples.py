@@ -89,7 +89,7 @@ def test_dropping_an_omic_shifts_no_class_or_risk_even_if_it_did_in_training(
 ):
     """Half of the worst subtype lacks expression in training, as glioblastomas do in TCGA."""
     cohort, expression = large.cohort, large.cohort.omics["expression"]
-    lacking = (cohort.samples["label"] == "Type C") & (np.arange(len(cohort)) % 2 == 0) & cohort.paired
+    lacking = (cohort.samples["label"] == "Type C") & (np.arange(len(cohort)) % 2 == 0) & cohort.complete
     biased = replace(
         cohort,
         omics=cohort.omics | {"expression": replace(expression, rows=np.where(lacking, -1, expression.rows))},

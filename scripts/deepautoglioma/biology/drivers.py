@@ -70,8 +70,8 @@ def promoters(state: State, pair: Pair | None, subtypes: np.ndarray) -> Promoter
     if pair and pair.links and pair.averaged_:
         per_feature = np.bincount(pair.links["gene"])
     cpgs = np.bincount(gene, per_feature[pairs[:, 1]]).astype(int)
-    repeat_of_patient = state.samples["patient"].where(state.paired).duplicated().to_numpy()
-    used = state.paired & pd.notna(subtypes) & ~repeat_of_patient
+    repeat_of_patient = state.samples["patient"].where(state.core).duplicated().to_numpy()
+    used = state.core & pd.notna(subtypes) & ~repeat_of_patient
     return Promoters(genes, cpgs, betas[used], expression.take(columns)[used], subtypes[used].astype(str))
 
 

@@ -103,7 +103,7 @@ class Design:
         """
         if self.folds == 0:
             return []
-        strata = strata_of(cohort.samples, cohort.paired, model.task)
+        strata = strata_of(cohort.samples, cohort.complete, model.task)
         return make_splits(
             cohort.samples["patient"], strata, self.protocol, self.folds, self.repeats, model.seed
         )
@@ -131,7 +131,7 @@ class Design:
                 f"{name}: there is no {outcome} column. Give the cohort that the model was fitted on."
             )
         typed_covariates(cohort.clinical, self.covariates, "The clinical table")
-        strata = strata_of(cohort.samples, cohort.paired, model.task)
+        strata = strata_of(cohort.samples, cohort.complete, model.task)
         _check_outcomes(cohort.samples["patient"].groupby(strata).nunique(), model.task, name)
         if any(len(split.test) == 0 for split in self.splits(model, cohort)):
             raise InputError(

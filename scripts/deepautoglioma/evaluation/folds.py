@@ -100,7 +100,7 @@ def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> Spl
     """
     cache: dict = {}
     fitted, settings, trained = fit_split(model, cohort, design, split, cache)
-    scorable = strata_of(cohort.samples, cohort.paired, model.task).notna().to_numpy()
+    scorable = strata_of(cohort.samples, cohort.complete, model.task).notna().to_numpy()
     seen = split.train[scorable[split.train]]
     prediction = fitted.predict(cohort, split.test, cache=cache).for_scoring()
     on_seen = training_records(trained, fitted.classes)[scorable[trained.rows]]

@@ -92,7 +92,7 @@ def search(
     if len(tried) < 2:
         return tried[0] if tried else {}
     samples = cohort.samples.iloc[rows]
-    strata = strata_of(samples, cohort.paired[rows], model.task)
+    strata = strata_of(samples, cohort.complete[rows], model.task)
     scores, failures = np.zeros((len(tried), INNER_FOLDS)), {}
     for inner, split in enumerate(make_splits(samples["patient"], strata, "cv", INNER_FOLDS, 1, model.seed)):
         train, test = rows[split.train], rows[split.test]

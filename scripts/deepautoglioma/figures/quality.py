@@ -38,7 +38,7 @@ def quality_picture(cohort: Cohort, overviews: dict[str, Overview], agreement: A
     if labels is None:
         _follow_up(left, cohort.samples)
     else:
-        _class_sizes(left, labels, cohort.paired)
+        _class_sizes(left, labels, cohort.complete)
         style.class_legend(figure, set(labels))
     right.set_title("Do the two omics agree?")
     if agreement is None:

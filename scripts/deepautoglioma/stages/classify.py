@@ -110,7 +110,7 @@ def _heat_map(markers: pd.DataFrame, state: State, classes: list[str]) -> Pictur
     if markers.empty:
         return message_picture("The classifier found no feature that speaks for a subtype.")
     subtypes = state.samples["label"].to_numpy() if state.subtypes is None else state.subtypes
-    shown, scores = state.paired & pd.Index(subtypes).isin(classes), {}
+    shown, scores = state.core & pd.Index(subtypes).isin(classes), {}
     for omic, features in markers.groupby("omic")["feature"].unique().items():
         inputs = state.inputs[str(omic)]
         values = pd.DataFrame(inputs.take(inputs.features.get_indexer(features))[shown], columns=features)

@@ -28,7 +28,7 @@ def run(options: Namespace, out: Path) -> Result:
         step.stability(state, np.random.default_rng(extension.model.seed)), columns=classes
     )
     choice = pd.DataFrame(step.choice_).assign(chosen=lambda table: table["k"] == len(classes))
-    sizes = pd.Series(subtypes[state.once(state.paired)]).value_counts().reindex(classes, fill_value=0)
+    sizes = pd.Series(subtypes[state.once(state.core)]).value_counts().reindex(classes, fill_value=0)
 
     result = Result("cluster", "Survival subtypes", headline=_cautions(step, overlaps.mean()))
     result.summary = [
@@ -49,9 +49,9 @@ def run(options: Namespace, out: Path) -> Result:
         shown=len(classes),
     )
     result.tables["choice-of-k"] = Table(choice, "Scores for each number of subtypes.")
-    x = np.asarray(state.latent)[state.paired] @ step.projection_
+    x = np.asarray(state.latent)[state.core] @ step.projection_
     result.figures["cluster"] = picture(
-        clustering(x, subtypes[state.paired], choice, overlaps),
+        clustering(x, subtypes[state.core], choice, overlaps),
         "Top: the subtypes, and how well each is found again in resamples of the patients (line: mean). "
         "Bottom: two scores for the number of subtypes; higher is better, and the one used is ringed.",
     )

@@ -40,7 +40,7 @@ def run(options: Namespace, out: Path) -> Result:
             f"{options.model}: the model has no subtypes, and {options.cohort} has no labels. "
             "Give the model from cluster or a later stage."
         )
-    if len(state.inputs) < 2 or not state.paired.any():
+    if len(state.inputs) < 2 or not state.core.any():
         return _nothing("Driver genes were not sought: that needs both expression and methylation.")
     subtypes = state.samples["label"].to_numpy(object) if state.subtypes is None else state.subtypes
     data = analysis.promoters(state, model.get("pair"), subtypes)

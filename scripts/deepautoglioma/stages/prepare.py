@@ -33,7 +33,7 @@ def run(options: Namespace, out: Path) -> Result:
         flag=reading.samples["sample"].map(quality.flags).where(reading.samples["used"])
     )
     if step.paired_only:
-        alone = samples["used"] & samples["sample"].isin(cohort.samples.index[~cohort.paired])
+        alone = samples["used"] & samples["sample"].isin(cohort.samples.index[~cohort.complete])
         samples.loc[alone, "used"] = False
         samples.loc[alone, "reason"] += ", and the preset needs both omics"
     features = _features(reading, step)
@@ -83,7 +83,7 @@ def _near_identical(samples: pd.DataFrame) -> dict[str, Table]:
 
 
 def _overview(cohort: Cohort, step: Prepare) -> str:
-    scored = cohort.samples[cohort.paired]
+    scored = cohort.samples[cohort.complete]
     patients = scored["patient"].nunique()
     owners = f" of {counted(patients, 'patient')}" if patients < len(scored) else ""
     text = f"{len(scored):,} samples{owners} have {' and '.join(cohort.omics)}"

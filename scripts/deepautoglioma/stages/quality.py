@@ -83,7 +83,7 @@ def check_quality(cohort: Cohort, batch: str | None, remarks: Remarks) -> Qualit
 
 
 def _check_size(cohort: Cohort, remarks: Remarks) -> None:
-    scored = cohort.samples[cohort.paired].drop_duplicates("patient")
+    scored = cohort.samples[cohort.complete].drop_duplicates("patient")
     scarce = []
     if len(scored) < FEW_PATIENTS:
         scarce.append(f"{len(scored)} patients can be scored")

@@ -30,7 +30,7 @@ def run(options: Namespace, out: Path) -> Result:
     measured = {omic: mask for omic, mask in passed.items() if omic != "latent"}
     result.tables["genes"] = gene_list(extension.model, state, measured)
     _, event, known = state.survival()
-    known = state.once(known & state.paired if "latent" in passed else known)
+    known = state.once(known & state.core if "latent" in passed else known)
     if not passed:
         lack = f"fewer than {MIN_EVENTS} deaths" if known.any() else "no survival data"
         result.summary.append(f"The cohort has {lack}, so the model is passed on without this screen.")
@@ -89,7 +89,7 @@ def _scores(step: Survival, state: State) -> pd.DataFrame:
                 getattr(state.inputs[omic], part) for part in ("features", "spread", "kept")
             )
         else:
-            latent = np.asarray(state.latent)[state.once(state.paired)]
+            latent = np.asarray(state.latent)[state.once(state.core)]
             names, spread, kept = latent_names(latent), latent.std(0), np.full(latent.shape[1], True)
         table = pd.DataFrame({name: found[name] for name in COLUMNS[3:8]}).assign(
             feature=names,

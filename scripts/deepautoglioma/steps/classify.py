@@ -260,14 +260,14 @@ class Classify(Step):
         if state.subtypes is None:
             classes, labels = state.labels()
         else:
-            classes = np.unique(state.subtypes[state.paired]).tolist()
-            labels = np.where(state.paired, pd.Index(classes).get_indexer(state.subtypes), -1)
+            classes = np.unique(state.subtypes[state.core]).tolist()
+            labels = np.where(state.core, pd.Index(classes).get_indexer(state.subtypes), -1)
         if len(classes) < 2:
             raise InputError(
                 "There are no subtypes to learn. Give prepare a label column with at least two classes, "
                 "or run cluster first to find survival subtypes."
             )
-        if unpaired := [name for k, name in enumerate(classes) if not (state.paired & (labels == k)).any()]:
+        if unpaired := [name for k, name in enumerate(classes) if not (state.core & (labels == k)).any()]:
             raise InputError(
                 f"No training patient of class '{unpaired[0]}' has both omics. Leave that class out in "
                 "prepare, or use one omic only."

@@ -72,7 +72,7 @@ class Cluster(Step):
         self.screened_ = bool(passed.any())
         self.features_ = np.flatnonzero(passed) if self.screened_ else np.arange(FALLBACK_FEATURES)
         self.projection_ = adjustment[:, self.features_]
-        x = state.latent[state.once(state.paired)] @ self.projection_
+        x = state.latent[state.once(state.core)] @ self.projection_
         most = len(np.unique(x, axis=0)) // 3
         if max(self.k, 2) > most:
             raise InputError(
@@ -84,12 +84,12 @@ class Cluster(Step):
         choice = _compare_clusterings(x, fits)
         self.choice_ = choice.to_dict("list")
         centroids = fits[_best_k(choice, len(x))]
-        used = known & state.paired
+        used = known & state.core
         group = _nearest(state.latent[used] @ self.projection_, centroids)
         risk = _relative_risk(group, len(centroids), time[used], event[used])
         self.centroids_ = centroids[np.argsort(risk)]
         self.classes_ = [f"S{number:0{len(str(len(centroids)))}}" for number in range(1, len(centroids) + 1)]
-        counted = np.where(state.paired, _nearest(state.latent @ self.projection_, self.centroids_), -1)
+        counted = np.where(state.core, _nearest(state.latent @ self.projection_, self.centroids_), -1)
         self._count_classes(state, self.classes_, counted)
         return self
 
@@ -116,7 +116,7 @@ class Cluster(Step):
             Each subtype's Jaccard overlap with its best match in the resample's clustering.
         """
         assert state.latent is not None
-        x = state.latent[state.once(state.paired)] @ self.projection_
+        x = state.latent[state.once(state.core)] @ self.projection_
         k = len(self.centroids_)
         original = np.eye(k)[_nearest(x, self.centroids_)]
         overlaps = []
@@ -134,7 +134,7 @@ class Cluster(Step):
         identity = np.eye(state.latent.shape[1], dtype=np.float32)
         if not self.adjust_for:
             return identity
-        used = state.once(state.paired)
+        used = state.once(state.core)
         clinical = state.cohort.clinical.iloc[state.rows[used]]
         table = typed_covariates(clinical, self.adjust_for, "The clinical table")
         complete = table.notna().all(axis=1).to_numpy()

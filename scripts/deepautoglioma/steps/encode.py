@@ -94,12 +94,12 @@ class Encode(Step):
         self.balance_ = dict.fromkeys(blocks, 1.0)
         if self._on_axes:
             for name, scores in self.panel_.coordinates(blocks).items():
-                self.balance_[name] = 1 / float(np.sqrt(scores[state.paired].var(0).mean()) + 1e-9)
+                self.balance_[name] = 1 / float(np.sqrt(scores[state.core].var(0).mean()) + 1e-9)
         inputs = self._inputs(blocks)
         joint = side_by_side(inputs)
         self.loss_ = np.empty(0, np.float32)
         if self.method == "icluster":
-            joint = joint[state.once(state.paired)]
+            joint = joint[state.once(state.core)]
             self.weights_ = {"shortcut": icluster_map(joint * damping(joint)[:, None], self.latent)}
         elif self._on_axes:
             self.weights_ = {"shortcut": principal_axes(joint, max(2, min(self.latent, joint.shape[1])))}

@@ -180,7 +180,7 @@ def _fit_svm(step: HeadSettings, data: TrainingData, rng: np.random.Generator) -
         labels = data.labels[rows]
         order = np.argsort(-np.nan_to_num(moments(x, rows, labels).anova()[0]), kind="stable")
         omics = data.omic_of_input[order]
-        top = np.concatenate([order[omics == omic][: step.top_features] for omic in (0, 1)])
+        top = np.concatenate([order[omics == omic][: step.top_features] for omic in np.unique(omics)])
         chosen = x[rows][:, top].astype(np.float64)
         size = (chosen**2).sum(1).mean() + 1e-9
         kernel = chosen @ chosen.T / size

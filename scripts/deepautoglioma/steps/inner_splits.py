@@ -26,7 +26,7 @@ def inner_folds(state: State, strata: np.ndarray, rng: np.random.Generator) -> n
     """
     patient, names = pd.factorize(state.samples["patient"])
     stratum = np.zeros(len(names))
-    stratum[patient] = strata * 4 + state.pattern
+    stratum[patient] = strata * 2 ** len(state.core_omics) + state.pattern
     fold = np.empty(len(names), int)
     fold[np.lexsort([rng.random(len(names)), stratum])] = np.arange(len(names)) % INNER_FOLDS
     return fold[patient] == np.arange(INNER_FOLDS)[:, None]
@@ -49,7 +49,7 @@ def balancing_weights(state: State, labels: np.ndarray, counted: np.ndarray) -> 
     """
     weights = np.zeros(len(labels))
     known = labels >= 0
-    paired = known & state.paired
+    paired = known & state.core
     shares = np.bincount(labels[paired], counted[paired], labels.max() + 1) + 1e-9
     for pattern in np.unique(state.pattern):
         group = known & (state.pattern == pattern)

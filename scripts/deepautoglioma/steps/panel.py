@@ -157,7 +157,7 @@ class Panel:
     def _fit_cross_omic_regressions(self, state: State) -> None:
         from deepautoglioma.stats.ridge import ridge_regression
 
-        used = state.once(state.paired)
+        used = state.once(state.core)
         own = {name: self._project(name, block[used]) for name, block in self.read(state).items()}
         # Rounded for privacy: the exact means would reveal the patients with one omic, who may be just one.
         mean = {name: to_standard_error(scores.mean(0), scores) for name, scores in own.items()}

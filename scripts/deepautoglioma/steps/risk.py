@@ -39,7 +39,7 @@ def known_survival(state: State) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     if not known.any():
         raise InputError("Survival subtypes need survival data. Give prepare the time and event columns.")
     known = state.once(known)
-    if (deaths := int(event[known & state.paired].sum())) < MIN_DEATHS:
+    if (deaths := int(event[known & state.core].sum())) < MIN_DEATHS:
         raise InputError(
             f"The training patients have only {deaths} deaths, and a survival model needs at least "
             f"{MIN_DEATHS}. Check the event column, or use a cohort with longer follow-up."
@@ -93,8 +93,8 @@ class Risk(Step):
         self.panel_, self.recalibrations_ = None, []
         if self.source == "features":
             self.panel_ = Panel.fit(state, choose(state, "ranked", self.budget, rng), AXES_FOR_FILLING)
-            known = known & state.paired
-        inputs, paired = self._inputs(state)[0][known], state.paired[known]
+            known = known & state.core
+        inputs, paired = self._inputs(state)[0][known], state.core[known]
         centre = inputs[paired].mean(0)
         axes = _regression_axes(inputs - centre, half_whiten=not self.panel_)
         x = (inputs - centre) @ axes

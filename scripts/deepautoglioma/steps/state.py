@@ -9,7 +9,7 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
-from deepautoglioma.cohort import Cohort
+from deepautoglioma.cohort import Cohort, core_omics
 
 Blocks = dict[str, np.ndarray]
 """By omic, samples × features: scaled, centred, and NaN where missing."""
@@ -129,15 +129,20 @@ class State:
         """These samples' rows of the cohort's sample table."""
         return self.cohort.samples.iloc[self.rows]
 
-    @property
-    def pattern(self) -> np.ndarray:
-        """A number for each combination of omics that a sample can have."""
-        return np.sum([inputs.present * 2**i for i, inputs in enumerate(self.inputs.values())], axis=0)
+    @cached_property
+    def core_omics(self) -> list[str]:
+        """The model's omics that most of these samples share. It has a meaning for training samples only."""
+        return core_omics({name: inputs.present for name, inputs in self.inputs.items()})
 
     @property
-    def paired(self) -> np.ndarray:
-        """A mask of the samples that have every omic of the model."""
-        return np.all([inputs.present for inputs in self.inputs.values()], axis=0)
+    def core(self) -> np.ndarray:
+        """A mask of the samples that have all of the core omics."""
+        return np.all([self.inputs[name].present for name in self.core_omics], axis=0)
+
+    @property
+    def pattern(self) -> np.ndarray:
+        """A number for each combination of the core omics that a sample can have."""
+        return np.sum([self.inputs[name].present * 2**i for i, name in enumerate(self.core_omics)], axis=0)
 
     @property
     def patients(self) -> np.ndarray:
@@ -147,7 +152,7 @@ class State:
     def once(self, among: np.ndarray, labels: np.ndarray | None = None) -> np.ndarray:
         """One sample for each patient, since a patient's samples are not independent evidence.
 
-        It is their first sample with every omic or, failing that, their first.
+        It is their first sample with the core omics or, failing that, their first.
 
         Parameters
         ----------
@@ -156,7 +161,7 @@ class State:
         labels : ndarray, optional
             If given, a patient counts once in each class that they have a sample of.
         """
-        order = np.flatnonzero(among)[np.argsort(~self.paired[among], kind="stable")]
+        order = np.flatnonzero(among)[np.argsort(~self.core[among], kind="stable")]
         keys = pd.DataFrame({"patient": self.patients, "label": 0 if labels is None else labels})
         chosen = np.zeros(len(among), bool)
         chosen[keys.iloc[order].drop_duplicates().index] = True

@@ -40,7 +40,7 @@ class Survival(Step):
         if state.latent is None:
             sources = {name: (omic.values, omic.rows, omic.kept) for name, omic in state.inputs.items()}
         else:
-            rows = np.where(state.paired, np.arange(len(time)), -1)
+            rows = np.where(state.core, np.arange(len(time)), -1)
             sources = {"latent": (state.latent, rows, np.ones(state.latent.shape[1], bool))}
         self.omics_ = {}
         for name, (values, rows, kept) in sources.items():

@@ -174,7 +174,7 @@ def describe_samples(
         remarks.note(
             f"Not used, {reason}: {counted(len(rows), 'sample')}, such as {listed(rows['sample'][:2])}."
         )
-    if not cohort.paired.any():
+    if not cohort.complete.any():
         examples = {name: cohort.samples.index[omic.present][0] for name, omic in cohort.omics.items()}
         remarks.note(
             "No sample has both omics, so each is called from one. For example, "

@@ -44,7 +44,7 @@ def check_outcomes(cohort: Cohort, options: Namespace, where: str) -> None:
     where : str
         Names the clinical files.
     """
-    scored = cohort.samples[cohort.paired]
+    scored = cohort.samples[cohort.complete]
     having = "with " + " and ".join(cohort.omics)
     if "label" in scored:
         _check_classes(cohort, f"{where}, column '{options.label}'", having)
@@ -62,7 +62,9 @@ def check_outcomes(cohort: Cohort, options: Namespace, where: str) -> None:
 
 def _check_classes(cohort: Cohort, where: str, having: str) -> None:
     classes = sorted(set(cohort.samples["label"]))
-    sizes = cohort.samples[cohort.paired].groupby("label")["patient"].nunique().reindex(classes, fill_value=0)
+    sizes = (
+        cohort.samples[cohort.complete].groupby("label")["patient"].nunique().reindex(classes, fill_value=0)
+    )
     if len(classes) == 1:
         raise InputError(
             f"{where}: there is only one class, '{classes[0]}', among the patients with data. "
