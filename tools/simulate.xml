@@ -4,13 +4,20 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="environment" operation="operation_2426"/>
-    <expand macro="run" stage="simulate" inputs="patients new_patients genes cpgs subtypes seed"/>
+    <expand macro="run" stage="simulate" inputs="patients new_patients genes cpgs subtypes more_omics seed"/>
     <inputs>
         <param argument="--patients" type="integer" value="120" min="10" max="10000" label="Patients to train on"/>
         <param argument="--new-patients" type="integer" value="30" min="1" max="10000" label="Further patients to predict"/>
         <param argument="--genes" type="integer" value="300" min="50" max="99999" label="Genes"/>
         <param argument="--cpgs" type="integer" value="450" min="50" max="2000000" label="CpGs"/>
         <param argument="--subtypes" type="integer" value="3" min="2" max="10" label="Subtypes"/>
+        <param argument="--more-omics" type="select" multiple="true" optional="true" display="checkboxes" label="Further omics">
+            <option value="copy-number">Copy number</option>
+            <option value="mutations">Mutations</option>
+            <option value="mirna">miRNA</option>
+            <option value="protein">Protein</option>
+            <option value="noise">Noise, which tells nothing</option>
+        </param>
         <param argument="--seed" type="integer" value="0" min="0" label="Random seed"/>
     </inputs>
     <outputs>

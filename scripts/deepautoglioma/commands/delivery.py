@@ -44,6 +44,12 @@ SIMULATE = Command(
         Option("genes", "number of genes (default: 300)", "int", 300, low=50, high=99_999),
         Option("cpgs", "number of CpGs (default: 450)", "int", 450, low=50, high=2_000_000),
         Option("subtypes", "number of subtypes (default: 3)", "int", 3, low=2, high=10),
+        Option(
+            "more_omics",
+            "further omics to simulate (default: none)",
+            "list",
+            choices=("copy-number", "mutations", "mirna", "protein", "noise"),
+        ),
         Option("seed", "seed of the simulation (default: 0)", "int", 0, low=0),
     ),
 )

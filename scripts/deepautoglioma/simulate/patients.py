@@ -8,8 +8,9 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from deepautoglioma.cohort import OMICS, Cohort, Omic
+from deepautoglioma.cohort import Cohort, Omic
 from deepautoglioma.simulate.biology import PROGRAMMES, Biology, Features
+from deepautoglioma.simulate.more_omics import MORE_OMICS
 from deepautoglioma.simulate.tissues import diluted, look_alike, normal_tissue
 
 Tissue = Literal["same", "normal", "look-alike", "other"]
@@ -17,7 +18,7 @@ Tissue = Literal["same", "normal", "look-alike", "other"]
 BLOCK = 4096
 """Features made at a time, so that no matrix need fit in memory."""
 DECIMALS = 3
-PATIENTS, OUTCOMES, NOISE, SETTING, TISSUES, DILUTION = range(2, 8)
+PATIENTS, OUTCOMES, NOISE, SETTING, TISSUES, DILUTION, MORE = range(2, 9)
 """Independent random streams; the biology uses the first two."""
 CONTROL_PREFIXES: dict[Tissue, str] = {"normal": "H", "look-alike": "L"}
 """The kinds of control, and the letter that their ids begin with."""
@@ -44,7 +45,7 @@ class Simulation:
     biology : Biology
     patients : int
         How many.
-    missing, one_omic : float
+    missing, one_omic, more_omics
         As in `simulate`.
     draw : int, default 0
         Which set of patients; 0 is the training cohort.
@@ -56,6 +57,7 @@ class Simulation:
     patients: int
     missing: float
     one_omic: float
+    more_omics: tuple[str, ...] = ()
     draw: int = 0
     platform: Literal["same", "other"] = "same"
     tissue: Tissue = "same"
@@ -70,7 +72,7 @@ class Simulation:
         purity: float | Sequence[float] = 1.0,
         draw: int = 1,
     ) -> "Simulation":
-        """Draw other patients, who all have both omics.
+        """Draw other patients, who all have every omic.
 
         Parameters
         ----------
@@ -90,7 +92,7 @@ class Simulation:
         Returns
         -------
         Simulation
-            Its `cohort` holds them.
+            Its `cohort` holds them. In `more_omics`, purity scales the signal and another tissue has none.
         """
         if not np.all((np.asarray(purity) >= 0) & (np.asarray(purity) <= 1)):
             raise ValueError(f"purity must lie between 0 and 1, but is {purity}.")
@@ -128,6 +130,11 @@ class Simulation:
             values.flags.writeable = False
             omics[name] = Omic(values, features.names, np.arange(len(samples)))
         return replace(self.cohort, controls=Cohort(samples, omics, samples[[]]))
+
+    @property
+    def omics(self) -> list[str]:
+        """The names of all the simulated omics."""
+        return [*self.biology.omics, *self.more_omics]
 
     @property
     def annotation(self) -> pd.DataFrame:
@@ -199,27 +206,42 @@ class Simulation:
 
         Parameters
         ----------
-        omic : {"expression", "methylation"}
+        omic : str
+            One of `omics`.
 
         Yields
         ------
         pandas.DataFrame
             Features × the patients who have the omic.
         """
+        if omic in self.more_omics:
+            yield self._more_omic(omic)
+            return
         names, has = self.biology.omics[omic].names, self._latent.has[omic]
+        place = self.omics.index(omic)
         for start in range(0, len(names), BLOCK):
             rows = slice(start, start + BLOCK)
-            rng = self._rng(NOISE, OMICS.index(omic), start)
+            rng = self._rng(NOISE, place, start)
             # A platform or a tissue distorts each feature alike in every draw.
-            setting = self._shared_rng(SETTING, OMICS.index(omic), start)
+            setting = self._shared_rng(SETTING, place, start)
             values = self._true_values(omic, rows, rng, setting)
             if np.any(np.asarray(self.purity) < 1):
-                own = self._rng(DILUTION, OMICS.index(omic), start)
+                own = self._rng(DILUTION, place, start)
                 normal = self._own_normal._true_values(omic, rows, own, own)
                 values = diluted(omic, values, normal, np.asarray(self.purity))
             values = self._measure(omic, values, rng, setting)
             block = pd.DataFrame(values[:, has], names[rows], self.clinical["patient"][has])
             yield block[setting.random(len(block)) > 0.3] if self.platform == "other" else block
+
+    def _more_omic(self, omic: str) -> pd.DataFrame:
+        place, latent = list(MORE_OMICS).index(omic), self._latent
+        disease, noise = self._shared_rng(MORE, 0, place + 1), self._rng(MORE, 1, place + 1)
+        in_subtype = np.arange(len(self.biology.subtypes))[:, None] == latent.subtype
+        signal = self.biology.signal * np.asarray(self.purity) * (self.tissue == "same")
+        matrix = MORE_OMICS[omic].simulate(in_subtype, latent.programmes[0], signal, disease, noise)
+        matrix = matrix.set_axis(self.clinical["patient"], axis=1).loc[:, latent.has[omic]]
+        matrix = matrix.astype(np.float32).round(DECIMALS)
+        return matrix[disease.random(len(matrix)) > 0.3] if self.platform == "other" else matrix
 
     def _true_values(
         self, omic: str, rows: slice, rng: np.random.Generator, setting: np.random.Generator
@@ -280,11 +302,14 @@ class Simulation:
         favoured = np.where(biology.silenced_in[:, None] == subtype, 0.55, -0.25)
         silenced = rng.random(favoured.shape) < 0.35 + min(biology.signal, 1) * favoured
         lacking = rng.permutation(count)[: round(self.one_omic * count)]
+        lack = {omic: lacking[place::2] for place, omic in enumerate(biology.omics)}
+        for omic in self.more_omics:
+            lack[omic] = self._rng(MORE, 2, list(MORE_OMICS).index(omic)).permutation(count)[: len(lacking)]
         return LatentState(
             subtype,
             programmes=rng.standard_normal((PROGRAMMES, count), dtype=np.float32),
             silencing=silenced * rng.uniform(0.7, 1.2, silenced.shape),
-            has={omic: ~np.isin(np.arange(count), lacking[place::2]) for place, omic in enumerate(OMICS)},
+            has={omic: ~np.isin(np.arange(count), patients) for omic, patients in lack.items()},
         )
 
     def _rng(self, stream: int, *place: int) -> np.random.Generator:

@@ -1,24 +1,29 @@
 """Write a simulated cohort, controls, new patients with the same disease, and the truth behind them."""
 
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
-from deepautoglioma.cohort import OMICS
 from deepautoglioma.io.text.tsv import write_tsv
+from deepautoglioma.omic_kinds import EXPRESSION, METHYLATION
 from deepautoglioma.runtime import say
 from deepautoglioma.simulate import Simulation, simulate
 from deepautoglioma.simulate.patients import CONTROL_PREFIXES, CONTROLS
 
+HEADINGS = {EXPRESSION: "gene", METHYLATION: "probe"}
+
 
 def run(options: Namespace, out: Path) -> None:
-    simulation = simulate(options.patients, options.genes, options.cpgs, options.subtypes, options.seed)
+    sizes = (options.patients, options.genes, options.cpgs, options.subtypes)
+    simulation = simulate(*sizes, options.seed, more_omics=options.more_omics or ())
     new = simulation.new_patients(options.new_patients)
     write_patients(simulation, out)
     write_patients(new, out, prefix="new-")
     for kind in CONTROL_PREFIXES:
-        _write_omics(simulation.new_patients(CONTROLS, tissue=kind, draw=0), out, f"{kind}-")
+        controls = replace(simulation, more_omics=()).new_patients(CONTROLS, tissue=kind, draw=0)
+        _write_omics(controls, out, f"{kind}-")
     write_tsv(simulation.annotation, out / "annotation.tsv")
     write_tsv(simulation.truth, out / "truth.tsv")
     lines = ("\t".join([name, "simulated", *genes]) + "\n" for name, genes in simulation.gene_sets.items())
@@ -27,7 +32,7 @@ def run(options: Namespace, out: Path) -> None:
 
 
 def write_patients(simulation: Simulation, folder: Path, prefix: str = "") -> None:
-    """Write a simulation's clinical.tsv, expression.tsv and methylation.tsv.
+    """Write a simulation's clinical.tsv and a file for each omic, such as expression.tsv.
 
     Parameters
     ----------
@@ -42,7 +47,8 @@ def write_patients(simulation: Simulation, folder: Path, prefix: str = "") -> No
 
 
 def _write_omics(simulation: Simulation, folder: Path, prefix: str) -> None:
-    for omic, heading in zip(OMICS, ("gene", "probe"), strict=True):
+    for omic in simulation.omics:
+        heading = HEADINGS.get(omic, "feature")
         with (folder / f"{prefix}{omic}.tsv").open("wb") as file:
             for block in simulation.blocks(omic):
                 table = pl.DataFrame(block.to_numpy(), list(block.columns), orient="row", nan_to_null=True)
