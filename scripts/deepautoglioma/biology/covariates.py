@@ -8,15 +8,9 @@ import pandas as pd
 from deepautoglioma.biology.held_out import HeldOut
 from deepautoglioma.evaluation.records import rank_of
 from deepautoglioma.evaluation.scores import paired_difference, score_of
+from deepautoglioma.minimums import MIN_DEATHS
 from deepautoglioma.stats import association
-from deepautoglioma.stats.cox_models import (
-    FEW_DEATHS,
-    TERM_COLUMNS,
-    Regression,
-    held_out_risk,
-    is_measurement,
-    regress,
-)
+from deepautoglioma.stats.cox_models import TERM_COLUMNS, Regression, held_out_risk, is_measurement, regress
 from deepautoglioma.stats.intervals import Tally, design_effect, mean_score
 from deepautoglioma.stats.multiple import fdr
 from deepautoglioma.stats.survival import c_index, log_rank, pairs_by_patient
@@ -207,7 +201,7 @@ def _risks_in_folds(data: HeldOut, models: dict[str, list[str]]) -> dict[str, pd
 def within_strata(data: HeldOut) -> pd.DataFrame:
     """Compute the C-index within each level of each categorical covariate.
 
-    Only patients of the same level and fold are paired. A level with under `FEW_DEATHS` deaths gets NaN.
+    Only patients of the same level and fold are paired. A level with under `MIN_DEATHS` deaths gets NaN.
 
     Parameters
     ----------
@@ -228,7 +222,7 @@ def within_strata(data: HeldOut) -> pd.DataFrame:
         calls = calls.assign(stratum=calls.groupby([values, "repeat", "fold"]).ngroup())
         for level, own in [*calls.groupby(values), (ALL_LEVELS, calls)]:
             scores = [np.nan] * 4
-            if (deaths := int(own["event"].sum())) >= FEW_DEATHS:
+            if (deaths := int(own["event"].sum())) >= MIN_DEATHS:
                 outcome = own["time"], own["event"], own["stratum"]
                 pairs = Tally(own["patient"], *pairs_by_patient(own["risk"], *outcome))
                 subtypes = c_index(rank_of(own["subtype"]), *outcome) if data.ranked else np.nan

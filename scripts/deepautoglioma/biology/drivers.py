@@ -6,6 +6,7 @@ from math import ceil
 import numpy as np
 import pandas as pd
 
+from deepautoglioma.minimums import MIN_COHORT_SIZE
 from deepautoglioma.runtime import in_threads
 from deepautoglioma.stats.association import rank_test, spearman
 from deepautoglioma.stats.beta_mixture import MAX_STATES, Mixtures, fit_beta_mixtures
@@ -18,7 +19,6 @@ COLUMNS = [
     *("most_methylated", "beta_gap", "states", "state_betas", "state_shares"),
 ]
 GENES_AT_ONCE = 256
-FEWEST_PATIENTS = 10
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def find_drivers(data: Promoters, correlation: float, alpha: float) -> pd.DataFr
 
     def test(genes: np.ndarray) -> np.ndarray:
         betas, levels = data.methylation[:, genes], data.expression[:, genes]
-        enough = (~np.isnan(betas + levels)).sum(axis=0) >= FEWEST_PATIENTS
+        enough = (~np.isnan(betas + levels)).sum(axis=0) >= MIN_COHORT_SIZE
         return np.where(enough, [*spearman(betas, levels), rank_test(betas, data.subtypes)], np.nan)
 
     r, r_p, subtype_p = np.hstack(list(in_threads(test, _in_blocks(np.arange(len(data.genes))))))

@@ -13,11 +13,9 @@ from deepautoglioma.evaluation import grid
 from deepautoglioma.evaluation.splits import Split, make_splits, strata_of
 from deepautoglioma.evaluation.variants import default_comparisons, why_inapplicable
 from deepautoglioma.io.clinical.covariates import typed_covariates
+from deepautoglioma.minimums import MIN_CLASS_SIZE, MIN_DEATHS
 from deepautoglioma.model import Model
 from deepautoglioma.presets import PROTOCOLS
-
-SMALLEST_CLASS = 3
-FEWEST_DEATHS = 3
 
 
 @dataclass(frozen=True)
@@ -142,9 +140,9 @@ class Design:
 
 def _check_outcomes(sizes: pd.Series, task: str, name: str) -> None:
     if task == "prognosis":
-        if (deaths := sizes.get(1.0, 0)) < FEWEST_DEATHS:
+        if (deaths := sizes.get(1.0, 0)) < MIN_DEATHS:
             raise InputError(
-                f"{name}: only {deaths} patients with every omic died, and evaluation needs {FEWEST_DEATHS}. "
+                f"{name}: only {deaths} patients with every omic died, and evaluation needs {MIN_DEATHS}. "
                 "Check the event column, add patients, or give 0 folds to skip evaluation."
             )
     elif len(sizes) < 2:
@@ -152,8 +150,8 @@ def _check_outcomes(sizes: pd.Series, task: str, name: str) -> None:
             f"{name}: only patients with every omic are scored, and they cover fewer than two subtypes. "
             "Prepare the cohort with one omic, or give 0 folds to skip evaluation."
         )
-    elif sizes.min() < SMALLEST_CLASS:
+    elif sizes.min() < MIN_CLASS_SIZE:
         raise InputError(
             f"{name}: the class '{sizes.idxmin()}' is too small to evaluate: it has {sizes.min()} patients "
-            f"with every omic and needs {SMALLEST_CLASS}. Leave it out of prepare's classes, or merge it."
+            f"with every omic and needs {MIN_CLASS_SIZE}. Leave it out of prepare's classes, or merge it."
         )

@@ -8,6 +8,7 @@ from deepautoglioma.evaluation import findings
 from deepautoglioma.evaluation.metrics import METRIC_COLUMNS, metrics_table, scores_of
 from deepautoglioma.evaluation.records import PIPELINE, one_per_patient, records_of
 from deepautoglioma.evaluation.survival_calibration import add_calibration
+from deepautoglioma.minimums import MIN_DEATHS
 from deepautoglioma.model import Model
 from deepautoglioma.names import counted, listed
 from deepautoglioma.prediction import Prediction
@@ -23,7 +24,6 @@ CANNOT_TELL = (
 )
 TIME_FACTORS = {True: 15.0, False: 4.0}
 """The factor by which survival may differ from the expected, by whether the platform is another one."""
-FEWEST_DEATHS_FOR_UNIT = 5
 
 
 def score_predictions(model: Model, prediction: Prediction, cohort: Cohort) -> Result:
@@ -98,7 +98,7 @@ def time_unit_warning(records: pd.DataFrame, prediction: Prediction) -> str:
     """
     assert prediction.risk_step
     deaths, level = records["event"].sum(), prediction.risk_step.level
-    if deaths < FEWEST_DEATHS_FOR_UNIT:
+    if deaths < MIN_DEATHS:
         return ""
     factor = TIME_FACTORS[bool(prediction.review.on_other_platform[records.index].mean() > 0.5)]
     ratios, time = level.hazard_ratio(records["risk"].to_numpy()), records["time"].to_numpy()
@@ -112,8 +112,7 @@ def time_unit_warning(records: pd.DataFrame, prediction: Prediction) -> str:
     how = "shorter" if deaths > expected_deaths(factor) else "longer"
     return (
         f"These survival times are over {factor:g} times {how} than the model expects, as if they were in "
-        "another unit (such as weeks or months read as days). Check the unit of the time column. Only the "
-        "scores that need no unit are given."
+        "another unit (such as weeks or months read as days). Check the unit of the time column."
     )
 
 
@@ -193,7 +192,7 @@ def _score_survival(result: Result, records: pd.DataFrame, prediction: Predictio
         "Brier scores [@graf1999] are from the infinitesimal jackknife over patients."
     )
     if warning:
-        result.headline.insert(0, warning)
+        result.headline.insert(0, f"{warning} Only the scores that need no unit are given.")
     elif not has_survival:
         withheld = prediction.for_scoring().survival_table().loc[records.index]
         subject = "At the level of its training platform, the model would have predicted"

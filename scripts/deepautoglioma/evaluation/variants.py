@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 
 from deepautoglioma.cohort import OMICS
 from deepautoglioma.evaluation.records import PIPELINE, POOLED
-from deepautoglioma.model import Model
+from deepautoglioma.model import GIVE_RESULTS, Model
 from deepautoglioma.steps.base import Step
 
 MAJORITY, CLINICAL, SHUFFLED = "majority", "clinical", "shuffled"
 NO_NETWORK = "no-network"
 SIMPLE_MODELS = ("ridge", "forest", "ridge-cox")
 NETWORK_CLASSIFIERS = ("cnn", "ann")
-OUTCOME_ROLES = ("cluster", "risk", "classify")
 RANDOM_DRAWS = 10
 TITLES = {
     PIPELINE: "your model",
@@ -136,7 +135,7 @@ def variants(fitted: Model, comparisons: list[str]) -> Iterator[Variant]:
 
 
 def _reads_latent(model: Model) -> bool:
-    return any("encode" in step.reads() for step in model.steps if step.role in OUTCOME_ROLES)
+    return any("encode" in step.reads() for step in model.steps if step.role in GIVE_RESULTS)
 
 
 def _simple_models(fitted: Model) -> Iterator[Variant]:
@@ -184,7 +183,7 @@ def _other_methods(fitted: Model, role: str, methods: tuple[str, ...]) -> Iterat
 
 def _features_end(model: Model) -> int:
     """How many steps work on genes and CpGs."""
-    return next(place for place, step in enumerate(model.steps) if step.role in ("encode", *OUTCOME_ROLES))
+    return next(place for place, step in enumerate(model.steps) if step.role in ("encode", *GIVE_RESULTS))
 
 
 def _unencoded(model: Model, last: Step) -> Model:

@@ -17,9 +17,9 @@ from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.io.clinical.covariates import check_covariates, typed_covariates
 from deepautoglioma.io.clinical.reader import read_clinical
 from deepautoglioma.io.text.sample_ids import respelled
+from deepautoglioma.minimums import MIN_DEATHS
 from deepautoglioma.names import counted, listed
 from deepautoglioma.result import Result, Table
-from deepautoglioma.stats.cox_models import FEW_DEATHS
 from deepautoglioma.stats.intervals import FOLD_DESIGN_EFFECT
 from deepautoglioma.store.cohort_file import load_cohort
 from deepautoglioma.store.stage_tables import read_calls
@@ -64,7 +64,7 @@ def run(options: Namespace, out: Path) -> Result:
     complete = data.complete(data.calls)
     if data.calls["time"].isna().all():
         return _stop(result, "No Cox model was fitted, since no survival times were given.")
-    if (deaths := int(complete["event"].sum())) < FEW_DEATHS:
+    if (deaths := int(complete["event"].sum())) < MIN_DEATHS:
         among = f"among the {counted(len(complete), 'patient')} with every covariate"
         return _stop(result, f"No Cox model was fitted: {counted(deaths, 'death')} {among} is too few.")
     result.summary.append(

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.biology import drivers as analysis
-from deepautoglioma.biology.drivers import COLUMNS, FEWEST_PATIENTS, Promoters
+from deepautoglioma.biology.drivers import COLUMNS, Promoters
 from deepautoglioma.errors import InputError
 from deepautoglioma.figures import drivers as draw
 from deepautoglioma.figures.style import message_picture, picture
+from deepautoglioma.minimums import MIN_COHORT_SIZE
 from deepautoglioma.names import counted, listed
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.same_run import load_cohort_and_model
@@ -49,9 +50,9 @@ def run(options: Namespace, out: Path) -> Result:
             "Driver genes were not sought: no CpG is linked to the promoter of a measured gene. "
             "Give pair an annotation that covers your probes, or give methylation for each gene."
         )
-    if len(data.subtypes) < FEWEST_PATIENTS or len(set(data.subtypes)) < 2:
+    if len(data.subtypes) < MIN_COHORT_SIZE or len(set(data.subtypes)) < 2:
         return _nothing(
-            f"Driver genes were not sought: that needs {FEWEST_PATIENTS} patients with both omics, "
+            f"Driver genes were not sought: that needs {MIN_COHORT_SIZE} patients with both omics, "
             "from at least two subtypes."
         )
     table = analysis.find_drivers(data, options.correlation, options.alpha)

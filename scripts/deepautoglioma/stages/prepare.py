@@ -7,6 +7,7 @@ import pandas as pd
 
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.io.cohort.assemble import Reading, read_cohort
+from deepautoglioma.io.omics.omic_samples import REPLICATE
 from deepautoglioma.model import Model
 from deepautoglioma.names import counted, find_column
 from deepautoglioma.result import Result, Table
@@ -69,7 +70,7 @@ def _features(reading: Reading, step: Prepare) -> pd.DataFrame:
 
 
 def _counts(samples: pd.DataFrame) -> pd.DataFrame:
-    kinds = samples.assign(reason=samples["reason"].str.replace(r"^(a replicate) of .*", r"\1", regex=True))
+    kinds = samples.assign(reason=samples["reason"].str.replace(f"^{REPLICATE} of .*", REPLICATE, regex=True))
     counts = kinds.groupby(["used", "reason"]).size().reset_index(name="samples")
     return counts.sort_values(["used", "samples"], ascending=False, kind="stable")
 

@@ -61,7 +61,7 @@ def recalibrate(model: Model, prediction: Prediction, path: Path) -> str:
             f"{FEWEST_DEATHS} deaths. There are {patients}, with {deaths}. Add patients, or turn it off."
         )
     if warning := time_unit_warning(records_of(prediction, state.cohort)[used], prediction):
-        raise InputError(f"The model was not recalibrated. {warning.partition(' Only the')[0]}")
+        raise InputError(f"The model was not recalibrated. {warning}")
     level = recalibrated(state, review, used)
     if is_on_platform(level, state, review)[used].mean() < LEAST_SHARE_ON_PLATFORM:
         raise InputError(

@@ -8,12 +8,13 @@ import pandas as pd
 
 from deepautoglioma.figures.screens import volcano
 from deepautoglioma.figures.style import message_picture, picture
+from deepautoglioma.minimums import MIN_DEATHS_TO_SCREEN
 from deepautoglioma.names import counted
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.extension import Extension, features_in, latent_names, settings
 from deepautoglioma.stages.gene_list import gene_list
 from deepautoglioma.steps.state import State
-from deepautoglioma.steps.survival import MIN_EVENTS, Survival
+from deepautoglioma.steps.survival import Survival
 
 COLUMNS = ["feature", "omic", "hazard_ratio_per_sd", "coef", "se", "p", "fdr", "passed", "status"]
 CIRCULAR = (
@@ -32,7 +33,7 @@ def run(options: Namespace, out: Path) -> Result:
     _, event, known = state.survival()
     known = state.once(known & state.core if "latent" in passed else known)
     if not passed:
-        lack = f"fewer than {MIN_EVENTS} deaths" if known.any() else "no survival data"
+        lack = f"fewer than {MIN_DEATHS_TO_SCREEN} deaths" if known.any() else "no survival data"
         result.summary.append(f"The cohort has {lack}, so the model is passed on without this screen.")
         result.tables["survival"] = Table(pd.DataFrame(columns=COLUMNS), "")
         result.figures["survival"] = message_picture(result.summary[0])

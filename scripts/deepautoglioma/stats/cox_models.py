@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import chdtrc, ndtr
 
+from deepautoglioma.minimums import MIN_DEATHS
 from deepautoglioma.names import natural_key
 from deepautoglioma.stats.cox import fit_cox
 from deepautoglioma.stats.hazards import proportional_hazards
@@ -18,7 +19,6 @@ RIDGE_PENALTY = 0.1
 LARGEST_ERROR = 20.0
 """A standard error past this, for a group or a standard deviation, means that the estimate is infinite."""
 ALIASED = 1e-7
-FEW_DEATHS = 5
 TERM_COLUMNS = [
     *("variable", "level", "patients", "deaths"),
     *("hazard_ratio", "low", "high", "p", "proportional_p", "note"),
@@ -125,7 +125,7 @@ def regress(
     spread = np.where(terms["measured"].to_numpy()[used], x[:, used].std(axis=0), 1.0)
     finite = error * spread < LARGEST_ERROR
     reasons = np.where(
-        terms["deaths"] < FEW_DEATHS, "too few deaths to estimate", "entangled with other terms"
+        terms["deaths"] < MIN_DEATHS, "too few deaths to estimate", "entangled with other terms"
     )
     terms.loc[used[~finite], "note"] = reasons[used[~finite]]
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from deepautoglioma.cohort import Cohort, Omic
 from deepautoglioma.errors import InputError
+from deepautoglioma.minimums import MIN_TRAINING_SIZE
 from deepautoglioma.names import match_features
 from deepautoglioma.runtime import in_threads
 from deepautoglioma.stats.disclosure import MIN_GROUP
@@ -19,7 +20,6 @@ from deepautoglioma.steps.profile_check import ProfileCheck
 from deepautoglioma.steps.state import Digest, Inputs, State, Verdict
 
 DROP_REASONS = ("", "missing in too many samples", "not expressed", "constant")
-MIN_SAMPLES = 6
 MIN_FEATURES_TO_RANK = 50
 VALUES_PER_TASK = 200_000
 
@@ -109,10 +109,10 @@ class Prepare(Step):
         chosen = self._chosen(state.cohort)
         has_all = np.all([omic.present[state.rows] for omic in chosen.values()], axis=0)
         paired = len(np.unique(state.patients[has_all]))
-        if paired < MIN_SAMPLES:
+        if paired < MIN_TRAINING_SIZE:
             raise InputError(
                 f"Only {paired} training patients have {' and '.join(chosen)}; a model needs at least "
-                f"{MIN_SAMPLES}. Add patients, or leave out the omic that few of them have."
+                f"{MIN_TRAINING_SIZE}. Add patients, or leave out the omic that few of them have."
             )
         self.omics_, patients, aligned = {}, state.patients, {}
         for name, omic in chosen.items():

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from deepautoglioma.errors import InputError
+from deepautoglioma.minimums import MIN_DEATHS
 from deepautoglioma.recognition.review import Review
 from deepautoglioma.recognition.survival_level import SurvivalLevel, hazard_curve
 from deepautoglioma.stats.axes import principal_axes
@@ -21,7 +22,6 @@ from deepautoglioma.steps.recalibration import is_on_platform
 from deepautoglioma.steps.selection import choose
 from deepautoglioma.steps.state import Digest, Inputs, State
 
-MIN_DEATHS = 5
 PENALTIES = 10.0 ** np.arange(1.5, -1.6, -0.5)
 """As multiples of a sample's mean squared length; strongest first."""
 MAX_RANK = 256

@@ -5,12 +5,11 @@ from typing import Any, Self
 
 import numpy as np
 
+from deepautoglioma.minimums import MIN_DEATHS_TO_SCREEN
 from deepautoglioma.stats.multiple import fdr
 from deepautoglioma.steps.base import Step, fitted
 from deepautoglioma.steps.selection import best_first
 from deepautoglioma.steps.state import Screen, State
-
-MIN_EVENTS = 3
 
 
 @dataclass(kw_only=True, eq=False)
@@ -30,7 +29,7 @@ class Survival(Step):
 
     omics_: dict[str, dict[str, Any]] = fitted()
     """By omic or "latent", for each feature: coef, se, p, fdr, passed, ranking and status (a number among
-    `statuses`). Empty if the cohort has no survival data, or fewer than MIN_EVENTS deaths.
+    `statuses`). Empty if the cohort has no survival data, or fewer than MIN_DEATHS_TO_SCREEN deaths.
     A model file keeps only passed and ranking."""
 
     def fit(self, state: State, rng: np.random.Generator) -> Self:
@@ -45,7 +44,7 @@ class Survival(Step):
         self.omics_ = {}
         for name, (values, rows, kept) in sources.items():
             used = state.once(known & (rows >= 0))
-            if event[used].sum() < MIN_EVENTS:
+            if event[used].sum() < MIN_DEATHS_TO_SCREEN:
                 continue
             table = cox_screen(values, time[used], event[used], rows=rows[used])
             status, statuses = table["status"].factorize()

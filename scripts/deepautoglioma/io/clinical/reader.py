@@ -18,6 +18,8 @@ from deepautoglioma.names import column_key, find_column, matching_columns, no_s
 
 _PATIENT_COLUMN = re.compile(r"(patient|case|subject|donor|participant)(id|identifier|number|no)?")
 
+NOT_CHOSEN = "not among the chosen samples"
+
 
 @dataclass
 class Clinical:
@@ -127,7 +129,7 @@ class ClinicalFiles:
                 )
                 reasons[~wanted & samples["label"].notna()] = "not one of the chosen classes"
         if chosen is not None:
-            reasons[~text.index.isin(chosen)] = f"not among the chosen samples ({self.options.keep})"
+            reasons[~text.index.isin(chosen)] = f"{NOT_CHOSEN} ({self.options.keep})"
         flaws = self._add_survival(samples) if self.times else pd.Series(dtype=object, index=text.index[:0])
         return Clinical(samples, text, reasons.dropna(), flaws, chosen is not None)
 

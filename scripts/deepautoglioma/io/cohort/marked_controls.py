@@ -5,7 +5,7 @@ from argparse import Namespace
 import pandas as pd
 
 from deepautoglioma.io.clinical.column_values import among, split_choice
-from deepautoglioma.io.clinical.reader import Clinical
+from deepautoglioma.io.clinical.reader import NOT_CHOSEN, Clinical
 from deepautoglioma.io.clinical.tissue_names import is_normal, is_plainly_normal, is_tissue_column
 from deepautoglioma.io.omics.omic_samples import Column
 from deepautoglioma.io.text.remarks import Remarks
@@ -60,7 +60,7 @@ def normal_rows(
         normal = normal.drop(_wanted_as_class(options, clinical, normal.index))
         # A choice by another column, such as the cancer, holds for normal tissue too.
         if options.keep and not matching_columns([name], split_choice(options.keep, text.columns)[0]):
-            unchosen = [sample for sample, reason in clinical.set_aside.items() if options.keep in reason]
+            unchosen = [sample for sample, reason in clinical.set_aside.items() if NOT_CHOSEN in reason]
             normal = normal.drop(unchosen, errors="ignore")
         if len(normal) and not (training and len(normal) == len(text)):
             remarks.note(

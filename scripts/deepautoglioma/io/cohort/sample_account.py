@@ -6,7 +6,7 @@ from deepautoglioma.cohort import Cohort
 from deepautoglioma.io.clinical.reader import Clinical
 from deepautoglioma.io.clinical.tissue_names import is_tissue_column
 from deepautoglioma.io.cohort.controls import Controls
-from deepautoglioma.io.omics.omic_samples import Columns, usable_ids
+from deepautoglioma.io.omics.omic_samples import REPLICATE, Columns, usable_ids
 from deepautoglioma.io.text.remarks import Remarks
 from deepautoglioma.io.text.sample_ids import normal_kind
 from deepautoglioma.names import counted, listed
@@ -169,7 +169,7 @@ def describe_samples(
         Takes the notes.
     """
     unused = account[~account["used"] & ~account["reason"].str.startswith(_CONTROL)]
-    kinds = unused["reason"].str.replace(r"^a replicate of .*", "a replicate of another aliquot", regex=True)
+    kinds = unused["reason"].str.replace(f"^{REPLICATE} of .*", f"{REPLICATE} of another aliquot", regex=True)
     for reason, rows in unused.groupby(kinds):
         remarks.note(
             f"Not used, {reason}: {counted(len(rows), 'sample')}, such as {listed(rows['sample'][:2])}."

@@ -4,11 +4,10 @@ from argparse import Namespace
 
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.errors import InputError
+from deepautoglioma.minimums import MIN_CLASS_SIZE, MIN_COHORT_SIZE
 from deepautoglioma.names import counted, listed
 
-FEWEST_IN_A_CLASS = 5
 MOST_CLASSES = 50
-FEWEST_PATIENTS = 10
 
 
 def require_outcome(options: Namespace, columns: list[str], where: str) -> None:
@@ -33,8 +32,8 @@ def require_outcome(options: Namespace, columns: list[str], where: str) -> None:
 def check_outcomes(cohort: Cohort, options: Namespace, where: str) -> None:
     """Raise an InputError if the patients who have every omic are too few to train on and score.
 
-    With labels, there must be 2 to `MOST_CLASSES` classes, each of at least `FEWEST_IN_A_CLASS` patients.
-    Without, there must be at least `FEWEST_PATIENTS` patients and one death.
+    With labels, there must be 2 to `MOST_CLASSES` classes, each of at least `MIN_CLASS_SIZE` patients.
+    Without, there must be at least `MIN_COHORT_SIZE` patients and one death.
 
     Parameters
     ----------
@@ -48,10 +47,10 @@ def check_outcomes(cohort: Cohort, options: Namespace, where: str) -> None:
     having = "with " + " and ".join(cohort.omics)
     if "label" in scored:
         _check_classes(cohort, f"{where}, column '{options.label}'", having)
-    elif (patients := scored["patient"].nunique()) < FEWEST_PATIENTS:
+    elif (patients := scored["patient"].nunique()) < MIN_COHORT_SIZE:
         raise InputError(
             f"{where}: survival is known for only {counted(patients, 'patient')} {having}. "
-            f"At least {FEWEST_PATIENTS} are needed: check that the ids match between the files."
+            f"At least {MIN_COHORT_SIZE} are needed: check that the ids match between the files."
         )
     elif not scored["event"].any():
         raise InputError(
@@ -75,13 +74,13 @@ def _check_classes(cohort: Cohort, where: str, having: str) -> None:
             f"{where}: it has {len(classes):,} values, such as {listed(classes[:3])}, and the limit "
             f"is {MOST_CLASSES} classes. Choose the column with the subtypes."
         )
-    if len(small := sizes[sizes < FEWEST_IN_A_CLASS]):
+    if len(small := sizes[sizes < MIN_CLASS_SIZE]):
         counts = ", ".join(f"'{name}' has {size}" for name, size in small[:10].items())
         large = sizes.index.difference(small.index)
         remedy = (
             f"Choose the classes to use, such as {listed(large, 10)}, or merge" if len(large) > 1 else "Merge"
         )
         raise InputError(
-            f"{where}: a class is too small to evaluate. Each needs {FEWEST_IN_A_CLASS} patients {having}, "
+            f"{where}: a class is too small to evaluate. Each needs {MIN_CLASS_SIZE} patients {having}, "
             f"but {counts}. {remedy} small classes, or add patients."
         )

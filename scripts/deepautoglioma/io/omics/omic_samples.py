@@ -25,6 +25,7 @@ from deepautoglioma.names import column_key, listed
 from deepautoglioma.runtime import progress
 from deepautoglioma.source import Source
 
+REPLICATE = "a replicate"
 _SUMMARIES = (
     *("total", "grandtotal", "sum", "rowsum", "rowsums", "mean", "rowmean", "rowmeans", "average", "median"),
     *("stdev", "stddev", "standarddeviation", "variance"),
@@ -183,7 +184,7 @@ def _choose(columns: list[Column], tissue: str | None) -> None:
                     "Remove one, or give them different names."
                 )
             kept = first.renamed_from if other.name == first.name else first.name
-            other.reason = "an exact repeat" if same else f"a replicate of {kept or first.name}"
+            other.reason = "an exact repeat" if same else f"{REPLICATE} of {kept or first.name}"
 
 
 def _preference(column: Column) -> tuple[bool, str, str, str]:
