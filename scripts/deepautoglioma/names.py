@@ -181,3 +181,15 @@ def counted(number: int, noun: str) -> str:
         A singular whose plural ends in an added 's'.
     """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def joined(phrases: Iterable[str]) -> str:
+    """Join phrases for a sentence, as in 'expression, methylation and protein'.
+
+    Parameters
+    ----------
+    phrases : iterable of str
+        At least one.
+    """
+    *earlier, last = phrases
+    return f"{', '.join(earlier)} and {last}" if earlier else last
