@@ -12,7 +12,7 @@ def large():
 
 
 def overviews(expression, methylation):
-    return qc.overview(expression, relative=True), qc.overview(methylation, relative=False)
+    return qc.overview("expression", expression), qc.overview("methylation", methylation)
 
 
 def test_a_clean_cohort_raises_no_alarm(large):
@@ -25,7 +25,7 @@ def test_a_scrambled_sample_is_an_outlier(large):
     omic = large.omics["expression"]
     values = omic.values.copy()
     np.random.default_rng(0).shuffle(values[omic.rows[7]])
-    assert np.flatnonzero(qc.overview(replace(omic, values=values), relative=True).outlier).tolist() == [7]
+    assert np.flatnonzero(qc.overview("expression", replace(omic, values=values)).outlier).tolist() == [7]
 
 
 def test_a_swap_is_found_with_its_partner(large):

@@ -12,6 +12,7 @@ from deepautoglioma.evaluation.design import Design
 from deepautoglioma.evaluation.summary import summarise
 from deepautoglioma.io.clinical.covariates import check_covariates
 from deepautoglioma.io.cohort.assemble import read_cohort
+from deepautoglioma.io.tables import Tables
 from deepautoglioma.model import Model
 from deepautoglioma.result import Result
 
@@ -33,7 +34,7 @@ def read_tables(*, training: bool = True, **options: Any) -> Cohort:
     -------
     Cohort
     """
-    return read_cohort(resolve(READ_TABLES, options), training).cohort
+    return read_cohort(Tables.of(vars(resolve(READ_TABLES, options))), training).cohort
 
 
 def cross_validate(model: Model, cohort: Cohort, **design: Any) -> Result:

@@ -171,6 +171,30 @@ def listed(names: Iterable[object], most: int = 5) -> str:
     return shown + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
 
 
+def joined(names: Iterable[str], word: str = "and") -> str:
+    """Join names for a sentence, as in 'expression, methylation and protein'.
+
+    Parameters
+    ----------
+    names : iterable of str
+        At least one.
+    word : str, default 'and'
+        What comes before the last.
+    """
+    *others, last = names
+    return f"{', '.join(others)} {word} {last}" if others else last
+
+
+def capitalised(name: str) -> str:
+    """Give a name a capital to start a sentence with, unless it has capitals of its own, as miRNA does.
+
+    Parameters
+    ----------
+    name : str
+    """
+    return name.capitalize() if name.islower() else name
+
+
 def counted(number: int, noun: str) -> str:
     """Write a count with its noun, as in '1 sample' or '1,200 samples'.
 
@@ -181,15 +205,3 @@ def counted(number: int, noun: str) -> str:
         A singular whose plural ends in an added 's'.
     """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def joined(phrases: Iterable[str]) -> str:
-    """Join phrases for a sentence, as in 'expression, methylation and protein'.
-
-    Parameters
-    ----------
-    phrases : iterable of str
-        At least one.
-    """
-    *earlier, last = phrases
-    return f"{', '.join(earlier)} and {last}" if earlier else last

@@ -5,8 +5,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from deepautoglioma.errors import InputError
+
 EXPRESSION, METHYLATION = "expression", "methylation"
 """The two omics that promoter pairing, driver genes and the glioma reference know by name."""
+MOST_OMICS = 12
+LONGEST_NAME = 40
+RESERVED_NAMES = (
+    *("all", "both", "latent", "clinical", "obs"),
+    *("sample", "used", "reason", "note", "flag", "control", "patient", "label", "time", "event"),
+)
+"""Words that settings, the cohort file and the table of samples use beside the names of omics."""
 
 
 class Scale(Enum):
@@ -36,6 +45,10 @@ class OmicKind:
     has_usual_profile : bool, default True
         Whether every tumour has a profile like the others', against which a new sample can be checked. A
         tumour with no mutation or no change in copy number is still a tumour.
+    standard_names : bool, default True
+        Whether its features are genes or CpGs, whose names are standardised. Other names stay as written.
+    may_be_absolute : bool, default False
+        Whether a sample may come as absolute numbers of copies, which are then turned into log2 ratios.
     """
 
     name: str
@@ -43,17 +56,34 @@ class OmicKind:
     feature: str
     scale: Scale
     has_usual_profile: bool = True
+    standard_names: bool = True
+    may_be_absolute: bool = False
 
 
 KINDS = (
     OmicKind(EXPRESSION, ("expression", "mrna", "rna", "rnaseq"), "gene", Scale.LOG2),
     OmicKind(METHYLATION, ("methylation", "dnam", "meth"), "CpG", Scale.BETA),
-    OmicKind("copy-number", ("copynumber", "cnv", "cna", "scna", "gistic"), "gene", Scale.AS_GIVEN, False),
-    OmicKind("mutations", ("mutation", "mutations", "mut", "snv"), "gene", Scale.BINARY, False),
-    OmicKind("mirna", ("mirna", "mirnas", "microrna"), "miRNA", Scale.LOG2),
-    OmicKind("protein", ("protein", "proteins", "proteome", "proteomics", "rppa"), "protein", Scale.AS_GIVEN),
+    OmicKind(
+        "copy-number",
+        ("copynumber", "cnv", "cna", "scna", "gistic"),
+        "gene",
+        Scale.AS_GIVEN,
+        has_usual_profile=False,
+        may_be_absolute=True,
+    ),
+    OmicKind(
+        "mutations", ("mutation", "mutations", "mut", "snv"), "gene", Scale.BINARY, has_usual_profile=False
+    ),
+    OmicKind("mirna", ("mirna", "mirnas", "microrna"), "miRNA", Scale.LOG2, standard_names=False),
+    OmicKind(
+        "protein",
+        ("protein", "proteins", "proteome", "proteomics", "rppa"),
+        "protein",
+        Scale.AS_GIVEN,
+        standard_names=False,
+    ),
 )
-OTHER = OmicKind("other", (), "feature", Scale.AS_GIVEN)
+OTHER = OmicKind("other", (), "feature", Scale.AS_GIVEN, standard_names=False)
 
 
 def kind_of(omic: str) -> OmicKind:
@@ -67,6 +97,32 @@ def kind_of(omic: str) -> OmicKind:
     parts = re.findall("[a-z]+", omic.lower())
     words = {*parts, *map(str.__add__, parts, parts[1:])}
     return next((kind for kind in reversed(KINDS) if words & set(kind.words)), OTHER)
+
+
+def omic_name(typed: str) -> str:
+    """Check the name that a user gave an omic. It goes into file names, column names and lists.
+
+    Parameters
+    ----------
+    typed : str
+
+    Returns
+    -------
+    str
+        The name as typed, except that a mere word for expression or methylation, such as "RNA-seq", becomes
+        `EXPRESSION` or `METHYLATION`.
+    """
+    name = " ".join(typed.split())
+    if not re.fullmatch(r"[^\W_][\w .+()-]*", name) or len(name) > LONGEST_NAME:
+        raise InputError(
+            f"'{name[:80]}' cannot be the name of an omic. Use up to {LONGEST_NAME} letters, digits, spaces "
+            "and the signs . _ + - ( ), and start with a letter or a digit, as in copy-number."
+        )
+    if name.lower() in RESERVED_NAMES:
+        raise InputError(f"'{name}' is a reserved word. Name the omic by what it measures, such as protein.")
+    kind = kind_of(name)
+    only_its_words = re.fullmatch(f"({'|'.join(kind.words)}|gene|dna)+", re.sub(r"[\W_]", "", name.lower()))
+    return kind.name if only_its_words and kind.name in (EXPRESSION, METHYLATION) else name
 
 
 def in_order(omics: Iterable[str]) -> list[str]:

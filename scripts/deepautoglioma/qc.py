@@ -1,4 +1,4 @@
-"""Quality checks on a cohort: odd samples, and samples whose two omics seem to be of different patients.
+"""Quality checks on a cohort: odd samples, and samples whose omics seem to be of different patients.
 
 They only point things out. No sample is removed and nothing here reaches the model.
 """
@@ -10,6 +10,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from deepautoglioma.cohort import Omic
+from deepautoglioma.omic_kinds import Scale, kind_of
 from deepautoglioma.stats.axes import principal_axes
 
 FEATURES_SAMPLED = 10_000
@@ -18,6 +19,8 @@ AXES = 30
 NEIGHBOURS = 3
 FEWEST_SAMPLES = 10
 FEWEST_PAIRED = 30
+FEWEST_LEVELS = 20
+"""A typical sample with fewer different values holds calls or too few features, and is no profile."""
 SWAP_EVIDENCE = 7
 """How far the log likelihood ratio of a swap must pass the log of the number of pairs."""
 
@@ -32,8 +35,8 @@ class Overview:
     """Samples × the leading principal components."""
     variance: np.ndarray
     """The share of variance that each component explains."""
-    neighbour_correlation: np.ndarray
-    """Mean correlation with the most similar samples."""
+    neighbour_correlation: np.ndarray | None
+    """Mean correlation with the most similar samples; None unless the omic `has_profiles`."""
     missing: np.ndarray
     """Each sample's share of missing values, among the features that at least half of the samples have."""
 
@@ -44,6 +47,8 @@ class Overview:
         Its distance (1 − r) from its neighbours must be over 2.5 times the cohort's median, and have a robust
         z score over 4 on the log scale. A cohort under `FEWEST_SAMPLES` has no outliers.
         """
+        if self.neighbour_correlation is None:
+            return np.zeros(len(self.samples), bool)
         distance = np.log(np.maximum(1 - self.neighbour_correlation, 1e-6))
         far = (_robust_z(distance) > 4) & (distance > np.median(distance) + np.log(2.5))
         return far & (len(self.samples) >= FEWEST_SAMPLES)
@@ -51,27 +56,68 @@ class Overview:
 
 @dataclass
 class Agreement:
-    """How well each paired sample's expression predicts its methylation."""
+    """How well one omic predicts another, in each sample that has both."""
 
     samples: np.ndarray
     distance: np.ndarray
-    """Between the predicted and the observed methylation, relative to the cohort's median."""
+    """Between the predicted and the observed omic, relative to the cohort's median."""
     mismatch: np.ndarray
     partner: np.ndarray
     """The position in the cohort of the sample with which a swap would make both agree; -1 if none."""
 
 
-def overview(omic: Omic, relative: bool) -> Overview:
+def has_profiles(name: str, omic: Omic) -> bool:
+    """Whether an omic can tell a sample from all others, as the checks for outliers, swaps and copies need.
+
+    Sparse or discrete omics cannot: unrelated tumours have the same flat copy number, or the same mutations.
+
+    Parameters
+    ----------
+    name : str
+        Gives its kind. Numbers that are used as given are judged by their values too.
+    omic : Omic
+    """
+    kind = kind_of(name)
+    if not kind.has_usual_profile or kind.scale is not Scale.AS_GIVEN:
+        return kind.has_usual_profile
+    some = _thinned(omic.values[:: ceil(len(omic.values) / 50)], FEATURES_KEPT)
+    known = [row[~np.isnan(row)] for row in some]
+    return bool(np.median([len(np.unique(row)) - max(FEWEST_LEVELS, len(row) / 2) for row in known]) >= 0)
+
+
+def on_one_scale(name: str, omic: Omic) -> np.ndarray:
+    """An omic's values, with each feature standardised if the features may be in different units.
+
+    Otherwise the largest feature would make all samples correlate.
+
+    Parameters
+    ----------
+    name : str
+        Gives its kind.
+    omic : Omic
+
+    Returns
+    -------
+    numpy.ndarray of shape (measured samples, features)
+        If standardised, only an even sample of the features.
+    """
+    if kind_of(name).scale is not Scale.AS_GIVEN or not has_profiles(name, omic):
+        return omic.values
+    values = np.ma.masked_invalid(_thinned(omic.values, FEATURES_SAMPLED).astype(float))
+    return ((values - values.mean(axis=0)) / values.std(axis=0)).filled(np.nan).astype(np.float32)
+
+
+def overview(name: str, omic: Omic) -> Overview:
     """Summarise one omic by PCA, neighbour correlation and missingness, on an even sample of its features.
 
     Parameters
     ----------
+    name : str
+        Gives its kind. Abundances are centred sample by sample, so that their overall level is ignored.
     omic : Omic
-    relative : bool
-        Whether to centre each sample before the PCA, so that its overall level is ignored.
     """
     samples = np.flatnonzero(omic.present)
-    values = _thinned(omic.values, FEATURES_SAMPLED)[omic.rows[samples]]
+    values = _thinned(on_one_scale(name, omic), FEATURES_SAMPLED)[omic.rows[samples]]
     unknown = np.isnan(values)
     known = len(values) - unknown.sum(axis=0)
     usual = known >= min(len(values) / 2, known.max())
@@ -79,35 +125,34 @@ def overview(omic: Omic, relative: bool) -> Overview:
     values[unknown] = 0
     np.copyto(values, values.sum(axis=0) / np.maximum(1, known), where=unknown, casting="same_kind")
     centred = values - values.mean(axis=1, keepdims=True)
-    values = centred if relative else values
+    values = centred if kind_of(name).scale is Scale.LOG2 else values
     values = values[:, np.argsort(-values.var(axis=0), kind="stable")[:FEATURES_KEPT]]
     values -= values.mean(axis=0)
     scores = values @ principal_axes(values, AXES)
     variance = scores.var(axis=0) / max(values.var(axis=0).sum(), 1e-12)
-    return Overview(
-        samples, scores, variance, _neighbour_correlation(centred), unknown[:, usual].mean(axis=1)
-    )
+    correlation = _neighbour_correlation(centred) if has_profiles(name, omic) and len(samples) > 1 else None
+    return Overview(samples, scores, variance, correlation, unknown[:, usual].mean(axis=1))
 
 
-def agreement(expression: Overview, methylation: Overview) -> Agreement | None:
-    """Look for sample mix-ups, by regressing methylation's principal components on expression's.
+def agreement(predictor: Overview, other: Overview) -> Agreement | None:
+    """Look for sample mix-ups, by regressing one omic's principal components on another's.
 
     Parameters
     ----------
-    expression, methylation : Overview
+    predictor, other : Overview
         Of one cohort.
 
     Returns
     -------
     Agreement or None
-        None if too few samples have both omics, or if expression predicts too little of methylation.
+        None if too few samples have both omics, or if the one predicts too little of the other.
     """
-    samples, first, second = np.intersect1d(expression.samples, methylation.samples, return_indices=True)
+    samples, first, second = np.intersect1d(predictor.samples, other.samples, return_indices=True)
     if len(samples) < FEWEST_PAIRED:
         return None
     axes = min(AXES, len(samples) // 8)
-    x = np.c_[np.ones(len(samples)), expression.scores[first, :axes]]
-    y = methylation.scores[second, :axes].astype(float)
+    x = np.c_[np.ones(len(samples)), predictor.scores[first, :axes]]
+    y = other.scores[second, :axes].astype(float)
     basis = np.linalg.qr(x)[0]
     leverage = np.minimum((basis**2).sum(axis=1, keepdims=True), 0.99)
     errors = (y - basis @ (basis.T @ y)) / (1 - leverage)  # leave-one-out residuals of the regression

@@ -4,6 +4,7 @@ import pytest
 from deepautoglioma.commands import STAGES
 from deepautoglioma.commands.values import resolve
 from deepautoglioma.io.cohort.assemble import read_cohort
+from deepautoglioma.io.tables import Tables
 from deepautoglioma.source import Source
 
 
@@ -22,7 +23,7 @@ def upload(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def options(upload):
+def resolved(upload):
     """Options of prepare. Files are given by their content, and are named after their option."""
 
     def build(**given):
@@ -30,9 +31,17 @@ def options(upload):
             value = given.get(option.name)
             if option.kind in ("file", "files") and isinstance(value, str | bytes):
                 given[option.name] = upload(value, f"{option.name}.txt")
+        for name, content in given.get("omic", {}).items():
+            if isinstance(content, str | bytes):
+                given["omic"] = given["omic"] | {name: upload(content, f"{name}.txt")}
         return resolve(STAGES["prepare"], given)
 
     return build
+
+
+@pytest.fixture(scope="session")
+def options(resolved):
+    return lambda **given: Tables.of(vars(resolved(**given)))
 
 
 @pytest.fixture(scope="session")
@@ -44,7 +53,7 @@ def read(options):
 def values_of(read):
     """One omic as {sample: {feature: value}}, without missing values."""
 
-    def values(omic="expression", **given):
+    def values(omic="expression", /, **given):
         cohort = read(**given).cohort
         matrix = cohort.omics[omic]
         return {

@@ -48,13 +48,13 @@ def test_a_copy_in_either_omic_joins_the_patients(read, tables, training):
     assert "P0001 = X1 = X2" in warning
 
 
-def test_the_report_counts_patients_and_tells_of_conflicting_labels(options, tables, test_data, tmp_path):
+def test_the_report_counts_patients_and_tells_of_conflicting_labels(resolved, tables, test_data, tmp_path):
     clinical = tables["clinical"].copy()
     clinical.loc["X1", "subtype"] = "Type A" if clinical.loc["X1", "subtype"] != "Type A" else "Type B"
     normal = (
         pd.read_table(test_data / "normal-expression.tsv", index_col=0).iloc[:, :1].set_axis(["X3"], axis=1)
     )
-    given = options(**as_files(tables | {"clinical": clinical}), control_expression=normal.to_csv())
+    given = resolved(**as_files(tables | {"clinical": clinical}), control_expression=normal.to_csv())
     result = prepare.run(given, tmp_path)
     assert result.summary[0].startswith("117 samples of 114 patients")
     assert any("different subtypes" in line and "X1" in line for line in result.headline)
@@ -93,7 +93,7 @@ def test_two_omics_with_no_id_in_common_get_a_message(read):
         expression="gene\tsmith_rna\nTP53\t5\n", methylation="probe\tjones_meth\ncg00000001\t0.5\n"
     )
     assert list(reading.cohort.samples.index) == ["jones_meth", "smith_rna"]
-    assert "give them the same id" in reading.remarks.warnings[0]
+    assert "omics the same id" in reading.remarks.warnings[0]
 
 
 def test_what_counting_programs_add_to_a_name_is_dropped():

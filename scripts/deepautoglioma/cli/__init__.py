@@ -21,7 +21,15 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.runtime import limit_threads
 from deepautoglioma.source import Source
 
-PLACEHOLDERS = {"file": "FILE", "files": "FILE", "int": "N", "float": "X", "list": "A,B", "yes-no": "yes|no"}
+PLACEHOLDERS = {
+    "file": "FILE",
+    "files": "FILE",
+    "named-files": "NAME=FILE",
+    "int": "N",
+    "float": "X",
+    "list": "A,B",
+    "yes-no": "yes|no",
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -106,7 +114,7 @@ class _Once(argparse.Action):
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="deepautoglioma",
-        description="Tumour subtypes from gene expression and DNA methylation. For research use only.",
+        description="Tumour subtypes from expression, methylation and other omics. For research use only.",
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -126,12 +134,13 @@ def _describe(parser: argparse.ArgumentParser, command: Command) -> None:
     parser.description = command.help
     parser.set_defaults(name=command.name)
     for option in command.options:
+        several = option.kind in ("files", "named-files")
         parser.add_argument(
             flag(option.name),
             help=option.help.replace("%", "%%"),
             metavar="|".join(option.choices) or PLACEHOLDERS.get(option.kind, "TEXT"),
-            nargs="+" if option.kind == "files" else None,
-            action="extend" if option.kind == "files" else _Once,
+            nargs="+" if several else None,
+            action="extend" if several else _Once,
         )
     parser.add_argument("--config", action=_Once, metavar="FILE", help="JSON file with any of these options")
     parser.add_argument("--out", action=_Once, metavar="DIR", required=True, help="folder for the results")

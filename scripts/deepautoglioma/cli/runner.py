@@ -1,6 +1,5 @@
 """Running a stage, or a chain of them, so that the output appears whole or not at all."""
 
-from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -29,7 +28,7 @@ def run_stage(name: str, given: dict[str, Any], out: Path, keep: Sequence[Source
         Files to guard as the inputs are, such as the config file.
     """
     options = resolve(STAGES[name], given)
-    output = OutputFolder(out, name, [*keep, *_files_in(options)])
+    output = OutputFolder(out, name, [*keep, *_files_in(vars(options))])
     with output.writing() as folder:
         result = execute(name, options, folder)
         # Stages may share a folder: the new model may replace its input, since it holds all of its steps.
@@ -50,7 +49,7 @@ def run_workflow(name: str, given: dict[str, Any], out: Path, keep: Sequence[Sou
     from deepautoglioma.cli import workflows  # loads NumPy, which --help must not
 
     options = resolve(WORKFLOWS[name], given)
-    output = OutputFolder(out, name, [*keep, *_files_in(options)])
+    output = OutputFolder(out, name, [*keep, *_files_in(vars(options))])
     with output.writing() as folder:
         # Look for files that are in the way now, rather than after the training.
         output.check([*workflows.MAIN_FILES, *output.written_under("stages")])
@@ -59,8 +58,9 @@ def run_workflow(name: str, given: dict[str, Any], out: Path, keep: Sequence[Sou
         say(f"Report: {out / 'report.pdf'}")
 
 
-def _files_in(options: Namespace) -> Iterator[Source]:
-    for value in vars(options).values():
-        yield from (
-            item for item in (value if isinstance(value, list) else [value]) if isinstance(item, Source)
-        )
+def _files_in(value: Any) -> Iterator[Source]:
+    if isinstance(value, Source):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _files_in(item)

@@ -1,6 +1,7 @@
 """Options that say how to read users' tables."""
 
 from deepautoglioma.commands.option import Option
+from deepautoglioma.omic_kinds import KINDS
 
 TISSUE = Option(
     "tissue",
@@ -11,9 +12,15 @@ TISSUE = Option(
 OMIC_FILES = (
     Option("expression", "expression matrix, or one file for each sample", "files"),
     Option("methylation", "methylation matrix, or one file for each sample", "files"),
+    Option(
+        "omic",
+        "any other matrix, such as protein=rppa.tsv; repeat it for each. The name gives the kind: "
+        f"{', '.join(kind.name for kind in KINDS)}, or else numbers to use as they are",
+        "named-files",
+    ),
     Option("sample_sheet", "table that renames files or columns to sample ids, such as GDC's", "file"),
     Option("feature_map", "table that maps array probes or other ids to gene symbols", "file"),
-    Option("exclude_features", "list of genes and CpGs to leave out", "file"),
+    Option("exclude_features", "list of genes, CpGs and other features to leave out", "file"),
     TISSUE,
 )
 CLINICAL_FILES = (

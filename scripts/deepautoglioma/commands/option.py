@@ -11,8 +11,9 @@ class Option:
     name: str
     """With underscores, as in a `--config` file; the flag has dashes."""
     help: str
-    kind: Literal["text", "int", "float", "yes-no", "file", "files", "list"] = "text"
-    """A file arrives as a `Source`, files as a list of them, a comma-separated list as a list of text."""
+    kind: Literal["text", "int", "float", "yes-no", "file", "files", "named-files", "list"] = "text"
+    """A file arrives as a `Source`, files as a list of them, named files (NAME=FILE) as a dict of such lists,
+    and a comma-separated list as a list of text."""
     default: Any = None
     choices: tuple[str, ...] = ()
     required: bool = False

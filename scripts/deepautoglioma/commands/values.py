@@ -49,19 +49,21 @@ def convert(option: Option, value: Any) -> Any:
     value : object
         From a flag or a config file. None, "" and [] give the option's default, unless it is required.
     """
-    if isinstance(value, str) and option.kind not in ("file", "files"):
+    if isinstance(value, str) and option.kind not in ("file", "files", "named-files"):
         value = _printable(value.strip())
-    if value is None or value == "" or value == []:
+    if value is None or value == "" or value in ([], {}):
         if option.required:
             raise InputError(f"{flag(option.name)} is needed: give {option.help}.")
         return option.default
-    if isinstance(value, list | tuple) and option.kind not in ("files", "list"):
+    if isinstance(value, list | tuple) and option.kind not in ("files", "named-files", "list"):
         raise InputError(f"{flag(option.name)} takes one value, not a list of {len(value)}. Give one.")
     match option.kind:
         case "file":
             return _source(option, value)
         case "files":
-            return [_source(option, item) for item in (value if isinstance(value, list | tuple) else [value])]
+            return [_source(option, item) for item in _as_list(value)]
+        case "named-files":
+            return _named_sources(option, value)
         case "list":
             items = value if isinstance(value, list | tuple) else str(value).split(",")
             return [_choice(option, text) for item in items if (text := str(item).strip())]
@@ -70,6 +72,27 @@ def convert(option: Option, value: Any) -> Any:
         case "int" | "float":
             return _number(option, value)
     return _choice(option, str(value))
+
+
+def _as_list(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _named_sources(option: Option, value: Any) -> dict[str, list[Source]]:
+    """From NAME=FILE, a dict of names to one file or several, or a list of either."""
+    sources: dict[str, list[Source]] = {}
+    for item in _as_list(value):
+        if isinstance(item, str) and "=" in item:
+            item = dict([item.split("=", 1)])
+        if not isinstance(item, dict):
+            raise InputError(
+                f"{flag(option.name)} cannot be '{item}'. Give NAME=FILE, such as copy-number=gistic.tsv."
+            )
+        for name, files in item.items():
+            if not (given := [file for file in _as_list(files) if file is not None and file != ""]):
+                raise InputError(f"{flag(option.name)} has the name '{name}' but no file. Give NAME=FILE.")
+            sources.setdefault(_printable(str(name)), []).extend(_source(option, file) for file in given)
+    return sources
 
 
 def _source(option: Option, value: Any) -> Source:

@@ -1,5 +1,9 @@
 """The quality figure of a prepared cohort."""
 
+from collections.abc import Callable
+from functools import partial
+from math import ceil
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -7,62 +11,82 @@ from matplotlib.ticker import MaxNLocator
 
 from deepautoglioma.cohort import DAYS_PER_UNIT, Cohort
 from deepautoglioma.figures import style
+from deepautoglioma.names import capitalised
 from deepautoglioma.qc import Agreement, Overview
 from deepautoglioma.result import Picture
 
 MOST_NAMED = 4
+MOST_IN_TWO_COLUMNS = 6
+MOST_PANELS = 15
+CAPTION = (
+    "Quality of the cohort: the samples on each omic's first two principal components, how like its nearest "
+    "neighbours each sample is, the outcomes, and how far one of a sample's omics lies from what another "
+    "predicts. Triangles mark the samples that samples.tsv flags. Sparse or discrete omics, such as "
+    "mutations and copy number, are not checked for outliers or swaps."
+)
 
 
 @style.styled
-def quality_picture(cohort: Cohort, overviews: dict[str, Overview], agreement: Agreement | None) -> Picture:
-    """Draw the quality checks: a row of panels for each omic, and one for the cohort as a whole.
+def quality_pictures(
+    cohort: Cohort, overviews: dict[str, Overview], agreements: dict[tuple[str, str], Agreement | None]
+) -> list[Picture]:
+    """Draw the quality checks of each omic and of the cohort as a whole, on as many pictures as they need.
 
     Parameters
     ----------
     cohort : Cohort
     overviews : dict of str to Overview
         By omic, from `qc.overview`.
-    agreement : Agreement or None
-        From `qc.agreement`; None if the omics could not be compared.
+    agreements : dict
+        By pair of omics, from `qc.agreement`; None if the two could not be compared.
     """
+    panels: list[Callable[[Axes], None]] = []
+    for omic, overview in overviews.items():
+        panels.append(partial(_principal_plane, cohort, omic, overview))
+        if overview.neighbour_correlation is not None:
+            panels.append(partial(_outliers, cohort, omic, overview, overview.neighbour_correlation))
+    panels.append(partial(_class_sizes if "label" in cohort.samples else _follow_up, cohort))
+    panels += [partial(_agreement, cohort, pair, found) for pair, found in agreements.items()]
+    return [_picture(cohort, panels[at : at + MOST_PANELS]) for at in range(0, len(panels), MOST_PANELS)]
+
+
+def _picture(cohort: Cohort, panels: list[Callable[[Axes], None]]) -> Picture:
+    columns, height = (2, 2.3) if len(panels) <= MOST_IN_TWO_COLUMNS else (3, 1.6)
+    rows = ceil(len(panels) / columns)
+    figure, axes = style.new_figure(rows, columns, height=0.4 + height * rows)
+    for draw, ax in zip(panels, axes.flat, strict=False):
+        draw(ax)
+    for ax in axes.flat[len(panels) :]:
+        ax.set_axis_off()
+    if "label" in cohort.samples:
+        style.class_legend(figure, set(cohort.samples["label"]))
+    return style.picture(figure, CAPTION)
+
+
+def _outliers(cohort: Cohort, omic: str, overview: Overview, correlation: np.ndarray, ax: Axes) -> None:
+    _flagged_histogram(ax, correlation, overview.outlier, cohort.samples.index[overview.samples])
+    ax.set(title=f"{_title(omic)}: outliers", xlabel="Correlation with the nearest samples")
+
+
+def _agreement(cohort: Cohort, pair: tuple[str, str], found: Agreement | None, ax: Axes) -> None:
+    ax.set_title(f"{_title(pair[1])} against\n{style.shorten(pair[0], 18)}")
+    if found is None:
+        ax.set_axis_off()
+        why = "Not checked: too few samples,\nor the omics share too little"
+        ax.text(0.5, 0.5, why, ha="center", va="center", color=style.GREY)
+        return
+    _flagged_histogram(ax, found.distance, found.mismatch, cohort.samples.index[found.samples])
+    ax.set_xlabel("Distance (typical: 1)")
+
+
+def _title(omic: str) -> str:
+    return style.shorten(capitalised(omic), 18)
+
+
+def _principal_plane(cohort: Cohort, omic: str, overview: Overview, ax: Axes) -> None:
     labels = cohort.samples.get("label")
-    figure, axes = style.new_figure(len(overviews) + 1, 2, height=0.4 + 2.3 * (len(overviews) + 1))
-    for (omic, overview), (left, right) in zip(overviews.items(), axes, strict=False):
-        names = cohort.samples.index[overview.samples]
-        groups = None if labels is None else labels.iloc[overview.samples]
-        _principal_plane(left, overview, groups, sorted(set(labels)) if labels is not None else [])
-        left.set_title(f"{omic.capitalize()}: {len(names):,} samples")
-        _flagged_histogram(right, overview.neighbour_correlation, overview.outlier, names)
-        right.set(title=f"{omic.capitalize()}: outliers", xlabel="Correlation with the most similar samples")
-    left, right = axes[-1]
-    if labels is None:
-        _follow_up(left, cohort.samples)
-    else:
-        _class_sizes(left, labels, cohort.complete)
-        style.class_legend(figure, set(labels))
-    right.set_title("Do the two omics agree?")
-    if agreement is None:
-        right.set_axis_off()
-        why = (
-            "only one omic was given"
-            if len(overviews) == 1
-            else "too few samples, or the\nomics share too little"
-        )
-        right.text(0.5, 0.5, f"Not checked: {why}", ha="center", va="center", color=style.GREY)
-    else:
-        _flagged_histogram(
-            right, agreement.distance, agreement.mismatch, cohort.samples.index[agreement.samples]
-        )
-        right.set_xlabel("Distance between a sample's omics (typical: 1)")
-    caption = (
-        "Quality of the cohort. Left: the samples on each omic's first two principal components, and the "
-        "outcomes. Right: how like its nearest neighbours each sample is, and how far its methylation lies "
-        "from what its expression foretells. Triangles there mark the samples that samples.tsv flags."
-    )
-    return style.picture(figure, caption)
-
-
-def _principal_plane(ax: Axes, overview: Overview, groups: pd.Series | None, classes: list[str]) -> None:
+    groups, classes = (None, []) if labels is None else (labels.iloc[overview.samples], sorted(set(labels)))
+    ax.set_title(f"{_title(omic)}: {len(overview.samples):,} samples")
     x, y = overview.scores[:, :2].T
     if groups is None:
         ax.scatter(x, y, s=8, color=style.ACCENT, alpha=0.7, linewidths=0)
@@ -80,7 +104,7 @@ def _flagged_histogram(ax: Axes, values: np.ndarray, flagged: np.ndarray, names:
     top = np.max(ax.hist(values, bins=40, range=span, color=style.ACCENT)[0])
     ax.set_ylabel("Samples")
     ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))
-    ax.xaxis.set_major_locator(MaxNLocator(5))
+    ax.xaxis.set_major_locator(MaxNLocator(4))
     ax.plot(values[flagged], np.full(flagged.sum(), 0.08 * top), "v", color=style.INK, markersize=4)
     if flagged.any():
         shown = [style.shorten(name, 22) for name in names[flagged][:MOST_NAMED]]
@@ -91,21 +115,23 @@ def _flagged_histogram(ax: Axes, values: np.ndarray, flagged: np.ndarray, names:
         ax.text(x, 0.97, text, transform=ax.transAxes, ha=side, va="top", size=7)
 
 
-def _class_sizes(ax: Axes, labels: pd.Series, paired: np.ndarray) -> None:
+def _class_sizes(cohort: Cohort, ax: Axes) -> None:
+    labels, complete = cohort.samples["label"], cohort.complete
     colours = style.colours(set(labels))
     scored, total = (
-        part.value_counts().reindex(list(colours), fill_value=0) for part in (labels[paired], labels)
+        part.value_counts().reindex(list(colours), fill_value=0) for part in (labels[complete], labels)
     )
     places = np.arange(len(colours))
     ax.barh(places, total, color=list(colours.values()), alpha=0.35)
     ax.barh(places, scored, color=list(colours.values()))
     ax.set_yticks(places, list(style.short_names(colours, 18).values()))
     ax.invert_yaxis()
-    ax.set(title="Subtypes", xlabel="Samples" + (" (pale: one omic only)" if not paired.all() else ""))
+    ax.set(title="Subtypes", xlabel="Samples" + (" (pale: incomplete)" if not complete.all() else ""))
     ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
 
 
-def _follow_up(ax: Axes, samples: pd.DataFrame) -> None:
+def _follow_up(cohort: Cohort, ax: Axes) -> None:
+    samples = cohort.samples
     years = samples["time"] / DAYS_PER_UNIT["years"]
     parts = [years[samples["event"] == event] for event in (1, 0)]
     ax.hist(parts, bins=25, stacked=True, color=[style.ACCENT, style.PALE], label=["Died", "Last seen alive"])

@@ -16,6 +16,7 @@ from deepautoglioma.figures import covariates as draw
 from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.io.clinical.covariates import check_covariates, typed_covariates
 from deepautoglioma.io.clinical.reader import read_clinical
+from deepautoglioma.io.tables import Tables
 from deepautoglioma.io.text.sample_ids import respelled
 from deepautoglioma.minimums import MIN_DEATHS
 from deepautoglioma.names import counted, listed
@@ -102,7 +103,7 @@ def _join(calls: pd.DataFrame, options: Namespace, result: Result) -> HeldOut | 
         _check_run(calls, cohort, options)
         samples, text = cohort.samples, cohort.clinical
     else:
-        samples, text = read_clinical(options, list(calls["sample"].unique()))
+        samples, text = read_clinical(Tables.of(vars(options)), list(calls["sample"].unique()))
     where = options.cohort or options.clinical
     calls = calls.assign(sample=respelled(calls["sample"], samples.index))
     known = calls["sample"].isin(samples.index)

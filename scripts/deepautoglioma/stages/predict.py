@@ -12,6 +12,7 @@ from deepautoglioma.explain import explain
 from deepautoglioma.figures.calls import overview
 from deepautoglioma.figures.style import picture
 from deepautoglioma.io.cohort.assemble import read_cohort
+from deepautoglioma.io.tables import Tables
 from deepautoglioma.model import Model
 from deepautoglioma.names import counted
 from deepautoglioma.pdf.patient_page import patient_page, subtype_outlines
@@ -41,7 +42,7 @@ def run(options: Namespace, out: Path) -> Result:
         )
     if options.recalibrate:
         check_can_recalibrate(model, bool(options.time), options.model)
-    reading = read_cohort(options, training=False)
+    reading = read_cohort(Tables.of(vars(options)), training=False)
     prediction = model.predict(reading.cohort, threshold=options.threshold)
     table = _full_table(model, prediction, years)
     explanations = explain(model, prediction.state, FEATURES_PER_OMIC)

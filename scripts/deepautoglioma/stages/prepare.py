@@ -3,13 +3,17 @@
 from argparse import Namespace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.io.cohort.assemble import Reading, read_cohort
 from deepautoglioma.io.omics.omic_samples import REPLICATE
+from deepautoglioma.io.tables import Tables
 from deepautoglioma.model import Model
-from deepautoglioma.names import counted, find_column
+from deepautoglioma.names import capitalised, counted, find_column, joined
+from deepautoglioma.omic_kinds import Scale, kind_of
+from deepautoglioma.qc import has_profiles
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.quality import check_quality
 from deepautoglioma.steps.prepare import Prepare
@@ -20,7 +24,7 @@ SETTINGS = ("min_expression", "max_off", "max_missing", "scaling")
 
 
 def run(options: Namespace, out: Path) -> Result:
-    reading = read_cohort(options, training=True)
+    reading = read_cohort(Tables.of(vars(options)), training=True)
     cohort, remarks = reading.cohort, reading.remarks
     batch = options.batch and find_column(cohort.clinical, options.batch, options.clinical)
     model = Model.start(options.preset, options.seed)
@@ -34,9 +38,10 @@ def run(options: Namespace, out: Path) -> Result:
         flag=reading.samples["sample"].map(quality.flags).where(reading.samples["used"])
     )
     if step.paired_only:
-        alone = samples["used"] & samples["sample"].isin(cohort.samples.index[~cohort.complete])
+        usable = cohort.samples.index[step.usable(cohort, np.arange(len(cohort)))]
+        alone = samples["used"] & ~samples["sample"].isin(usable)
         samples.loc[alone, "used"] = False
-        samples.loc[alone, "reason"] += ", and the preset needs both omics"
+        samples.loc[alone, "reason"] += ", and the preset needs every omic"
     features = _features(reading, step)
     return Result(
         "prepare",
@@ -45,11 +50,11 @@ def run(options: Namespace, out: Path) -> Result:
         summary=[_overview(cohort, step), *_filter_notes(cohort, step), *remarks.notes],
         tables={
             "samples": Table(samples, "Every sample in any of the files, whether it is used, and why."),
-            "features": Table(features, "Every gene and CpG that was renamed, merged or left out, and why."),
+            "features": Table(features, "Every feature that was renamed, merged or left out, and why."),
             "sample_counts": Table(_counts(samples), "What became of the samples.", shown=30),
             **_near_identical(samples),
         },
-        figures={"prepare": quality.picture},
+        figures={f"prepare-{at}".removesuffix("-1"): one for at, one in enumerate(quality.pictures, 1)},
         methods=_methods(cohort, step),
     )
 
@@ -84,13 +89,16 @@ def _near_identical(samples: pd.DataFrame) -> dict[str, Table]:
 
 
 def _overview(cohort: Cohort, step: Prepare) -> str:
-    scored = cohort.samples[cohort.complete]
+    omics, rows = cohort.scored_omics, np.flatnonzero(cohort.complete)
+    if step.paired_only:
+        omics, rows = list(cohort.omics), step.usable(cohort, np.arange(len(cohort)))
+    scored = cohort.samples.iloc[rows]
     patients = scored["patient"].nunique()
     owners = f" of {counted(patients, 'patient')}" if patients < len(scored) else ""
-    text = f"{len(scored):,} samples{owners} have {' and '.join(cohort.omics)}"
-    if alone := len(cohort) - len(scored):
-        fate = "left out" if step.paired_only else "used to train but never scored"
-        text += f", besides {alone:,} with one omic ({fate})"
+    text = f"{len(scored):,} samples{owners} have {joined(omics)}"
+    if others := len(cohort) - len(scored):
+        fate = "left out" if step.paired_only else "used to train, and scored apart"
+        text += f", besides {others:,} without {'both' if len(omics) == 2 else 'all of these'} ({fate})"
     if "label" in scored:
         sizes = scored.groupby("label")["patient"].nunique()
         text += ". Patients by subtype: " if owners else ". Subtypes: "
@@ -108,7 +116,9 @@ def _filter_notes(cohort: Cohort, step: Prepare) -> list[str]:
         reasons = step.dropped(name).value_counts()
         why = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items())
         kept = f"{len(omic.features) - reasons.sum():,} of {counted(len(omic.features), 'feature')}"
-        notes.append(f"{name.capitalize()}: {kept} passed the filters{f' (dropped: {why})' if why else ''}.")
+        measured = f" in {counted(int(omic.present.sum()), 'sample')}" if len(cohort.omics) > 1 else ""
+        dropped = f" (dropped: {why})" if why else ""
+        notes.append(f"{capitalised(name)}{measured}: {kept} passed the filters{dropped}.")
     return notes
 
 
@@ -116,20 +126,21 @@ def _methods(cohort: Cohort, step: Prepare) -> str:
     text = (
         f"Constant features, and those missing in more than {step.max_missing:.0%} of samples, were dropped"
     )
-    if "expression" in cohort.omics:
+    if abundances := [
+        kind_of(name).feature + "s" for name in step.omics_ if kind_of(name).scale is Scale.LOG2
+    ]:
+        low = f"under {step.min_expression:g} (log2) in at least {step.max_off:.0%} of samples"
+        text += f", as were {joined(dict.fromkeys(abundances))} {low}"
+    if any("lengths" in learnt for learnt in step.omics_.values()):
+        text += ". Each sample's trend in gene length, which sets counts apart from TPM, was taken out"
+    if ranked := [name for name, learnt in step.omics_.items() if "reference" in learnt]:
+        text += f". Each sample's {joined(ranked)} was mapped by rank "
+        text += "onto the training samples' reference profile"
+    if any(has_profiles(name, omic) for name, omic in cohort.omics.items()):
         text += (
-            f", as were genes under {step.min_expression:g} (log2) in at least {step.max_off:.0%} of samples"
+            ". Samples that shared most of the variation left after regressing out their nearest neighbours "
+            "were counted as one patient"
         )
-        if "lengths" in step.omics_["expression"]:
-            text += ". Each sample's trend in gene length, which sets counts apart from TPM, was taken out"
-        if "reference" in step.omics_["expression"]:
-            text += (
-                ". Each sample's expression was mapped by rank onto the training samples' reference profile"
-            )
-    text += (
-        ". Samples that shared most of the variation left after regressing out their nearest neighbours "
-        "were counted as one patient"
-    )
     if step.paired_only and len(cohort.omics) > 1:
-        text += ". Only patients with both omics were used"
+        text += ". Only patients with every omic were used"
     return f"{text}. Features were given {step.scaling} scaling, and missing values rebuilt from the others."

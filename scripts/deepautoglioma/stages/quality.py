@@ -9,9 +9,9 @@ from threadpoolctl import threadpool_limits
 from deepautoglioma import qc
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.evaluation.thresholds import DEATHS_FOR_PRECISION
-from deepautoglioma.figures.quality import quality_picture
+from deepautoglioma.figures.quality import quality_pictures
 from deepautoglioma.io.text.remarks import Remarks
-from deepautoglioma.names import counted, listed
+from deepautoglioma.names import counted, joined, listed
 from deepautoglioma.result import Picture
 from deepautoglioma.stats.survival import log_rank
 
@@ -29,11 +29,12 @@ class Quality:
     ----------
     flags : pandas.Series
         For each sample of the cohort, what is odd about it; '' if nothing.
-    picture : Picture
+    pictures : list of Picture
+        One, or more if the omics are many.
     """
 
     flags: pd.Series
-    picture: Picture
+    pictures: list[Picture]
 
 
 def check_quality(cohort: Cohort, batch: str | None, remarks: Remarks) -> Quality:
@@ -50,10 +51,12 @@ def check_quality(cohort: Cohort, batch: str | None, remarks: Remarks) -> Qualit
         The findings are added to it.
     """
     with threadpool_limits(1):  # the products are small, and BLAS threads would only wait for each other
-        overviews = {
-            name: qc.overview(omic, relative=name == "expression") for name, omic in cohort.omics.items()
+        overviews = {name: qc.overview(name, omic) for name, omic in cohort.omics.items()}
+        profiled = [name for name, found in overviews.items() if found.neighbour_correlation is not None]
+        agreements = {
+            (profiled[0], name): qc.agreement(overviews[profiled[0]], overviews[name])
+            for name in profiled[1:]
         }
-        agreement = qc.agreement(*overviews.values()) if len(overviews) == 2 else None
     ids = cohort.samples.index
     flags: list[list[str]] = [[] for _ in ids]
 
@@ -70,27 +73,34 @@ def check_quality(cohort: Cohort, batch: str | None, remarks: Remarks) -> Qualit
         advice = "Flagged samples stay in use: check their quality."
         flag(overview.samples[overview.outlier], f"outlier in {name}", advice, serious=True)
         flag(overview.samples[overview.missing > 0.5], f"most {name} values missing", advice, serious=False)
-    if agreement:
+    for pair, agreement in agreements.items():
+        if agreement is None:
+            continue
         advice = "They stay in use: check which patient each sample came from."
-        flag(agreement.samples[agreement.mismatch], "possible swap between the omics", advice, serious=True)
+        flag(
+            agreement.samples[agreement.mismatch],
+            f"possible swap between {joined(pair)}",
+            advice,
+            serious=True,
+        )
         for sample, partner in zip(agreement.samples, agreement.partner, strict=True):
             if partner >= 0:
-                flags[sample].append(f"its methylation fits {ids[partner]}")
+                flags[sample].append(f"its {pair[1]} fits {ids[partner]}")
     _check_size(cohort, remarks)
     if batch:
         _check_batch(cohort, batch, remarks)
-    return Quality(pd.Series(map("; ".join, flags), ids), quality_picture(cohort, overviews, agreement))
+    return Quality(pd.Series(map("; ".join, flags), ids), quality_pictures(cohort, overviews, agreements))
 
 
 def _check_size(cohort: Cohort, remarks: Remarks) -> None:
     scored = cohort.samples[cohort.complete].drop_duplicates("patient")
     scarce = []
     if len(scored) < FEW_PATIENTS:
-        scarce.append(f"{len(scored)} patients can be scored")
+        scarce.append(f"{len(scored)} patients have {joined(cohort.scored_omics)}")
     if "label" in scored:
-        sizes = scored["label"].value_counts().sort_index()
+        sizes = scored["label"].value_counts().reindex(sorted(set(cohort.samples["label"])), fill_value=0)
         if sizes.min() < FEW_IN_A_CLASS:
-            scarce.append(f"'{sizes.idxmin()}' has {sizes.min()} patients")
+            scarce.append(f"'{sizes.idxmin()}' has {sizes.min()} patients with {joined(cohort.scored_omics)}")
     elif scored["event"].sum() < DEATHS_FOR_PRECISION:
         scarce.append(f"there are {counted(int(scored['event'].sum()), 'death')}")
     if scarce:

@@ -38,7 +38,7 @@ COPY_DISTANCE = 1e-3
 ROUNDING = 1e-5
 
 
-def replicate_pairs(values: np.ndarray, relative: bool) -> np.ndarray:
+def replicate_pairs(values: np.ndarray, relative: bool, copies_only: bool = False) -> np.ndarray:
     """Find the pairs of rows that measure one specimen.
 
     Parameters
@@ -47,6 +47,8 @@ def replicate_pairs(values: np.ndarray, relative: bool) -> np.ndarray:
         Log expression or betas, with NaN for missing. Only a few thousand features are read.
     relative : bool
         Whether rows may be in different units, as with expression, so that only their ranks compare.
+    copies_only : bool, default False
+        Whether to pass over noisy replicates, whose limits were set on expression and methylation.
 
     Returns
     -------
@@ -61,7 +63,7 @@ def replicate_pairs(values: np.ndarray, relative: bool) -> np.ndarray:
         sketch = sketch @ np.random.default_rng(0).standard_normal((sketch.shape[1], SKETCH_AXES), np.float32)
     neighbours, _ = _nearest(sketch, NEIGHBOURS)
     pairs = _close_copies(profiles, known, neighbours)
-    if len(values) >= FEWEST_SAMPLES:
+    if len(values) >= FEWEST_SAMPLES and not copies_only:
         pairs += _noisy_replicates(profiles, known, neighbours, sketch)
     return np.unique(np.sort(np.array(pairs, int).reshape(-1, 2)), axis=0)
 

@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma import __version__
-from deepautoglioma.cohort import OMICS, Cohort, Omic, content_digest
+from deepautoglioma.cohort import Cohort, Omic, content_digest
 from deepautoglioma.errors import InputError
+from deepautoglioma.omic_kinds import in_order
 from deepautoglioma.source import Source
 from deepautoglioma.store.anndata_elements import mark, read_frame, write_array, write_frame
 from deepautoglioma.store.hdf5_output import new_hdf5
@@ -154,7 +155,7 @@ def _write_omic(group: h5py.Group, omic: Omic, ids: pd.Index) -> None:
 
 def _read_omics(parent: h5py.Group, ids: pd.Index, path: Path) -> dict[str, Omic]:
     omics = {}
-    for name in (name for name in OMICS if name in parent):
+    for name in in_order(set(parent) - {"obs"}):
         matrix = parent[name]["X"]
         if not isinstance(matrix, h5py.Dataset):
             raise ValueError("the matrix is sparse")

@@ -1,7 +1,6 @@
 """Each sample's patient, label and survival, from one or two clinical tables."""
 
 import re
-from argparse import Namespace
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -12,6 +11,7 @@ from deepautoglioma.io.clinical import outcomes
 from deepautoglioma.io.clinical.clinical_table import ClinicalTable, link, read_clinical_table
 from deepautoglioma.io.clinical.column_values import among, split_choice
 from deepautoglioma.io.clinical.survival_times import check_deaths_are_timed, follow_up, read_days
+from deepautoglioma.io.tables import Tables
 from deepautoglioma.io.text.remarks import Remarks
 from deepautoglioma.io.text.sample_ids import BARCODE, sample_id, sample_keys
 from deepautoglioma.names import column_key, find_column, matching_columns, no_such_column
@@ -36,12 +36,12 @@ class Clinical:
     """Whether the user chose samples by a column, so that samples without a row are not among them."""
 
 
-def read_clinical(options: Namespace, ids: Collection[str] = ()) -> tuple[pd.DataFrame, pd.DataFrame]:
+def read_clinical(options: Tables, ids: Collection[str] = ()) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Read the clinical files, for the samples and classes that the user chose.
 
     Parameters
     ----------
-    options : argparse.Namespace
+    options : Tables
         As for `ClinicalFiles`.
     ids : collection of str, default ()
         The ids of the samples that have data, if known. They help to find the column of ids.
@@ -63,7 +63,7 @@ class ClinicalFiles:
 
     Parameters
     ----------
-    options : argparse.Namespace
+    options : Tables
         The files (`clinical`, `survival_table`), their columns (`label`, `time`, `event`, `patient` and
         optionally `batch`), how to read them (`time_unit`, `event_value`) and which rows to use (`classes`,
         `keep`, `tissue`).
@@ -71,7 +71,7 @@ class ClinicalFiles:
         Takes notes of how values were read.
     """
 
-    def __init__(self, options: Namespace, remarks: Remarks) -> None:
+    def __init__(self, options: Tables, remarks: Remarks) -> None:
         self.options, self.remarks = options, remarks
         if bool(options.time) != bool(options.event):
             raise InputError(
@@ -80,15 +80,14 @@ class ClinicalFiles:
         if options.classes and not options.label:
             raise InputError("Classes were chosen, but no column of subtypes. Name the label column too.")
         times = [name.strip() for name in (options.time or "").split(",") if name.strip()]
-        batch = getattr(options, "batch", None)  # only prepare has one
-        others = (options.label, options.event, options.patient, batch)
+        others = (options.label, options.event, options.patient, options.batch)
         names = [name for name in others if name]
         sources = [source for source in (options.clinical, options.survival_table) if source]
         self.tables = [read_clinical_table(source, (*names, *times)) for source in sources]
         self.where = " and ".join(map(str, sources))
         self.columns = list(dict.fromkeys(name for table in self.tables for name in table.frame))
         one_column = options.time and (not times or matching_columns(self.columns, options.time))
-        self.times = [options.time] if one_column else times  # a column's name may hold a comma
+        self.times = [str(options.time)] if one_column else times  # a column's name may hold a comma
         for name in (*names, *self.times):
             self._find(name)
 
@@ -115,7 +114,7 @@ class ClinicalFiles:
         if len(self.tables) == 2:
             main, other = sorted(self.tables, key=lambda table: -len(keys & set(sample_keys(table.ids))))
             link(main, other)
-        chosen = self._choose_rows() if self.options.keep else None
+        chosen = self._choose_rows(self.options.keep) if self.options.keep else None
         text = pd.concat([table.text() for table in self.tables], axis=1).sort_index()
         text = text.loc[:, ~text.columns.duplicated()].rename_axis("sample")
         samples = pd.DataFrame({"patient": self._patients(text)})
@@ -140,9 +139,9 @@ class ClinicalFiles:
                 return table, table.frame[find_column(table.frame, name, table.source)]
         raise no_such_column(self.columns, name, self.where)
 
-    def _choose_rows(self) -> pd.Series:
+    def _choose_rows(self, keep: str) -> pd.Series:
         """The ids of the chosen samples. Their other rows are dropped, so as not to conflict."""
-        name, values = split_choice(self.options.keep, self.columns)
+        name, values = split_choice(keep, self.columns)
         table, cells = self._find(name)
         wanted = among(cells, values, f"{table.source}, column '{cells.name}'")[table.ids.index]
         chosen = table.ids[wanted.to_numpy()]
@@ -162,7 +161,7 @@ class ClinicalFiles:
         return patients.reindex(text.index).fillna(own)
 
     def _add_survival(self, samples: pd.DataFrame) -> pd.Series:
-        table, cells = self._find(self.options.event, survival=True)
+        table, cells = self._find(str(self.options.event), survival=True)
         event = table.by_sample(outcomes.read_events(cells, self.options.event_value, table.source))
         event = event.reindex(samples.index)
         found = [self._find(name, survival=True) for name in self.times]

@@ -1,16 +1,15 @@
 """A cohort from the user's files."""
 
-from argparse import Namespace
 from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
-from deepautoglioma.cohort import OMICS, Cohort, Omic, content_digest
+from deepautoglioma.cohort import Cohort, Omic, content_digest
 from deepautoglioma.commands.values import flag
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.clinical.reader import Clinical, ClinicalFiles
-from deepautoglioma.io.cohort.controls import CONTROL_OPTIONS, Controls, choose_controls, read_control_files
+from deepautoglioma.io.cohort.controls import Controls, choose_controls, read_control_files
 from deepautoglioma.io.cohort.marked_controls import chosen_controls, leave_out_other_studies, normal_rows
 from deepautoglioma.io.cohort.near_identical import join_near_identical
 from deepautoglioma.io.cohort.sample_account import (
@@ -25,12 +24,22 @@ from deepautoglioma.io.cohort.training_checks import check_outcomes, require_out
 from deepautoglioma.io.omics.annotation import read_feature_map
 from deepautoglioma.io.omics.feature_ids import EXCLUDED, are_cpgs
 from deepautoglioma.io.omics.feature_list import read_features
-from deepautoglioma.io.omics.omic import check_scale, merge_columns
+from deepautoglioma.io.omics.omic import merge_columns
 from deepautoglioma.io.omics.omic_samples import Column, Columns, drop_omic_from_ids, read_columns, usable_ids
 from deepautoglioma.io.omics.sample_sheet import read_sample_sheet
+from deepautoglioma.io.omics.scale_checks import check_scale
+from deepautoglioma.io.tables import Tables
 from deepautoglioma.io.text.remarks import Remarks
-from deepautoglioma.io.text.sample_ids import normal_kind, nothing_in_common, respelled, sample_id, tissue_of
+from deepautoglioma.io.text.sample_ids import (
+    normal_kind,
+    nothing_in_common,
+    respelled,
+    sample_id,
+    sample_keys,
+    tissue_of,
+)
 from deepautoglioma.names import feature_key, listed
+from deepautoglioma.omic_kinds import kind_of
 
 _CLINICAL_CHOICES = ("label", "classes", "time", "event", "keep", "patient")
 MOST_VALUES_NAMED = 4
@@ -48,13 +57,13 @@ class Reading:
     remarks: Remarks
 
 
-def read_cohort(options: Namespace, training: bool) -> Reading:
+def read_cohort(options: Tables, training: bool) -> Reading:
     """Read the omics and the clinical tables, and match their samples.
 
     Parameters
     ----------
-    options : argparse.Namespace
-        The options of `prepare` or of `predict`.
+    options : Tables
+        The files, and the choice of their columns and samples.
     training : bool
         For training, tumours need an outcome, and normal tissue becomes controls. Otherwise every measured
         sample that was chosen is kept, normal tissue too, but without an outcome.
@@ -96,14 +105,13 @@ def read_cohort(options: Namespace, training: bool) -> Reading:
 class _Reader:
     """The user's files, opened and matched. TCGA's normal samples are kept apart from the other columns."""
 
-    def __init__(self, options: Namespace, training: bool) -> None:
+    def __init__(self, options: Tables, training: bool) -> None:
         self.options, self.training, self.remarks = options, training, Remarks()
-        sources = {omic: files for omic in OMICS if (files := getattr(options, omic))}
-        if not sources:
+        if not (sources := options.omics):
             raise InputError(
-                "There is nothing to read. Give an expression matrix, a methylation matrix, or both."
+                "There is nothing to read. Give an expression matrix, a methylation matrix, or another omic."
             )
-        if not training and any(getattr(options, name, None) for name in CONTROL_OPTIONS):
+        if not training and (options.control_omics or options.control_table or options.controls):
             raise InputError("Controls are for training. Leave them out when reading new samples.")
         self.files = files = _clinical_files(options, training, self.remarks)
         self.symbols = read_feature_map(options.feature_map) if options.feature_map else {}
@@ -116,9 +124,11 @@ class _Reader:
             for omic, (first, *others) in sources.items()
         }
         known = files.known_keys() if files else set()
-        read = {
-            omic: read_columns(omic, sources[omic], known, options.tissue, self.renames) for omic in sources
-        }
+        read: Columns = {}
+        for omic in sources:
+            # With no clinical table, the ids read so far tell a matrix's samples from its features.
+            ids = known or set(sample_keys(usable_ids(*read.values())))
+            read[omic] = read_columns(omic, sources[omic], ids, options.tissue, self.renames)
         self.normals = {omic: [c for c in every if normal_kind(c.sample)] for omic, every in read.items()}
         self.columns = {omic: [c for c in every if not normal_kind(c.sample)] for omic, every in read.items()}
         drop_omic_from_ids(self.columns, known)
@@ -206,10 +216,12 @@ class _Reader:
             )
         if all(are_cpgs(matrix.features) for matrix in matrices):
             ignored["feature_map"] = "CpGs keep their ids. To link them to genes, give it as the annotation"
+        elif not any(kind_of(omic).standard_names for omic in self.columns):
+            ignored["feature_map"] = "only genes are renamed"
         if not any((column.renamed_from or column.name) in self.renames for column in every):
             ignored["sample_sheet"] = "it names none of their files or columns"
         if not features["reason"].eq(EXCLUDED).any():
-            ignored["exclude_features"] = "it names none of their genes or CpGs"
+            ignored["exclude_features"] = "it names none of their features"
         for name, why in ignored.items():
             if getattr(options, name):
                 self.remarks.note(f"{flag(name)} had no effect on the tumours: {why}.", serious=True)
@@ -234,7 +246,7 @@ def _without_outcomes(clinical: Clinical, normal: pd.Index) -> Clinical:
     return replace(clinical, samples=samples)
 
 
-def _clinical_files(options: Namespace, training: bool, remarks: Remarks) -> ClinicalFiles | None:
+def _clinical_files(options: Tables, training: bool, remarks: Remarks) -> ClinicalFiles | None:
     if not (options.clinical or options.survival_table):
         if training or any(getattr(options, name) for name in _CLINICAL_CHOICES):
             raise InputError(
@@ -261,14 +273,15 @@ def _match_ids(
     pairs = [(where[omic], ids, table, described) for omic, ids in sides.items()] if clinical else []
     if not training and (any(ids & described for ids in sides.values()) or not any(sides.values())):
         pairs = []
-    if training and len(sides) == 2:
-        pairs.append((where["expression"], sides["expression"], where["methylation"], sides["methylation"]))
+    if training and len(sides) > 1 and len(set().union(*sides.values())) == sum(map(len, sides.values())):
+        one, other, *_ = sides
+        pairs.append((where[one], sides[one], where[other], sides[other]))
     for first, ours, second, theirs in pairs:
         if ours.isdisjoint(theirs):
             raise nothing_in_common(first, ours, second, theirs)
 
 
-def _selection(options: Namespace) -> dict[str, Any]:
+def _selection(options: Tables) -> dict[str, Any]:
     filters = [] if options.tissue == "primary" else [f"{options.tissue} tumours"]
     if options.classes:
         filters.append(f"{options.label}={','.join(options.classes)}")

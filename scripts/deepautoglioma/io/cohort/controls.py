@@ -1,22 +1,19 @@
 """A training cohort's controls, wherever they come from: which columns, of what kind, and whose."""
 
-from argparse import Namespace
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from deepautoglioma.cohort import OMICS
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.clinical.reader import Clinical
 from deepautoglioma.io.clinical.tissue_names import is_normal, kind_from_file
 from deepautoglioma.io.cohort.control_table import read_control_table
 from deepautoglioma.io.omics.omic_samples import Column, Columns, read_columns, usable_ids
+from deepautoglioma.io.tables import Tables
 from deepautoglioma.io.text.remarks import Remarks
 from deepautoglioma.io.text.sample_ids import BARCODE, normal_kind, respelled, sample_id
 from deepautoglioma.names import listed, plain
-
-CONTROL_OPTIONS = (*(f"control_{omic}" for omic in OMICS), "control_table", "controls")
 
 
 @dataclass
@@ -31,22 +28,20 @@ class Controls:
     """The samples of the tumours' matrices that are controls, and so never tumours."""
 
 
-def read_control_files(options: Namespace, omics: list[str], renames: dict[str, str]) -> Columns:
+def read_control_files(options: Tables, omics: list[str], renames: dict[str, str]) -> Columns:
     """The samples in the files of controls.
 
     Parameters
     ----------
-    options : argparse.Namespace
-        With `control_expression` and `control_methylation`.
+    options : Tables
+        With `control_omics`.
     omics : list of str
         The cohort's. Controls of another omic could not be used.
     renames : dict of str to str
         From the sample sheet.
     """
     columns: Columns = {}
-    for omic in OMICS:
-        if not (sources := getattr(options, f"control_{omic}")):
-            continue
+    for omic, sources in options.control_omics.items():
         if omic not in omics:
             raise InputError(
                 f"{sources[0]}: these controls have {omic}, but the tumours do not. "
@@ -61,7 +56,7 @@ def read_control_files(options: Namespace, omics: list[str], renames: dict[str, 
 
 
 def choose_controls(
-    options: Namespace,
+    options: Tables,
     given: Columns,
     matrices: Columns,
     marked: pd.Series,
@@ -72,7 +67,7 @@ def choose_controls(
 
     Parameters
     ----------
-    options : argparse.Namespace
+    options : Tables
         With `control_table`. A kind in it goes before a clinical column's, a barcode's and a file name's.
     given : Columns
         From the files of controls.

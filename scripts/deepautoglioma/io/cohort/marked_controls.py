@@ -1,13 +1,12 @@
 """The samples that a clinical table or a TCGA barcode marks as not being the tumour."""
 
-from argparse import Namespace
-
 import pandas as pd
 
 from deepautoglioma.io.clinical.column_values import among, split_choice
 from deepautoglioma.io.clinical.reader import NOT_CHOSEN, Clinical
 from deepautoglioma.io.clinical.tissue_names import is_normal, is_plainly_normal, is_tissue_column
 from deepautoglioma.io.omics.omic_samples import Column
+from deepautoglioma.io.tables import Tables
 from deepautoglioma.io.text.remarks import Remarks
 from deepautoglioma.io.text.sample_ids import source_site
 from deepautoglioma.names import counted, find_column, listed, matching_columns
@@ -35,13 +34,13 @@ def chosen_controls(choice: str, clinical: Clinical, where: str, barcoded: bool)
 
 
 def normal_rows(
-    options: Namespace, clinical: Clinical, measured: set[str], training: bool, remarks: Remarks
+    options: Tables, clinical: Clinical, measured: set[str], training: bool, remarks: Remarks
 ) -> pd.Series:
     """The kind of each sample that a column of tissue types plainly marks as normal.
 
     Parameters
     ----------
-    options : argparse.Namespace
+    options : Tables
         With `label`, `classes` and `keep`. Normal tissue that the user asks for as a class stays one.
     clinical : Clinical
         The matched table.
@@ -71,7 +70,7 @@ def normal_rows(
     return kinds
 
 
-def _wanted_as_class(options: Namespace, clinical: Clinical, marked: pd.Index) -> list[str]:
+def _wanted_as_class(options: Tables, clinical: Clinical, marked: pd.Index) -> list[str]:
     """The normal samples that stay a class instead of becoming controls.
 
     They stay if the user chose the classes, if the label is a column of tissue types, or if fewer than two
@@ -81,7 +80,7 @@ def _wanted_as_class(options: Namespace, clinical: Clinical, marked: pd.Index) -
         return []
     labels = clinical.samples["label"].drop(clinical.set_aside.index).dropna()
     needed = labels[~labels.index.isin(marked)].nunique() < 2
-    if not (options.classes or is_tissue_column(options.label) or needed):
+    if not (options.classes or is_tissue_column(str(options.label)) or needed):
         return []
     return [sample for sample in marked.intersection(labels.index) if is_normal(labels[sample])]
 

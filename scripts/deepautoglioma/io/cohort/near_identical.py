@@ -8,16 +8,18 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from threadpoolctl import threadpool_limits
 
-from deepautoglioma.cohort import Cohort
+from deepautoglioma.cohort import Cohort, Omic
 from deepautoglioma.io.text.remarks import Remarks
 from deepautoglioma.names import counted, listed
+from deepautoglioma.omic_kinds import Scale, kind_of
+from deepautoglioma.qc import has_profiles, on_one_scale
 from deepautoglioma.stats.replicates import replicate_pairs
 
 MOST_NAMED = 10
 
 
 def join_near_identical(cohort: Cohort, remarks: Remarks) -> tuple[Cohort, pd.Series]:
-    """Join the patients of samples that are near-identical in any omic.
+    """Join the patients of samples that are near-identical in any omic that `has_profiles`.
 
     Parameters
     ----------
@@ -34,11 +36,8 @@ def join_near_identical(cohort: Cohort, remarks: Remarks) -> tuple[Cohort, pd.Se
         For each near-identical sample, the ids of the others, as text.
     """
     with threadpool_limits(1):  # the products are small, and BLAS threads would only wait for each other
-        rows = {
-            name: replicate_pairs(omic.values, relative=name == "expression")
-            for name, omic in cohort.omics.items()
-        }
-    pairs = np.concatenate([_positions(cohort.omics[name].rows)[found] for name, found in rows.items()])
+        found = [_pairs(name, omic) for name, omic in cohort.omics.items() if has_profiles(name, omic)]
+    pairs = np.concatenate([np.empty((0, 2), int), *found])
     if not len(pairs):
         return cohort, pd.Series(dtype=object)
     samples = cohort.samples
@@ -52,6 +51,13 @@ def join_near_identical(cohort: Cohort, remarks: Remarks) -> tuple[Cohort, pd.Se
         for sample in group.index
     }
     return _renamed(cohort, first), pd.Series(others)
+
+
+def _pairs(name: str, omic: Omic) -> np.ndarray:
+    scale = kind_of(name).scale
+    # Failed protein arrays of different patients are as alike as replicates.
+    rows = replicate_pairs(on_one_scale(name, omic), scale is Scale.LOG2, copies_only=scale is Scale.AS_GIVEN)
+    return _positions(omic.rows)[rows]
 
 
 def _positions(rows: np.ndarray) -> np.ndarray:

@@ -1,5 +1,8 @@
 """Which samples are used, and the account of them that the user gets."""
 
+from itertools import compress
+
+import numpy as np
 import pandas as pd
 
 from deepautoglioma.cohort import Cohort
@@ -9,7 +12,7 @@ from deepautoglioma.io.cohort.controls import Controls
 from deepautoglioma.io.omics.omic_samples import REPLICATE, Columns, usable_ids
 from deepautoglioma.io.text.remarks import Remarks
 from deepautoglioma.io.text.sample_ids import normal_kind
-from deepautoglioma.names import counted, listed
+from deepautoglioma.names import counted, joined, listed
 
 _LATER_TUMOUR = r"(?i)recurrent|metasta"
 _CONTROL = "used only as a control"
@@ -47,7 +50,7 @@ def reasons_unused(columns: Columns, clinical: Clinical | None, training: bool) 
         if training or clinical.is_subset:
             reasons[~ids.isin(described)] = "not in the clinical table"
         reasons.update(clinical.set_aside)
-    reasons[~ids.isin(measured)] = f"no {' or '.join(columns)} data"
+    reasons[~ids.isin(measured)] = f"no {joined(columns, 'or')} data"
     return reasons
 
 
@@ -80,10 +83,10 @@ def account_of(reasons: pd.Series, columns: Columns, clinical: Clinical | None) 
         for column in every:
             if column.change:
                 notes[column.sample].append(f"{omic}: {column.change}")
-    alone = account["used"] & account[list(columns)].isna().any(axis=1)
-    account.loc[account["used"], "reason"] = "has " + " and ".join(columns)
-    for omic in columns:
-        account.loc[alone & account[omic].notna(), "reason"] = f"has {omic} only"
+    measured = account.loc[account["used"], list(columns)].notna().to_numpy()
+    account.loc[account["used"], "reason"] = [
+        f"has {joined(compress(columns, has))}{'' if has.all() else ' only'}" for has in measured
+    ]
     if clinical:
         account = account.join(clinical.samples)
         for sample, flaw in clinical.flaws.items():
@@ -174,14 +177,7 @@ def describe_samples(
         remarks.note(
             f"Not used, {reason}: {counted(len(rows), 'sample')}, such as {listed(rows['sample'][:2])}."
         )
-    if not cohort.complete.any():
-        examples = {name: cohort.samples.index[omic.present][0] for name, omic in cohort.omics.items()}
-        remarks.note(
-            "No sample has both omics, so each is called from one. For example, "
-            + " and ".join(f"'{sample}' has only {name}" for name, sample in examples.items())
-            + ". If they are one patient's, give them the same id.",
-            serious=True,
-        )
+    _warn_of_unmatched_omics(cohort, remarks)
     if normals := [*filter(normal_kind, cohort.samples.index)]:
         remarks.note(
             f"By their barcodes, these are normal samples and not tumours: {listed(normals)}. "
@@ -208,3 +204,21 @@ def describe_samples(
                     f"{listed(sorted(set(other)))}. To leave them out, choose samples by {name}=VALUE.",
                     serious=True,
                 )
+
+
+def _warn_of_unmatched_omics(cohort: Cohort, remarks: Remarks) -> None:
+    """An omic that shares no sample with another is likely to name its samples differently."""
+    alone = np.sum([omic.present for omic in cohort.omics.values()], axis=0) == 1
+    examples = [
+        f"'{cohort.samples.index[omic.present][0]}' has only {name}"
+        for name, omic in cohort.omics.items()
+        if alone[omic.present].all()
+    ]
+    if examples and len(cohort.omics) > 1:
+        finding = (
+            "No sample has more than one omic" if alone.all() else "An omic shares no sample with others"
+        )
+        remarks.note(
+            f"{finding}. For example, {joined(examples)}. Give all of a patient's omics the same id.",
+            serious=True,
+        )

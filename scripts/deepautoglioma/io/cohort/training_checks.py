@@ -1,21 +1,20 @@
 """Whether a cohort's outcomes are enough to learn from and to score."""
 
-from argparse import Namespace
-
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.errors import InputError
+from deepautoglioma.io.tables import Tables
 from deepautoglioma.minimums import MIN_CLASS_SIZE, MIN_COHORT_SIZE
-from deepautoglioma.names import counted, listed
+from deepautoglioma.names import counted, joined, listed
 
 MOST_CLASSES = 50
 
 
-def require_outcome(options: Namespace, columns: list[str], where: str) -> None:
+def require_outcome(options: Tables, columns: list[str], where: str) -> None:
     """Raise an InputError if the user named neither a label nor survival columns.
 
     Parameters
     ----------
-    options : argparse.Namespace
+    options : Tables
         With `label` and `time`.
     columns : list of str
         The clinical columns, which the message lists.
@@ -29,30 +28,30 @@ def require_outcome(options: Namespace, columns: list[str], where: str) -> None:
         )
 
 
-def check_outcomes(cohort: Cohort, options: Namespace, where: str) -> None:
-    """Raise an InputError if the patients who have every omic are too few to train on and score.
+def check_outcomes(cohort: Cohort, options: Tables, where: str) -> None:
+    """Raise an InputError if the patients are too few to train on and score.
 
     With labels, there must be 2 to `MOST_CLASSES` classes, each of at least `MIN_CLASS_SIZE` patients.
-    Without, there must be at least `MIN_COHORT_SIZE` patients and one death.
+    Without, there must be at least `MIN_COHORT_SIZE` patients and one death. Any one omic is enough.
 
     Parameters
     ----------
     cohort : Cohort
-    options : argparse.Namespace
+    options : Tables
         With `label` and `event`, for messages.
     where : str
         Names the clinical files.
     """
-    scored = cohort.samples[cohort.complete]
-    having = "with " + " and ".join(cohort.omics)
-    if "label" in scored:
+    samples = cohort.samples
+    having = "with " + joined(cohort.omics, "or")
+    if "label" in samples:
         _check_classes(cohort, f"{where}, column '{options.label}'", having)
-    elif (patients := scored["patient"].nunique()) < MIN_COHORT_SIZE:
+    elif (patients := samples["patient"].nunique()) < MIN_COHORT_SIZE:
         raise InputError(
             f"{where}: survival is known for only {counted(patients, 'patient')} {having}. "
             f"At least {MIN_COHORT_SIZE} are needed: check that the ids match between the files."
         )
-    elif not scored["event"].any():
+    elif not samples["event"].any():
         raise InputError(
             f"{where}, column '{options.event}': no patient {having} has died, so there is no survival to "
             "learn. Check the event column and the value that means death."
@@ -61,9 +60,7 @@ def check_outcomes(cohort: Cohort, options: Namespace, where: str) -> None:
 
 def _check_classes(cohort: Cohort, where: str, having: str) -> None:
     classes = sorted(set(cohort.samples["label"]))
-    sizes = (
-        cohort.samples[cohort.complete].groupby("label")["patient"].nunique().reindex(classes, fill_value=0)
-    )
+    sizes = cohort.samples.groupby("label")["patient"].nunique()
     if len(classes) == 1:
         raise InputError(
             f"{where}: there is only one class, '{classes[0]}', among the patients with data. "

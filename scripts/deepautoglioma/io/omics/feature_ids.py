@@ -48,7 +48,9 @@ def canonical(names: pl.Series) -> pl.Series:
     return names.clone().scatter(decorated, bare)
 
 
-def name_features(ids: pl.Series, symbols: dict[str, str], excluded: Collection[str]) -> pl.DataFrame:
+def name_features(
+    ids: pl.Series, symbols: dict[str, str], excluded: Collection[str], standardise: bool = True
+) -> pl.DataFrame:
     """Give each feature of a file its standard name, and decide which to leave out.
 
     Parameters
@@ -59,6 +61,8 @@ def name_features(ids: pl.Series, symbols: dict[str, str], excluded: Collection[
         The feature map, from id to gene symbol. May be empty.
     excluded : collection of str
         The `feature_key` of each feature that the user wants left out.
+    standardise : bool, default True
+        False keeps names as they are written, as for proteins, where 'AKT1|Akt_pS473' is not 'AKT1|Akt'.
 
     Returns
     -------
@@ -66,7 +70,7 @@ def name_features(ids: pl.Series, symbols: dict[str, str], excluded: Collection[
         For each id, in order: `original`, its `feature` name, and the `reason` to leave it out, or null.
     """
     original, feature = pl.col("original"), pl.col("feature")
-    frame = pl.DataFrame({"original": ids, "bare": canonical(ids)})
+    frame = pl.DataFrame({"original": ids, "bare": canonical(ids) if standardise else ids})
     frame = frame.with_columns(feature=pl.col("bare").replace(symbols) if symbols else pl.col("bare"))
     among_symbols = pl.lit(share(ids, r"^\d+$") < 0.2)
     reason = (
@@ -74,9 +78,10 @@ def name_features(ids: pl.Series, symbols: dict[str, str], excluded: Collection[
         .then(pl.lit("the row has no name"))
         .when(original.str.contains(_NOT_A_FEATURE))
         .then(pl.lit("a summary row, not a feature"))
-        .when(feature.str.contains(_DATE) | (among_symbols & original.str.contains(_DATE_SERIAL)))
-        .then(pl.lit(EXCEL_DATE))
     )
+    if standardise:
+        date = feature.str.contains(_DATE) | (among_symbols & original.str.contains(_DATE_SERIAL))
+        reason = reason.when(date).then(pl.lit(EXCEL_DATE))
     if symbols:
         unmapped = (feature == pl.col("bare")) & feature.str.contains(PLATFORM_ID)
         reason = reason.when(unmapped).then(pl.lit("the feature map gives it no single gene"))

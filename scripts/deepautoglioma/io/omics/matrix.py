@@ -1,4 +1,4 @@
-"""Reading one file of expression or methylation values, a block at a time."""
+"""Reading one file of an omic's values, a block at a time."""
 
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -76,7 +76,7 @@ class Matrix:
 
 
 def read_matrix(source: Source, known: Collection[str] = ()) -> Matrix:
-    """Read one file of expression or methylation values, with samples in columns or in rows.
+    """Read one file of an omic's values, with samples in columns or in rows.
 
     Parameters
     ----------

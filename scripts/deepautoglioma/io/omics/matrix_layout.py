@@ -20,10 +20,11 @@ from deepautoglioma.names import column_key, listed
 
 SYMBOL_COLUMNS = (
     *("hugosymbol", "genesymbol", "hgncsymbol", "symbol", "genename", "externalgenename", "gene"),
-    *("geneshortname", "prgenesymbol"),
+    *("geneshortname", "prgenesymbol", "peptidetarget"),
 )
 MOST_MEASURES = 8
 """GenomeStudio writes up to this many columns for each sample."""
+MOST_TITLES_OF_A_LIST = 200
 STAR_TITLES = ["gene_id", "unstranded", "stranded_first", "stranded_second"]
 """The columns of STAR's ReadsPerGene.out.tab, which has no header. TCGA's counts are the unstranded ones."""
 _DESCRIBES_FEATURE = re.compile(
@@ -32,8 +33,19 @@ _DESCRIBES_FEATURE = re.compile(
     r"|(eff|effective|gene|median)?length(normalized)?|reference|seqnames?|locus|width"
     r"|chromosomename|(gene|transcript|chrom|tx)(start|end)(bp)?|(start|end)position|cpg(chrm|beg|end)"
     r"|(percentage)?(gene)?gc(content|percent)"
+    r"|locusid|cytoband|agid|labid|catalognumber|setid"
     r"|classcode|nearestrefid|tssid|tname|numexons|targetid|probeid[ab]|" + "|".join(SYMBOL_COLUMNS)
 )
+_VARIANTS = (
+    "a list of mutations (such as a MAF or VCF)",
+    "1 where the gene has a non-silent mutation, and 0 elsewhere",
+)
+_SEGMENTS = ("a list of copy-number segments", "GISTIC's calls or log ratios, as in all_data_by_genes.txt")
+_NOT_A_MATRIX = {
+    **dict.fromkeys(("tumorsamplebarcode", "variantclassification", "referenceallele", "alt"), _VARIANTS),
+    **dict.fromkeys(("segmentmean", "segmean"), _SEGMENTS),
+}
+"""By a column that gives it away: what a file is, and what to give instead."""
 _STATISTIC = re.compile(r"basemean|log2?(fc|foldchange)|lfcse|padj|adjpval|fdr|qvalue|aveexpr|gweight")
 _CALLS = {"p", "a", "m", "present", "absent", "marginal"}
 _FILE = re.compile(
@@ -75,6 +87,7 @@ def find_layout(sheet: Sheet, known: Collection[str] = ()) -> Layout:
     -------
     Layout
     """
+    _refuse_lists(sheet)
     if sheet.gct:
         sheet.skip_rows(sheet.gct.sample_fields)
     if len(sheet.header) < 2 or not (sheet.head or _is_headless(sheet)):
@@ -96,7 +109,7 @@ def find_layout(sheet: Sheet, known: Collection[str] = ()) -> Layout:
     if not values:
         raise InputError(
             f"{sheet.source}: no column holds numbers; the columns are {listed(sheet.header)}. "
-            "Give a matrix of expression or methylation values here."
+            "Give a matrix of numbers here."
         )
     some = [row[at] for row in rows for at in values[:50]]
     missing = sorted({"NA"} | {cell for cell in some if cell and cell.lower() in MISSING_NUMBER})
@@ -116,6 +129,18 @@ def find_layout(sheet: Sheet, known: Collection[str] = ()) -> Layout:
     return Layout(
         names, values, mark, missing, notes, samples, signals, _has_transcripts(kinds, rows, choice)
     )
+
+
+def _refuse_lists(sheet: Sheet) -> None:
+    """Such a list leaves out the genes and samples with no finding, so no matrix follows from it alone."""
+    for at, title in enumerate(sheet.header[:MOST_TITLES_OF_A_LIST]):
+        if found := _NOT_A_MATRIX.get(column_key(title)):
+            bases = any(is_text(sheet.padded(cells)[at]) for _, cells in sheet.head)
+            if found is _SEGMENTS or bases:  # ALT with numbers is an enzyme
+                raise InputError(
+                    f"{sheet.source}: by its column '{title}', this is {found[0]} and not a matrix. "
+                    f"Give a table with a row for each gene and a column for each sample: {found[1]}."
+                )
 
 
 def _sample_names(sheet: Sheet, choice: Choice, known: Collection[str]) -> list[str]:

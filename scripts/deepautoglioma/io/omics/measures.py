@@ -8,6 +8,7 @@ from functools import cached_property
 from deepautoglioma.names import column_key
 
 MEASURES = (
+    *("readspermillionmirnamapped", "proteinexpression", "copynumber", "mincopynumber", "maxcopynumber"),
     *("betavalue", "beta", "avgbeta", "tpmunstranded", "normalizedcount", "tpm", "fpkm", "rpkm", "cpm"),
     *("expectedcount", "estcounts", "rawcount", "rawcounts", "unstranded", "numreads", "readcount", "count"),
     *("counts", "value", "mvalue", "expression", "methylation", "avgsignal", "signal", "scaledestimate"),

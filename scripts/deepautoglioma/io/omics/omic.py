@@ -15,11 +15,16 @@ from deepautoglioma.io.omics.matrix import Matrix
 from deepautoglioma.io.omics.omic_samples import Column
 from deepautoglioma.io.text.limits import check_matrix_size
 from deepautoglioma.io.text.remarks import Remarks
-from deepautoglioma.names import counted, listed
+from deepautoglioma.names import capitalised, counted, listed
+from deepautoglioma.omic_kinds import OmicKind, Scale, kind_of
 from deepautoglioma.runtime import in_threads
 
-MERGED = {"expression": "the highest value", "methylation": "the mean beta"}
-SCALE_CHECK_FEATURES = 2000
+MERGED = {
+    Scale.LOG2: "the highest value",
+    Scale.BETA: "the mean beta",
+    Scale.BINARY: "the highest value",
+    Scale.AS_GIVEN: "the mean",
+}
 
 
 @dataclass
@@ -49,16 +54,16 @@ class _Arrangement:
         sizes = np.diff(self.starts, append=len(self.rows))
         return self.rows[np.repeat(sizes > 1, sizes)]
 
-    def merge(self, values: np.ndarray, omic: str) -> np.ndarray:
+    def merge(self, values: np.ndarray, scale: Scale) -> np.ndarray:
         if len(self.starts) == len(values):
             return values
-        if omic == "expression" and self.transcripts:
+        if scale is Scale.LOG2 and self.transcripts:
             totals = np.add.reduceat(
                 np.nan_to_num(np.exp2(values, dtype=np.float64) - 1).clip(0), self.starts
             )
             highest = np.fmax.reduceat(values, self.starts)
             return np.where(highest > 0, np.log2(totals + 1), highest)
-        if omic == "expression":  # unlike a sum or a mean, the maximum is the same before and after a log
+        if scale in (Scale.LOG2, Scale.BINARY):  # the maximum is the same before and after a log
             return np.fmax.reduceat(values, self.starts)
         known = ~np.isnan(values)
         totals = np.add.reduceat(np.where(known, values, 0), self.starts, dtype=np.float64)
@@ -75,7 +80,8 @@ def merge_columns(
 
     Parameters
     ----------
-    omic : {'expression', 'methylation'}
+    omic : str
+        Its name, which gives its kind.
     columns : list of Column
         The samples to use. Each one's `change` is set to how it was rescaled.
     symbols : dict of str to str
@@ -90,9 +96,10 @@ def merge_columns(
     MergedOmic
         A row for each of `columns`, with NaN for the features that its file lacks.
     """
+    kind = kind_of(omic)
     # Files that list the same features share one Series, so they are named and arranged once.
     matrices = {id(column.matrix.features): column.matrix for column in columns}
-    named = {key: _named(matrix, symbols, excluded) for key, matrix in matrices.items()}
+    named = {key: _named(matrix, kind, symbols, excluded) for key, matrix in matrices.items()}
     features = pl.concat([frame.filter(pl.col("reason").is_null())["feature"] for frame in named.values()])
     features = features.sort()
     features = features.gather(_run_starts(features))  # `unique` would hash every name
@@ -101,7 +108,6 @@ def merge_columns(
     }
     check_matrix_size(columns[0].matrix.source, len(features), len(columns))
     values = np.empty((len(columns), len(features)), np.float32)
-    rescale = scales.to_log2 if omic == "expression" else scales.to_betas
 
     def fill(row: int) -> None:
         column = columns[row]
@@ -110,15 +116,15 @@ def merge_columns(
         # With nothing to merge or spread, sort straight into the result. Only "clip" does so unbuffered.
         profile = column.profile().take(arrangement.rows, out=values[row] if direct else None, mode="clip")
         where = f"{column.matrix.source}, sample '{column.name}'"
-        column.change = rescale(profile, lambda at: f"{where}, feature '{arrangement.ids[at]}'")
+        column.change = scales.rescale(kind, profile, lambda at: f"{where}, feature '{arrangement.ids[at]}'")
         if arrangement.targets is not None:
             values[row] = np.nan
-            values[row, arrangement.targets] = arrangement.merge(profile, omic)
+            values[row, arrangement.targets] = arrangement.merge(profile, kind.scale)
         elif not direct:
-            values[row] = arrangement.merge(profile, omic)
+            values[row] = arrangement.merge(profile, kind.scale)
 
     list(in_threads(fill, range(len(columns))))
-    changes = pl.concat(_changes(named[key], arrangements[key], omic) for key in named)
+    changes = pl.concat(_changes(named[key], arrangements[key], kind.scale) for key in named)
     changes = changes.unique().sort("feature", "original")
     _describe(omic, columns, features, changes, remarks)
     return MergedOmic(
@@ -130,8 +136,11 @@ def _run_starts(names: pl.Series) -> np.ndarray:
     return np.flatnonzero(names.ne_missing(names.shift()))
 
 
-def _named(matrix: Matrix, symbols: dict[str, str], excluded: Collection[str]) -> pl.DataFrame:
-    named = name_features(matrix.features, {} if are_cpgs(matrix.features) else symbols, excluded)
+def _named(
+    matrix: Matrix, kind: OmicKind, symbols: dict[str, str], excluded: Collection[str]
+) -> pl.DataFrame:
+    mapped = kind.standard_names and not are_cpgs(matrix.features)
+    named = name_features(matrix.features, symbols if mapped else {}, excluded, kind.standard_names)
     if not named["reason"].has_nulls():
         raise InputError(
             f"{matrix.source}: no feature is left. The first, '{named['original'][0]}', is left out: "
@@ -140,9 +149,9 @@ def _named(matrix: Matrix, symbols: dict[str, str], excluded: Collection[str]) -
     return named
 
 
-def _changes(named: pl.DataFrame, arrangement: _Arrangement, omic: str) -> pl.DataFrame:
+def _changes(named: pl.DataFrame, arrangement: _Arrangement, scale: Scale) -> pl.DataFrame:
     merged = arrangement.merged_rows()
-    rule = "the sum of the transcripts" if arrangement.transcripts else MERGED[omic]
+    rule = "the sum of the transcripts" if arrangement.transcripts and scale is Scale.LOG2 else MERGED[scale]
     used = pl.col("reason").is_null()
     reason = (
         pl.when(~used)
@@ -158,13 +167,13 @@ def _changes(named: pl.DataFrame, arrangement: _Arrangement, omic: str) -> pl.Da
 def _describe(
     omic: str, columns: list[Column], features: pl.Series, changes: pl.DataFrame, remarks: Remarks
 ) -> None:
-    title = omic.capitalize()
+    title, kind = capitalised(omic), kind_of(omic)
     scalings = Counter(column.change for column in columns)
     for change, count in sorted(scalings.items()):
         if change:
             remarks.note(
                 f"{title}: {change} in {count:,} of {counted(len(columns), 'sample')}.",
-                serious=len(scalings) > 1,
+                serious=len(scalings) > 1 and kind.scale is not Scale.BINARY,
             )
     by_reason = changes.sort("reason", maintain_order=True).group_by("used", "reason", maintain_order=True)
     for (used, reason), rows in by_reason:
@@ -174,57 +183,9 @@ def _describe(
             remarks.note(f"{text} Export the matrix again with its symbols kept as text.", serious=True)
         else:
             remarks.note(text)
-    if omic == "expression" and share(features, PLATFORM_ID) > 0.5:
+    if kind.feature == "gene" and share(features, PLATFORM_ID) > 0.5:
         remarks.note(
-            f"Expression features are ids such as '{features[len(features) // 2]}', not gene symbols. Give a "
+            f"{title} features are ids such as '{features[len(features) // 2]}', not gene symbols. Give a "
             "feature map to link them to CpGs, gene sets and other platforms.",
             serious=True,
         )
-
-
-def check_scale(omic: str, columns: list[Column], training: bool, remarks: Remarks) -> None:
-    """Check for wrong scales that only a whole matrix shows, and not one sample.
-
-    Parameters
-    ----------
-    omic : {'expression', 'methylation'}
-    columns : list of Column
-        The matrices that they come from are checked.
-    training : bool
-        For training, centred or z-scored expression only draws a warning, and expression that looks like
-        betas is refused.
-    remarks : Remarks
-        Takes the warning.
-
-    Raises
-    ------
-    InputError
-        For z-scores (except of training expression), centred methylation, or betas as training expression.
-    """
-    for matrix in {id(column.matrix): column.matrix for column in columns}.values():
-        values = matrix.excerpt(SCALE_CHECK_FEATURES)
-        if scales.is_standardised(values) and not (training and omic == "expression"):
-            raise InputError(
-                f"{matrix.source}: these are z-scores (every feature has mean 0 and SD 1), which depend on "
-                "the other samples and cannot be put on a common scale. Give the values from before scaling: "
-                "counts, TPM, RSEM or intensities for expression; betas or M-values for methylation."
-            )
-        if omic == "methylation" and scales.is_zero_centred(values):
-            raise InputError(
-                f"{matrix.source}: every CpG is centred on 0, so its level of methylation is lost. "
-                "Give the betas or M-values from before centring."
-            )
-        if omic != "expression" or not training:
-            continue
-        known = values[~np.isnan(values)]
-        if len(known) > 50 and known.min() >= 0 and known.max() <= 1 and known.mean() > 0.1:
-            raise InputError(
-                f"{matrix.source}: given as expression, its values lie between 0 and 1 like betas. "
-                "If the files are swapped, give it as methylation; otherwise give expression before scaling."
-            )
-        if scales.is_centred(values):
-            remarks.note(
-                f"The expression in {matrix.source} is centred gene by gene. The model can be trained on it, "
-                "but cannot call new samples reliably: for that, train on uncentred values.",
-                serious=True,
-            )

@@ -22,6 +22,7 @@ from deepautoglioma.io.text.sample_ids import (
     without_omic,
 )
 from deepautoglioma.names import column_key, listed
+from deepautoglioma.omic_kinds import Scale, kind_of
 from deepautoglioma.runtime import progress
 from deepautoglioma.source import Source
 
@@ -84,9 +85,9 @@ def read_columns(
     matrices: list[Matrix] = []
     for source in progress(sources, f"Reading {omic} files", len(sources)) if len(sources) > 1 else sources:
         matrix = read_matrix(source, known)
-        if omic == "expression" and are_cpgs(matrix.features):
+        if kind_of(omic).scale is Scale.LOG2 and are_cpgs(matrix.features):
             raise InputError(
-                f"{source}: it was given as expression, but its features are CpGs such as "
+                f"{source}: it was given as {omic}, but its features are CpGs such as "
                 f"{listed(matrix.features[:2])}. The files are swapped: give it as the methylation matrix."
             )
         if matrices and matrix.features.equals(matrices[-1].features):

@@ -10,7 +10,9 @@ from deepautoglioma.io.text.sample_ids import sample_keys
 from deepautoglioma.names import column_key
 
 SAMPLE_CORNER = re.compile(r"(sample|patient|case|subject|barcode)s?(id|name|barcode)?")
-FEATURE_NAME = CPG + r"|^(?:ENS[A-Z]*[GT]\d|ILMN_|A_\d+_P|(?i:gene|probe|cpg)[-_. ]?\d)|_at$|\|\d+$"
+FEATURE_NAME = (
+    CPG + r"|^(?:ENS[A-Z]*[GT]\d|hsa-|MIMAT\d|ILMN_|A_\d+_P|(?i:gene|probe|cpg)[-_. ]?\d)|_at$|\|\d+$"
+)
 SAMPLE_NAME = r"^(?i:TCGA[-._]|GSM\d|CGGA|sample|patient)"
 FEWEST_GENES = 50
 _SYMBOL = r"^[A-Za-z][A-Za-z0-9.-]{1,11}$"

@@ -1,4 +1,4 @@
-"""Bringing one sample's values to log2 expression or to betas, judging by that sample alone."""
+"""Bringing one sample's values to the scale of its kind of omic, judging by that sample alone."""
 
 from collections.abc import Callable
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.text.numbers import CORRECT_IT
+from deepautoglioma.omic_kinds import OmicKind, Scale
 
 Place = Callable[[int], str]
 """Names the file, the sample and the feature at a position."""
@@ -18,6 +19,60 @@ LOGGED = "log2(x + 1) taken"
 FROM_M_VALUES = "M-values turned into betas"
 FROM_SHIFTED = "betas less 0.5 turned into betas"
 FROM_PERCENTAGES = "percentages turned into betas"
+FROM_COUNTS = "counts of mutations turned into 0 or 1"
+FROM_COPIES = "absolute copy numbers turned into log2 ratios to the median"
+MOST_MUTATIONS = 1000
+"""In one gene of one tumour. Larger numbers are something else, such as counts of reads."""
+LOWEST_RATIO = 0.25
+"""Stands for no copy at all, and so gives a deep deletion the -2 that GISTIC gives it."""
+
+
+def rescale(kind: OmicKind, values: np.ndarray, place: Place) -> str:
+    """Check one sample's values, and bring them to the scale of their kind.
+
+    Parameters
+    ----------
+    kind : OmicKind
+    values : numpy.ndarray of shape (features,)
+        Changed in place.
+    place : callable
+        Names the file, the sample and the feature at a position, for messages.
+
+    Returns
+    -------
+    str
+        What was done; '' if nothing.
+    """
+    by_scale = {Scale.LOG2: to_log2, Scale.BETA: to_betas, Scale.BINARY: _to_binary, Scale.AS_GIVEN: _finite}
+    change = by_scale[kind.scale](values, place)
+    return _to_ratios(values) if kind.may_be_absolute else change
+
+
+def _finite(values: np.ndarray, place: Place) -> str:
+    if len(infinite := np.flatnonzero(np.isinf(values))):
+        raise InputError(f"{place(int(infinite[0]))}: the value is infinite. {CORRECT_IT}")
+    return ""
+
+
+def _to_binary(values: np.ndarray, place: Place) -> str:
+    wrong = np.flatnonzero((values < 0) | (values > MOST_MUTATIONS) | (np.floor(values) < values))
+    if len(wrong):
+        raise InputError(
+            f"{place(int(wrong[0]))}: {values[wrong[0]]:g} is neither 0, 1 nor a count of mutations. "
+            f"{CORRECT_IT} If the file holds something else, such as copy number, name the omic so."
+        )
+    counts = (values > 1).any()
+    np.minimum(values, 1, out=values)
+    return FROM_COUNTS if counts else ""
+
+
+def _to_ratios(values: np.ndarray) -> str:
+    """GISTIC's calls and log ratios have a median of about 0, and absolute copy numbers one of 2 or more."""
+    known = values[~np.isnan(values)]
+    if len(known) < FEWEST_FOR_A_SHAPE or known.min() < 0 or (ploidy := np.median(known)) < 1.5:
+        return ""
+    values[:] = np.log2(np.maximum(values / ploidy, LOWEST_RATIO))
+    return FROM_COPIES
 
 
 def to_log2(values: np.ndarray, place: Place) -> str:
@@ -145,56 +200,3 @@ def _has_shape_of_m_values(values: np.ndarray, known: int) -> bool:
     if known < FEWEST_FOR_A_SHAPE:
         return bool((np.abs(values) > 1 + BETA_SLACK).any())
     return bool(np.sum(values < -2) >= known / 10 or np.sum(values > 2) >= known / 2)
-
-
-def is_zero_centred(values: np.ndarray) -> bool:
-    """Tell whether each feature's mean or median was taken off.
-
-    Parameters
-    ----------
-    values : numpy.ndarray of shape (samples, features)
-        NaN where missing.
-
-    Returns
-    -------
-    bool
-        True if the centres are far nearer to zero than chance would put them.
-    """
-    values = values[:, np.isfinite(values).sum(axis=0) > max(1, len(values) / 2)]
-    if values.shape[1] < 5 or np.nanmin(values) >= 0:
-        return False
-    limit = 0.05 / np.sqrt(len(values)) * np.median(np.nanstd(values, axis=0))
-    return any(np.median(np.abs(centre(values, axis=0))) < limit for centre in (np.nanmean, np.nanmedian))
-
-
-def is_standardised(values: np.ndarray) -> bool:
-    """Whether each feature was z-scored: its mean and SD are nearer to 0 and 1 than chance would put them.
-
-    Parameters
-    ----------
-    values : numpy.ndarray of shape (samples, features)
-        Features with a missing value are ignored.
-    """
-    values = values[:, np.isfinite(values).all(axis=0)].astype(np.float64)
-    count = len(values)
-    if count < 3 or values.shape[1] < 5:
-        return False
-    spread = values.std(axis=0, ddof=1)
-    off_one = np.minimum(np.abs(spread - 1), np.abs(values.std(axis=0) - 1))
-    # Standard normal noise gives medians of about 0.67 and 0.45 over the square root of the count.
-    limit = 0.1 / np.sqrt(count)
-    return bool(np.median(np.abs(values.mean(axis=0))) < limit and np.median(off_one) < limit)
-
-
-def is_centred(values: np.ndarray) -> bool:
-    """Whether features were roughly centred: their means are typically under half of their SDs.
-
-    Parameters
-    ----------
-    values : numpy.ndarray of shape (samples, features)
-        Features with a missing value are ignored. Fewer than 10 samples give False.
-    """
-    values = values[:, np.isfinite(values).all(axis=0)]
-    if len(values) < 10 or values.shape[1] < 5:
-        return False
-    return bool(np.median(np.abs(values.mean(axis=0))) < 0.5 * np.median(values.std(axis=0)))

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 
 from deepautoglioma.errors import InputError
 from deepautoglioma.names import feature_key, listed
+from deepautoglioma.omic_kinds import KINDS
 
 BARCODE = re.compile(r"TCGA[-._ ]([A-Z0-9]{2})[-._ ]([A-Z0-9]{4})(?![A-Z0-9])(?:[-._ ](\d\d)(?!\d))?", re.I)
 _TISSUES = {
@@ -30,7 +31,9 @@ _NORMAL_KINDS = {
 _OMIC_WORDS = re.compile(
     r"(?<![^\W_])(m?rna([-_ ]?seq)?|(gene[-_ ]?)?expr(ession)?|exp|gex|(dna[-_ ]?)?meth(yl(ation)?)?|dnam"
     r"|betas?([-_ ]?values)?|m[-_]?values|(raw[-_ ]?)?counts|tpm|[fr]pkm|rsem|(hm)?(27|450|850)k|hm(27|450)"
-    r"|epic(v2)?|matrix)(?![^\W_])",
+    r"|epic(v2)?|matrix|copy[-_ ]?number|"
+    + "|".join(word for kind in KINDS for word in kind.words)
+    + r")(?![^\W_])",
     re.I,
 )
 _EXTENSIONS = re.compile(

@@ -42,7 +42,7 @@ def table_rows(sheet: Sheet) -> list[Row]:
         if len(rows) * width > MAX_TABLE_CELLS:
             raise InputError(
                 f"{sheet.source}: the table is past the limit of {MAX_TABLE_CELLS:,} cells. "
-                "Check that this is the right file, and not an expression or methylation matrix."
+                "Check that this is the right file, and not an omic's matrix."
             )
     # Some programs drop every trailing empty cell. One short row among full ones is damage.
     trimmed = sum(len(cells) < width for _, cells in rows) > 1 and all(cells[-1] for _, cells in rows)

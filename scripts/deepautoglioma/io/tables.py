@@ -1,0 +1,79 @@
+"""What to read: the user's tables, and the choice of their columns and samples."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+from deepautoglioma.errors import InputError
+from deepautoglioma.names import column_key, listed
+from deepautoglioma.omic_kinds import EXPRESSION, METHYLATION, MOST_OMICS, in_order, omic_name
+from deepautoglioma.source import Source
+
+OMICS_WITH_OPTIONS = (EXPRESSION, METHYLATION)
+"""These have options of their own name, and options for files of controls."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tables:
+    """The readers' arguments. Each is the option of `prepare` of that name, but for the first two."""
+
+    omics: dict[str, list[Source]] = field(default_factory=dict)
+    """The matrices of each omic, by its name."""
+    control_omics: dict[str, list[Source]] = field(default_factory=dict)
+    """The matrices of controls, likewise."""
+    sample_sheet: Source | None = None
+    feature_map: Source | None = None
+    exclude_features: Source | None = None
+    tissue: str = "primary"
+    clinical: Source | None = None
+    survival_table: Source | None = None
+    label: str | None = None
+    classes: list[str] | None = None
+    time: str | None = None
+    event: str | None = None
+    event_value: str | None = None
+    time_unit: str | None = None
+    patient: str | None = None
+    keep: str | None = None
+    batch: str | None = None
+    control_table: Source | None = None
+    controls: str | None = None
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> Self:
+        """Take what the readers need from a command's options.
+
+        Parameters
+        ----------
+        options : mapping
+            Converted values by name. Options that are not about reading are passed over.
+        """
+        own = {item.name: options[item.name] for item in fields(cls) if options.get(item.name) is not None}
+        own["omics"] = _by_omic(
+            [(omic, files) for omic in OMICS_WITH_OPTIONS if (files := options.get(omic))]
+            + list((options.get("omic") or {}).items())
+        )
+        own["control_omics"] = {
+            omic: files for omic in OMICS_WITH_OPTIONS if (files := options.get(f"control_{omic}"))
+        }
+        return cls(**own)
+
+
+def _by_omic(named: list[tuple[str, list[Source]]]) -> dict[str, list[Source]]:
+    """Check the names, and gather the files of each."""
+    sources: dict[str, list[Source]] = {}
+    for typed, files in named:
+        sources.setdefault(omic_name(typed), []).extend(files)
+    spellings: dict[str, str] = {}
+    for name in sources:
+        if (first := spellings.setdefault(column_key(name), name)) != name:
+            raise InputError(
+                f"The omics '{first}' and '{name}' differ only in case or punctuation. Spell them alike if "
+                "they are one omic, and otherwise give them clearly different names."
+            )
+    if len(sources) > MOST_OMICS:
+        raise InputError(
+            f"{len(sources):,} omics ({listed(sources, 3)}) are past the limit of {MOST_OMICS}. "
+            "Give all the files of one omic the same name."
+        )
+    return {name: sources[name] for name in in_order(sources)}
