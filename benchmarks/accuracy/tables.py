@@ -3,11 +3,13 @@
 import json
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 import pandas as pd
 from deepautoglioma.evaluation.metrics import scores_of
 from deepautoglioma.evaluation.scores import fold_scores, paired_difference
-from deepautoglioma.evaluation.variants import TITLES
+from deepautoglioma.evaluation.subsets import SUBSET
+from deepautoglioma.evaluation.variants import title_of
 
 from benchmarks.accuracy import foreign_tables, peer
 from benchmarks.accuracy.bench import ALL_GENES, PANEL_TASKS, PRESETS, SURVIVAL, TASKS, Bench, read
@@ -49,7 +51,7 @@ def _defaults(bench: Bench) -> Rows:
             yield [_title(task), NOT_RUN]
             continue
         scores, metric = scores_of(read(folder / "metrics.tsv"), "cv"), _metric(task)
-        patients = read(folder / "predictions.tsv")["sample"].nunique()
+        patients = _complete(folder)["sample"].nunique()
         yield [f"{_title(task)}, {patients} patients", "**default**", f"**{_interval(*scores.loc[metric])}**"]
         comparisons = read(folder / "comparisons.tsv")
         for name, rows in comparisons.groupby("metric", sort=False):
@@ -57,7 +59,7 @@ def _defaults(bench: Bench) -> Rows:
                 yield [f"`{name}`", "**default**", f"**{_interval(*scores.loc[name])}**"]
             for row in rows.itertuples():
                 gap = _interval(row.difference, row.difference_low, row.difference_high, "+")
-                yield ["", TITLES[row.model], _interval(row.value, row.low, row.high), gap]
+                yield ["", title_of(row.model), _interval(row.value, row.low, row.high), gap]
 
 
 def _peer(bench: Bench) -> Rows:
@@ -83,7 +85,7 @@ def _presets(bench: Bench) -> Rows:
             ]
             start = ["", f"`{preset}` without its Cox screen"]
         if folder.exists() and bench.folder("defaults", task).exists():
-            theirs = read(folder / "predictions.tsv")
+            theirs = _complete(folder)
             yield [
                 *start,
                 *_against_default(bench, task, theirs),
@@ -93,9 +95,15 @@ def _presets(bench: Bench) -> Rows:
             yield [*start, NOT_RUN]
 
 
+def _complete(folder: Path) -> pd.DataFrame:
+    """The held-out predictions of the patients who have every omic."""
+    calls = read(folder / "predictions.tsv")
+    return calls[~calls["split"].str.endswith(SUBSET)] if "split" in calls else calls
+
+
 def _against_default(bench: Bench, task: str, theirs: pd.DataFrame) -> list[str]:
     """Their score, ours and the paired difference, on the folds of the first repeat that they have."""
-    ours = read(bench.folder("defaults", task) / "predictions.tsv").query("repeat == 1")
+    ours = _complete(bench.folder("defaults", task)).query("repeat == 1")
     ours = ours[ours["fold"].isin(theirs["fold"])].set_index("sample")
     theirs = theirs.set_index("sample")
     ours.index, theirs.index = (

@@ -30,7 +30,11 @@ def covariates(cohort, folds, folder):
 def test_one_figure_for_one_quantity(evaluated, tmp_path):
     cohort, tables = evaluated
     models = covariates(cohort, tables["folds"].frame, tmp_path)
-    metrics = tables["metrics"].frame.set_index(["model", "metric"])[["value", "low", "high"]]
+    metrics = (
+        tables["metrics"]
+        .frame.query("split == 'cv'")
+        .set_index(["model", "metric"])[["value", "low", "high"]]
+    )
     same = [("pipeline", "c_index"), ("pipeline", "c_index_subtypes"), ("clinical", "c_index")]
     found = models.loc[["risk", "subtype", "clinical"], ["c_index", "low", "high"]]
     assert found.to_numpy() == pytest.approx(metrics.loc[same].to_numpy(), abs=1e-5)

@@ -110,7 +110,7 @@ def test_the_printed_p_is_of_the_curves_drawn(models, cohort):
     model.get("cluster").k = 0  # as if the data had chosen it, so that the folds choose otherwise
     design = Design(folds=2, repeats=2)
     result = summarise(evaluate(design, model, cohort), design, model)
-    drawn = result.tables["predictions"].frame.query("repeat == 1")
+    drawn = result.tables["predictions"].frame.query("repeat == 1 and split == 'cv'")
     expected = multivariate_logrank_test(drawn["time"], drawn["subtype"], drawn["event"]).test_statistic
     p = scores_of(result.tables["metrics"].frame, "cv")["value"]["log_rank_p"]
     freedom = drawn["subtype"].nunique() - 1

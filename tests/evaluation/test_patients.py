@@ -40,6 +40,6 @@ def test_evaluation_lists_every_sample_and_scores_every_patient(models, cohort):
     patients, calls = cohort.complete.sum(), result.tables["predictions"].frame
     assert f"of {patients} held-out patients" in result.headline[0]
     assert result.tables["classes"].frame["patients"].sum() == patients
-    assert len(calls) == 3 * patients
-    assert set(calls["sample"][calls["counted"]]) == set(cohort.samples.index[cohort.complete])
-    assert f"{2 * patients} further samples" in " ".join(result.summary)
+    assert calls["split"].value_counts().to_dict() == {"cv": 3 * patients, "cv-subset": 3 * 6}
+    assert set(calls["sample"][calls["counted"]]) == set(cohort.samples.index)
+    assert f"{2 * len(cohort)} further samples" in " ".join(result.summary)

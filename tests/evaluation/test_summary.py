@@ -36,7 +36,7 @@ def shuffled(cohort):
 def test_class_metrics_are_scikit_learns_on_the_listed_predictions(fit):
     cohort = simulate(signal=0.3).cohort
     result = evaluated(fit("classification", cohort), cohort, repeats=2)
-    calls = result.tables["predictions"].frame
+    calls = result.tables["predictions"].frame.query("split == 'cv'")
     assert (
         calls.groupby("repeat")["sample"].apply(sorted).tolist()
         == [sorted(cohort.samples.index[cohort.complete])] * 2
@@ -118,13 +118,14 @@ def test_the_holdout_protocol_scores_both_of_its_parts(models, cohort):
     result = evaluated(models["classification"], cohort, protocol="holdout", folds=2)
     calls = result.tables["predictions"].frame
     assert calls["sample"].is_unique
-    assert (calls["split"] == "holdout").mean() == pytest.approx(0.3, abs=0.01)
+    assert calls["split"].str.startswith("holdout").mean() == pytest.approx(0.3, abs=0.01)
     assert min(scores(result, split)["accuracy"] for split in ("cv", "holdout")) > 0.9
 
 
 def test_repeated_splits_score_survival(models, cohort):
     result = evaluated(models["prognosis"], cohort, protocol="splits")
-    assert result.tables["predictions"].frame.groupby("repeat").size().tolist() == [46] * 3
+    sizes = result.tables["predictions"].frame.groupby(["split", "repeat"]).size()
+    assert (sizes["splits"].tolist(), sizes["splits-subset"].tolist()) == ([46] * 3, [2] * 3)
     assert scores(result, "splits")["c_index"] > 0.6
 
 
@@ -144,7 +145,7 @@ def test_zero_tied_missing_and_very_long_times(fit, cohort):
     cohort = with_outcomes(cohort, time=time, event=event)
     result = evaluated(fit("prognosis", cohort), cohort)
     calls = result.tables["predictions"].frame
-    assert len(calls) == cohort.complete.sum() - 1
+    assert len(calls) == len(cohort) - 1
     assert (calls["time"].min(), calls["time"].max()) == (0, 50_000)
     assert scores(result)["c_index"] > 0.6
     assert "brier_5y" not in scores(result)  # no fold that tested such a patient had trained on one

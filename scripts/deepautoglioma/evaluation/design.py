@@ -10,11 +10,13 @@ from deepautoglioma.commands.evaluation import EVALUATE
 from deepautoglioma.commands.values import convert
 from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation import grid
+from deepautoglioma.evaluation.records import omics_of
 from deepautoglioma.evaluation.splits import Split, make_splits, strata_of
 from deepautoglioma.evaluation.variants import default_comparisons, why_inapplicable
 from deepautoglioma.io.clinical.covariates import typed_covariates
 from deepautoglioma.minimums import MIN_CLASS_SIZE, MIN_DEATHS
 from deepautoglioma.model import Model
+from deepautoglioma.names import joined
 from deepautoglioma.presets import PROTOCOLS
 
 
@@ -102,8 +104,11 @@ class Design:
         if self.folds == 0:
             return []
         strata = strata_of(cohort.samples, cohort.complete, model.task)
+        # By combination of omics too, so that each can be scored in every fold.
+        others = strata_of(cohort.samples, ~cohort.complete, model.task)
+        others = (omics_of(cohort) + "\t" + others.astype(str)).where(others.notna())
         return make_splits(
-            cohort.samples["patient"], strata, self.protocol, self.folds, self.repeats, model.seed
+            cohort.samples["patient"], strata, self.protocol, self.folds, self.repeats, model.seed, others
         )
 
     def check(self, model: Model, cohort: Cohort, name: str) -> None:
@@ -130,28 +135,29 @@ class Design:
             )
         typed_covariates(cohort.clinical, self.covariates, "The clinical table")
         strata = strata_of(cohort.samples, cohort.complete, model.task)
-        _check_outcomes(cohort.samples["patient"].groupby(strata).nunique(), model.task, name)
+        omics = joined(cohort.scored_omics)
+        _check_outcomes(cohort.samples["patient"].groupby(strata).nunique(), model.task, name, omics)
         if any(len(split.test) == 0 for split in self.splits(model, cohort)):
             raise InputError(
-                f"{name}: {strata.notna().sum()} samples with every omic and a known outcome are too few for "
+                f"{name}: {strata.notna().sum()} samples with a known outcome and {omics} are too few for "
                 f"{self.folds} folds. Give fewer folds."
             )
 
 
-def _check_outcomes(sizes: pd.Series, task: str, name: str) -> None:
+def _check_outcomes(sizes: pd.Series, task: str, name: str, omics: str) -> None:
     if task == "prognosis":
         if (deaths := sizes.get(1.0, 0)) < MIN_DEATHS:
             raise InputError(
-                f"{name}: only {deaths} patients with every omic died, and evaluation needs {MIN_DEATHS}. "
+                f"{name}: only {deaths} patients with {omics} died, and evaluation needs {MIN_DEATHS}. "
                 "Check the event column, add patients, or give 0 folds to skip evaluation."
             )
     elif len(sizes) < 2:
         raise InputError(
-            f"{name}: only patients with every omic are scored, and they cover fewer than two subtypes. "
-            "Prepare the cohort with one omic, or give 0 folds to skip evaluation."
+            f"{name}: the main scores are of patients with {omics}, who cover fewer than two subtypes. "
+            "Prepare the cohort with fewer omics, or give 0 folds to skip evaluation."
         )
     elif sizes.min() < MIN_CLASS_SIZE:
         raise InputError(
             f"{name}: the class '{sizes.idxmin()}' is too small to evaluate: it has {sizes.min()} patients "
-            f"with every omic and needs {MIN_CLASS_SIZE}. Leave it out of prepare's classes, or merge it."
+            f"with {omics} and needs {MIN_CLASS_SIZE}. Leave it out of prepare's classes, or merge it."
         )

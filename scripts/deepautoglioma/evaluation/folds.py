@@ -10,10 +10,26 @@ from deepautoglioma.cohort import Cohort
 from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation import grid
 from deepautoglioma.evaluation.baselines import without_omics
+from deepautoglioma.evaluation.contributions import with_omics_hidden
 from deepautoglioma.evaluation.design import Design
-from deepautoglioma.evaluation.records import PIPELINE, POOLED, records_of, training_records
+from deepautoglioma.evaluation.records import (
+    PIPELINE,
+    POOLED,
+    has_any,
+    omics_of,
+    records_of,
+    unchecked_records,
+)
 from deepautoglioma.evaluation.splits import Split, strata_of
-from deepautoglioma.evaluation.variants import SHUFFLED, Variant, variants, without_recognition
+from deepautoglioma.evaluation.subsets import SUBSET
+from deepautoglioma.evaluation.variants import (
+    SHUFFLED,
+    Variant,
+    omic_weights,
+    omics_read,
+    variants,
+    without_recognition,
+)
 from deepautoglioma.explain import markers
 from deepautoglioma.model import Model
 from deepautoglioma.steps.state import State
@@ -40,6 +56,14 @@ class SplitFit:
         From `explain.markers`; empty without a classifier.
     failures : dict of str to str
         For each baseline that could not be fitted, the reason.
+    subsets : pandas.DataFrame
+        The records of the user's model for the held-out patients who lack an omic.
+    hidden : pandas.DataFrame
+        From `contributions.with_omics_hidden`, on the design's main split.
+    omic_weights : dict of str to float
+        What the user's model learnt; empty if it has none.
+    scored_omics : list of str
+        The cohort's.
     """
 
     split: str
@@ -49,6 +73,10 @@ class SplitFit:
     records: pd.DataFrame = field(default_factory=pd.DataFrame)
     markers: pd.DataFrame = field(default_factory=pd.DataFrame)
     failures: dict[str, str] = field(default_factory=dict)
+    subsets: pd.DataFrame = field(default_factory=pd.DataFrame)
+    hidden: pd.DataFrame = field(default_factory=pd.DataFrame)
+    omic_weights: dict[str, float] = field(default_factory=dict)
+    scored_omics: list[str] = field(default_factory=list)
 
 
 def fit_split(
@@ -102,14 +130,13 @@ def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> Spl
     fitted, settings, trained = fit_split(model, cohort, design, split, cache)
     scorable = strata_of(cohort.samples, cohort.complete, model.task).notna().to_numpy()
     seen = split.train[scorable[split.train]]
-    prediction = fitted.predict(cohort, split.test, cache=cache).for_scoring()
-    on_seen = training_records(trained, fitted.classes)[scorable[trained.rows]]
+    on_seen = unchecked_records(trained, fitted.classes)[scorable[trained.rows]]
     frames = [
-        records_of(prediction, cohort, split.test).assign(model=PIPELINE),
+        _tested(fitted, cohort, split.test, cache).assign(model=PIPELINE),
         on_seen.assign(model=PIPELINE, role="train"),
         *without_omics(fitted, cohort, design.covariates, seen, split.test),
     ]
-    explained, failures = (fitted, trained), {}
+    explained, failures, own = (fitted, trained), {}, {PIPELINE: fitted}
     for variant in _baselines(model, fitted, design):
         given = _shuffled(cohort, split, seen, model.seed) if variant.name == SHUFFLED else cohort
         # What no other variant can share is kept out of the cache, to save memory.
@@ -121,13 +148,28 @@ def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> Spl
         except InputError as error:
             failures[variant.name] = f"It could not be fitted {_where(split)}. {error}"
             continue
-        prediction = baseline.predict(given, split.test, cache=shared).for_scoring()
-        frames.append(records_of(prediction, given, split.test).assign(model=variant.name, draw=variant.draw))
+        test = split.test[has_any(cohort, [variant.omic], split.test)] if variant.omic else split.test
+        if len(test):
+            frames.append(
+                _tested(baseline, given, test, shared).assign(model=variant.name, draw=variant.draw)
+            )
         if variant.name == POOLED:
-            explained = baseline, state
-    records = _stacked(frames, split, cohort.run)
+            explained, own[POOLED] = (baseline, state), baseline
+    hidden = [with_omics_hidden(fitted, cohort, split.test)] if split.name == design.main_split else []
     found = markers(*explained).astype({"weight": float}) if model.get("classify") else pd.DataFrame()
-    return SplitFit(split.name, split.repeat, split.fold, settings, records, found, failures)
+    return SplitFit(
+        split.name,
+        split.repeat,
+        split.fold,
+        settings,
+        records=_stacked(frames, split, cohort),
+        markers=found,
+        failures=failures,
+        subsets=_subsets(own, cohort, split, cache),
+        hidden=_stacked(hidden, split, cohort),
+        omic_weights=omic_weights(fitted),
+        scored_omics=cohort.scored_omics,
+    )
 
 
 def search_whole_cohort(model: Model, cohort: Cohort, design: Design) -> SplitFit:
@@ -155,11 +197,27 @@ def final_settings(fits: list[SplitFit]) -> grid.Settings:
     return next((fit.settings for fit in fits if fit.split == WHOLE_COHORT), {})
 
 
-def _stacked(frames: list[pd.DataFrame], split: Split, run: str) -> pd.DataFrame:
-    """All models' records in one table, labelled with their split and run."""
-    place = {"split": split.name, "repeat": split.repeat, "fold": split.fold, "run": run}
+def _tested(fitted: Model, cohort: Cohort, rows: np.ndarray, cache: dict | None) -> pd.DataFrame:
+    return records_of(fitted.predict(cohort, rows, cache=cache).for_scoring(), cohort, rows)
+
+
+def _subsets(models: dict[str, Model], cohort: Cohort, split: Split, cache: dict) -> pd.DataFrame:
+    """The records of held-out patients who lack an omic, if they have one that the model reads."""
+    rows = split.subset[has_any(cohort, omics_read(models[PIPELINE]), split.subset)]
+    frames = [
+        _tested(own, cohort, rows, cache).assign(model=name) for name, own in models.items() if len(rows)
+    ]
+    return _stacked(frames, replace(split, name=split.name + SUBSET), cohort)
+
+
+def _stacked(frames: list[pd.DataFrame], split: Split, cohort: Cohort) -> pd.DataFrame:
+    """Several models' records in one table, labelled with their split and run, and each sample's omics."""
+    if not any(map(len, frames)):
+        return pd.DataFrame()
+    place = {"split": split.name, "repeat": split.repeat, "fold": split.fold, "run": cohort.run}
     labelled = (own.assign(draw=own.get("draw", 0), role=own.get("role", "test"), **place) for own in frames)
-    return pd.concat(labelled, ignore_index=True)
+    records = pd.concat(labelled, ignore_index=True)
+    return records.assign(omics=records["sample"].map(omics_of(cohort)))
 
 
 def _baselines(model: Model, fitted: Model, design: Design) -> Iterator[Variant]:

@@ -6,8 +6,9 @@ import pandas as pd
 
 from deepautoglioma.evaluation.class_metrics import class_metrics
 from deepautoglioma.evaluation.records import PIPELINE, one_per_patient
-from deepautoglioma.evaluation.scores import paired_difference
+from deepautoglioma.evaluation.scores import PREDICTED_COLUMN, paired_difference, score_of
 from deepautoglioma.evaluation.survival_metrics import survival_metrics
+from deepautoglioma.stats.intervals import Estimate
 
 METRIC_COLUMNS = ["model", "split", "metric", "value", "low", "high"]
 COMPARISON_COLUMNS = [*METRIC_COLUMNS, "difference", "difference_low", "difference_high", "p", "verdict"]
@@ -64,6 +65,35 @@ def comparisons_table(records: pd.DataFrame, metrics: pd.DataFrame, task: str) -
             rows.append((model, split, metric, lead.value, lead.low, lead.high, lead.p, verdict))
     differences = pd.DataFrame(rows, columns=COMPARISON_COLUMNS[:3] + COMPARISON_COLUMNS[6:])
     return differences.merge(metrics).dropna(subset="difference")[COMPARISON_COLUMNS]
+
+
+def main_metric(records: pd.DataFrame, task: str) -> str:
+    """Name the first of the task's `FOLD_SCORES` that a model's records allow.
+
+    Parameters
+    ----------
+    records : pandas.DataFrame
+        Of one model.
+    task : {"classification", "prognosis"}
+    """
+    return next(metric for metric in FOLD_SCORES[task] if PREDICTED_COLUMN[metric] in records)
+
+
+def main_score(records: pd.DataFrame, metric: str, classes: Sequence[str]) -> Estimate:
+    """One score with its interval, just as `metrics_table` gives it.
+
+    Parameters
+    ----------
+    records : pandas.DataFrame
+        One model's records of one split, with one row for each patient in each test set.
+    metric : str
+        From `main_metric`.
+    classes : sequence of str
+        The subtypes that the model can name.
+    """
+    if metric == "accuracy":
+        return Estimate(*class_metrics(records, classes, per_class=False).set_index("metric").loc[metric])
+    return score_of(records, metric).interval()
 
 
 def scores_of(metrics: pd.DataFrame, split: str, model: str = PIPELINE) -> pd.DataFrame:

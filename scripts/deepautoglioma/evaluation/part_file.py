@@ -21,7 +21,7 @@ from deepautoglioma.store.archive import MALFORMED, not_readable, read_archive, 
 
 FORMAT_VERSION = 1
 FITS_FILE = "outcomes.json"
-FRAMES = ("records", "markers")
+FRAMES = ("records", "markers", "subsets", "hidden")
 
 
 def fingerprint(cohort: Source, model: Source) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Predictions beside the truth, one row a sample: what every score is computed from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -62,21 +62,50 @@ def records_of(prediction: Prediction, cohort: Cohort, rows: np.ndarray | None =
     return records.astype(dict.fromkeys(records.select_dtypes("floating"), float))
 
 
-def training_records(state: State, classes: Sequence[str]) -> pd.DataFrame:
-    """Put the training samples' outcomes beside their likeliest subtype and risk. None counts as called.
+def unchecked_records(state: State, classes: Sequence[str]) -> pd.DataFrame:
+    """As `records_of`, for samples that have been through no check. None counts as called.
 
     Parameters
     ----------
     state : State
-        The training samples after every step.
+        The samples after every step.
     classes : sequence of str
         The subtypes, in the order of the columns of `state.probabilities`.
     """
-    subtype = state.subtypes
+    records = truth_of(state.cohort, state.rows).assign(subtype=state.subtypes, called=False)
     if state.probabilities is not None:
-        subtype = np.array(classes, dtype=object)[state.probabilities.argmax(axis=1)]
-    risk = {} if state.risk is None else {"risk": state.risk.astype(float)}
-    return truth_of(state.cohort, state.rows).assign(subtype=subtype, called=False, **risk)
+        probabilities = pd.DataFrame(state.probabilities, columns=list(classes), dtype=float)
+        records["subtype"] = np.array(classes, dtype=object)[state.probabilities.argmax(axis=1)]
+        records = records.join(probabilities.add_prefix(PROBABILITY_PREFIX))
+    if state.risk is not None:
+        records["risk"] = state.risk.astype(float)
+    if state.subtypes is not None:
+        records["rank"] = rank_of(records["subtype"])
+    return records
+
+
+def omics_of(cohort: Cohort) -> pd.Series:
+    """Name the omics that each sample has, joined by commas, in a series indexed by sample.
+
+    Parameters
+    ----------
+    cohort : Cohort
+    """
+    names, present = np.array(list(cohort.omics)), [omic.present for omic in cohort.omics.values()]
+    return pd.Series([",".join(names[has]) for has in np.transpose(present)], cohort.samples.index)
+
+
+def has_any(cohort: Cohort, omics: Iterable[str], rows: np.ndarray) -> np.ndarray:
+    """Whether each of some samples has at least one of some omics.
+
+    Parameters
+    ----------
+    cohort : Cohort
+    omics : iterable of str
+    rows : array of int
+        The samples' rows in the cohort.
+    """
+    return np.any([cohort.omics[name].present[rows] for name in omics], axis=0)
 
 
 def probabilities_of(records: pd.DataFrame, classes: Sequence[str]) -> np.ndarray:

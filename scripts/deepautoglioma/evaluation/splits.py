@@ -20,6 +20,8 @@ class Split:
         Both count from 1; the hold-out set is fold 0.
     train, test : arrays of int
         Rows of the cohort. Training rows may lack an omic or the outcome; test rows never do.
+    subset : array of int
+        The rows of held-out patients who lack an omic. They are scored apart from `test`.
     """
 
     name: str
@@ -27,26 +29,33 @@ class Split:
     fold: int
     train: np.ndarray
     test: np.ndarray
+    subset: np.ndarray
 
 
-def strata_of(samples: pd.DataFrame, paired: np.ndarray, task: str) -> pd.Series:
+def strata_of(samples: pd.DataFrame, among: np.ndarray, task: str) -> pd.Series:
     """Return the label, or the event, of each sample that can be scored; NaN for the others.
 
     Parameters
     ----------
     samples : pandas.DataFrame
         A cohort's samples.
-    paired : array of bool, shape (samples,)
-        Whether each has every omic. Only those can be scored.
+    among : array of bool, shape (samples,)
+        The samples to score, such as the complete ones.
     task : {"classification", "prognosis"}
     """
     if task == "classification":
-        return samples["label"].astype(object).where(paired)
-    return samples["event"].where(paired & (samples["time"] >= 0))
+        return samples["label"].astype(object).where(among)
+    return samples["event"].where(among & (samples["time"] >= 0))
 
 
 def make_splits(
-    patients: pd.Series, strata: pd.Series, protocol: str, folds: int, repeats: int, seed: int
+    patients: pd.Series,
+    strata: pd.Series,
+    protocol: str,
+    folds: int,
+    repeats: int,
+    seed: int,
+    subset_strata: pd.Series | None = None,
 ) -> list[Split]:
     """Make stratified splits grouped by patient. The order of the rows does not affect them.
 
@@ -61,24 +70,37 @@ def make_splits(
     folds, repeats : int
         "splits" draws `folds * repeats` independent splits, and numbers them as repeats.
     seed : int
+    subset_strata : pandas.Series, optional
+        The same for the samples that lack an omic. Their patients, if never tested otherwise, are spread over
+        the splits too, which moves no other patient. By default they always train.
     """
-    patient = patients.astype(str).str.upper().to_numpy()
+    patient = pd.Index(patients.astype(str).str.upper())
     scored = strata.notna().to_numpy()
-    stratum = strata[scored].astype(str).groupby(patient[scored]).min()
+    subset_strata = (strata if subset_strata is None else subset_strata).mask(patient.isin(patient[scored]))
+    apart = subset_strata.notna().to_numpy()
+    by_patient = [
+        own[known].astype(str).groupby(patient[known]).min()
+        for own, known in ((strata, scored), (subset_strata, apart))
+    ]
 
-    def split(name: str, repeat: int, fold: int, test: pd.Index, unseen: pd.Index) -> Split:
-        tested, hidden = pd.Index(patient).isin(test), pd.Index(patient).isin(unseen)
-        return Split(name, repeat, fold, np.flatnonzero(~tested & ~hidden), np.flatnonzero(tested & scored))
+    def split(name: str, repeat: int, fold: int, test: list[pd.Index], unseen: list[pd.Index]) -> Split:
+        tested, hidden = (patient.isin(np.concatenate(groups)) for groups in (test, unseen))
+        rows = (np.flatnonzero(mask) for mask in (~tested & ~hidden, tested & scored, tested & apart))
+        return Split(name, repeat, fold, *rows)
 
     if protocol == "splits":
         repeats *= folds
     splits = []
     for repeat in range(1, repeats + 1):
-        order = _shuffled_in_strata(stratum, np.random.default_rng([seed, repeat]))
-        set_aside = order[_evenly_spaced(len(order), TEST_SHARE.get(protocol, 0.0))]
+        random = np.random.default_rng([seed, repeat])
+        orders = [_shuffled_in_strata(stratum, random) for stratum in by_patient]
+        set_aside = [order[_evenly_spaced(len(order), TEST_SHARE.get(protocol, 0.0))] for order in orders]
         if protocol != "splits":
-            rest = order[~order.isin(set_aside)]
-            splits += [split("cv", repeat, fold + 1, rest[fold::folds], set_aside) for fold in range(folds)]
+            rest = [order[~order.isin(np.concatenate(set_aside))] for order in orders]
+            splits += [
+                split("cv", repeat, fold + 1, [order[fold::folds] for order in rest], set_aside)
+                for fold in range(folds)
+            ]
         if protocol != "cv":
             splits.append(split(protocol, repeat, int(protocol == "splits"), set_aside, set_aside))
     return splits

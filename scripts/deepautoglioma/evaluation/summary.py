@@ -3,6 +3,7 @@
 import pandas as pd
 
 from deepautoglioma.evaluation import findings, grid, wording
+from deepautoglioma.evaluation.contributions import add_contributions
 from deepautoglioma.evaluation.design import Design
 from deepautoglioma.evaluation.folds import WHOLE_COHORT, SplitFit, final_settings
 from deepautoglioma.evaluation.metrics import (
@@ -23,8 +24,9 @@ from deepautoglioma.evaluation.records import (
 )
 from deepautoglioma.evaluation.scores import fold_scores
 from deepautoglioma.evaluation.stability import stability_table
+from deepautoglioma.evaluation.subsets import add_subsets, who_is_complete
 from deepautoglioma.evaluation.survival_calibration import add_calibration
-from deepautoglioma.evaluation.variants import TITLES
+from deepautoglioma.evaluation.variants import title_of
 from deepautoglioma.figures import style
 from deepautoglioma.figures.comparison import comparison
 from deepautoglioma.model import Model
@@ -76,7 +78,7 @@ def summarise(fits: list[SplitFit], design: Design, model: Model, refitted: bool
 
 def _tested(fits: list[SplitFit]) -> pd.DataFrame:
     """The test rows of every model that could be fitted in all folds."""
-    records = pd.concat([_with_pooled(fit) for fit in fits], ignore_index=True)
+    records = pd.concat([_with_pooled(fit.records) for fit in fits], ignore_index=True)
     tested = records[(records["role"] == "test") & ~records["model"].isin([POOLED, *_failures(fits)])]
     return one_per_patient(tested)
 
@@ -110,8 +112,10 @@ def _score(result: Result, fits: list[SplitFit], design: Design, model: Model) -
         f"The whole model was refitted and scored by {wording.protocol(design)}. "
         "No step had seen the patients that it was scored on."
     )
-    calls = pd.concat([_calls(fit) for fit in fits], ignore_index=True)
-    if further := calls["sample"].nunique() - tested.loc[tested["model"] == PIPELINE, "sample"].nunique():
+    result.summary += who_is_complete(fits[0].scored_omics, model)
+    held_out = [records for fit in fits for records in (fit.records, fit.subsets) if len(records)]
+    calls = pd.concat(map(_calls, held_out), ignore_index=True)
+    if further := calls["sample"].nunique() - one_per_patient(calls)["sample"].nunique():
         result.summary.append(
             "Each patient counts once, by their first sample in order of id. Listed in the predictions "
             f"but not scored: {counted(further, 'further sample')}."
@@ -124,6 +128,20 @@ def _score(result: Result, fits: list[SplitFit], design: Design, model: Model) -
     folds = pd.concat(_fold_table(fit) for fit in fits if fit.split == design.main_split)
     result.tables["folds"] = Table(folds, "Each fold's model on its own training and test patients.")
     result.methods = wording.methods(design, model, tested["model"].unique())
+    _describe_omics(result, fits, tested[tested["model"] == PIPELINE], design.main_split, model)
+
+
+def _describe_omics(
+    result: Result, fits: list[SplitFit], tested: pd.DataFrame, split: str, model: Model
+) -> None:
+    """Add the scores of patients who lack an omic, and what each omic adds for those who do not."""
+    if subsets := [_with_pooled(fit.subsets) for fit in fits if len(fit.subsets)]:
+        records = pd.concat(subsets, ignore_index=True)
+        add_subsets(result, records[records["model"] == PIPELINE], split, model)
+    if main := [fit for fit in fits if len(fit.hidden)]:
+        hidden = pd.concat([fit.hidden for fit in main], ignore_index=True)
+        weights = pd.DataFrame([fit.omic_weights for fit in main])
+        add_contributions(result, hidden, tested[tested["split"] == split], weights, model)
 
 
 def _describe_split(
@@ -148,20 +166,20 @@ def _describe_split(
             add_calibration(result, first_tests(scored))
 
 
-def _calls(fit: SplitFit) -> pd.DataFrame:
+def _calls(records: pd.DataFrame) -> pd.DataFrame:
     """The test rows to pool across folds."""
-    tested = fit.records[fit.records["role"] == "test"]
+    tested = records[records["role"] == "test"]
     return tested[tested["model"] == (POOLED if POOLED in set(tested["model"]) else PIPELINE)]
 
 
-def _with_pooled(fit: SplitFit) -> pd.DataFrame:
+def _with_pooled(records: pd.DataFrame) -> pd.DataFrame:
     """The records, where the user's model also has the subtype that is pooled across folds."""
-    pooled = fit.records["sample"].map(_calls(fit).set_index("sample")["subtype"])
-    return fit.records.assign(pooled_subtype=pooled.where(fit.records["model"] == PIPELINE))
+    pooled = records["sample"].map(_calls(records).set_index("sample")["subtype"])
+    return records.assign(pooled_subtype=pooled.where(records["model"] == PIPELINE))
 
 
 def _fold_table(fit: SplitFit) -> pd.DataFrame:
-    own = _with_pooled(fit)[fit.records["model"] == PIPELINE]
+    own = _with_pooled(fit.records)[fit.records["model"] == PIPELINE]
     return own.assign(counted=is_counted(own)).reindex(columns=FOLD_COLUMNS)
 
 
@@ -169,7 +187,8 @@ def _predictions(calls: pd.DataFrame, model: Model) -> pd.DataFrame:
     truth = ["truth"] if model.task == "classification" else ["time", "event"]
     columns = [PROBABILITY_PREFIX + name for name in model.classes]
     calls = calls.assign(counted=is_counted(calls))
-    table = calls.filter(["sample", *CALL_COLUMNS, *truth, "split", "repeat", "fold", *columns, "counted"])
+    place = ["split", "repeat", "fold"]
+    table = calls.filter(["sample", *CALL_COLUMNS, *truth, *place, *columns, "counted", "omics"])
     return table.sort_values(["repeat", "sample"], kind="stable")
 
 
@@ -199,7 +218,9 @@ def _compare(
     result.headline += wording.verdicts(scores_of(metrics, design.main_split).loc[metric], main, model, sizes)
     result.summary += wording.shuffled_control(main)
     scores = {name: fold_scores(tested[tested["model"] == name], metric) for name in (PIPELINE, *main.index)}
-    figure = comparison(pd.DataFrame(scores), main, TITLES, wording.METRIC_NAMES[metric])
+    figure = comparison(
+        pd.DataFrame(scores), main, {name: title_of(name) for name in scores}, wording.METRIC_NAMES[metric]
+    )
     caption = (
         "Your model beside others in the same folds. Where an interval crosses zero, the lead may be noise."
     )

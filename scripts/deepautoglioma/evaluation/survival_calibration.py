@@ -8,6 +8,7 @@ from deepautoglioma.cohort import DAYS_PER_UNIT
 from deepautoglioma.evaluation.records import is_cross_validated
 from deepautoglioma.figures import style
 from deepautoglioma.figures.survival_calibration import EVERYONE, predicted_and_observed
+from deepautoglioma.names import joined
 from deepautoglioma.recognition.survival_level import SURVIVAL_PREFIX
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stats.intervals import design_effect
@@ -115,5 +116,4 @@ def _observed(group: pd.DataFrame, days: float, inflation: float) -> tuple[float
 
 
 def _years(years: pd.Series) -> str:
-    *earlier, last = (f"{year:g}" for year in years)
-    return f"years {', '.join(earlier)} and {last}" if earlier else f"year {last}"
+    return f"year{'s' * (len(years) > 1)} {joined(f'{year:g}' for year in years)}"

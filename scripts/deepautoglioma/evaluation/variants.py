@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from deepautoglioma.cohort import OMICS
 from deepautoglioma.evaluation.records import PIPELINE, POOLED
 from deepautoglioma.model import GIVE_RESULTS, Model
 from deepautoglioma.steps.base import Step
@@ -13,6 +12,8 @@ NO_NETWORK = "no-network"
 SIMPLE_MODELS = ("ridge", "forest", "ridge-cox")
 NETWORK_CLASSIFIERS = ("cnn", "ann")
 RANDOM_DRAWS = 10
+ONLY = "-only"
+"""Follows an omic's name, for the model that is refitted on that omic alone."""
 TITLES = {
     PIPELINE: "your model",
     POOLED: "your model held to one number of subtypes",
@@ -26,8 +27,6 @@ TITLES = {
     "ann": "ANN",
     "random-features": f"random features ({RANDOM_DRAWS} draws)",
     "all-features": "all features",
-    "expression-only": "expression alone",
-    "methylation-only": "methylation alone",
     SHUFFLED: "shuffled outcomes",
     "autoencoder": "autoencoder",
     "pca": "PCA",
@@ -42,16 +41,51 @@ class Variant:
     Attributes
     ----------
     name : str
-        A key of `TITLES`.
+        A key of `TITLES`, or an omic and `ONLY`.
     recipe : Model
         The steps and settings to fit.
     draw : int, default 0
         Numbers the repeats of a random baseline from 1; each gets its own random numbers.
+    omic : str, default ""
+        If given, only patients who have this omic are scored.
     """
 
     name: str
     recipe: Model
     draw: int = 0
+    omic: str = ""
+
+
+def title_of(name: str) -> str:
+    """Return what reports call a model.
+
+    Parameters
+    ----------
+    name : str
+        Its name in metrics.tsv.
+    """
+    return TITLES.get(name) or f"refitted on {name.removesuffix(ONLY)} alone"
+
+
+def omics_read(model: Model) -> list[str]:
+    """Name the omics behind a fitted model's main score. A classifier may read fewer than were prepared.
+
+    Parameters
+    ----------
+    model : Model
+    """
+    step = model.get("classify" if model.task == "classification" else "risk")
+    return list(((step and step.panel_) or model.get("encode").panel_).columns)
+
+
+def omic_weights(model: Model) -> dict[str, float]:
+    """Return the weight that a fitted model learnt for each omic; empty unless it reads latent features.
+
+    Parameters
+    ----------
+    model : Model
+    """
+    return dict(getattr(model.get("encode"), "omic_weights_", {})) if _reads_latent(model) else {}
 
 
 def default_comparisons(model: Model) -> list[str]:
@@ -108,7 +142,7 @@ def why_inapplicable(model: Model, comparison: str) -> str:
     if comparison == SHUFFLED:
         return ""
     if comparison == "single-omics":
-        return "it was trained on one omic" if len(model.get("prepare").omics_) < len(OMICS) else ""
+        return "it was trained on one omic" if len(model.get("prepare").omics_) < 2 else ""
     if model.get("encode") is None:
         return "it has no encode step"
     if comparison == "classifiers":
@@ -158,11 +192,10 @@ def _compared(fitted: Model, comparison: str) -> Iterator[Variant]:
         case "encoders":
             yield from _other_methods(fitted, "encode", ("autoencoder", "pca", "icluster"))
         case "single-omics":
-            for omic in OMICS:
+            for omic in fitted.get("prepare").omics_:
                 alone = fitted.edit("prepare", omics=omic)
-                yield Variant(
-                    f"{omic}-only", alone.edit("classify", omics="both") if alone.get("classify") else alone
-                )
+                alone = alone.edit("classify", omics="both") if alone.get("classify") else alone
+                yield Variant(omic + ONLY, alone, omic=omic)
         case "all-features":
             yield Variant(comparison, fitted.edit("encode", selection="all"))
         case "random-features":
@@ -182,7 +215,7 @@ def _other_methods(fitted: Model, role: str, methods: tuple[str, ...]) -> Iterat
 
 
 def _features_end(model: Model) -> int:
-    """How many steps work on genes and CpGs."""
+    """How many steps work on the omics' own features."""
     return next(place for place, step in enumerate(model.steps) if step.role in ("encode", *GIVE_RESULTS))
 
 
@@ -191,7 +224,7 @@ def _unencoded(model: Model, last: Step) -> Model:
 
 
 def _unscreened(model: Model) -> Model:
-    """Without the screens of genes and CpGs, which a random draw would ignore."""
+    """Without the screens of features, which a random draw would ignore."""
     screens = [
         step for step in model.steps[: _features_end(model)] if step.role in ("differential", "survival")
     ]

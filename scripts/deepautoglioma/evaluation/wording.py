@@ -14,7 +14,7 @@ from deepautoglioma.evaluation.variants import (
     MAJORITY,
     SHUFFLED,
     SIMPLE_MODELS,
-    TITLES,
+    title_of,
     why_inapplicable,
     without_networks,
 )
@@ -47,7 +47,7 @@ def verdicts(own: pd.Series, comparisons: pd.DataFrame, model: Model, patients: 
     if len(simple):
         best = simple.idxmin()
         sentences.append(
-            _against("The model", f"the best simple model, {TITLES[best]}", comparisons.loc[best])
+            _against("The model", f"the best simple model, {title_of(best)}", comparisons.loc[best])
         )
     if (plain := without_networks(model)) and plain.name in comparisons.index:
         sentences.append(_networks(model, plain.recipe, comparisons.loc[plain.name]))
@@ -85,9 +85,9 @@ def caveats(design: Design, model: Model, failures: dict[str, str], scored: set[
     scored : set of str
         The models that were scored.
     """
-    sentences = [f"Left out: {TITLES[name]}. {reason}" for name, reason in failures.items()]
+    sentences = [f"Left out: {title_of(name)}. {reason}" for name, reason in failures.items()]
     if design.covariates and CLINICAL not in scored:
-        sentences.append(f"Left out: {TITLES[CLINICAL]}. Too few patients have every covariate.")
+        sentences.append(f"Left out: {title_of(CLINICAL)}. Too few patients have every covariate.")
     if model.task == "prognosis" and model.get("classify") and not model.get("cluster"):
         sentences.append("Only the risk score was scored. To score the classifier, evaluate it without Risk.")
     for name in design.compare:
@@ -149,8 +149,8 @@ def methods(design: Design, model: Model, scored: Iterable[str]) -> str:
     """
     text = (
         f"The model was scored by {protocol(design)} (seed {model.seed}), stratified and grouped by patient, "
-        "with every step refitted on the training patients alone. Only patients with every omic were scored, "
-        "each by one sample."
+        "with every step refitted on the training patients alone. Each patient was scored by one sample, and "
+        "any who lacked an omic apart from the others."
     )
     if model.task == "classification":
         text += " Scores were pooled over folds, with intervals from a Bayesian bootstrap [@rubin1981]."
@@ -166,7 +166,7 @@ def methods(design: Design, model: Model, scored: Iterable[str]) -> str:
             f" {scores} computed within folds and averaged, with intervals from the infinitesimal jackknife "
             "over patients. Survival was drawn by Kaplan-Meier [@kaplan1958] and tested by log-rank."
         )
-    if baselines := "; ".join(TITLES[name] for name in scored if name != PIPELINE):
+    if baselines := "; ".join(title_of(name) for name in scored if name != PIPELINE):
         text += f" Other models ({baselines}) were compared in the same folds by a paired jackknife test."
     return (
         f"{text} Cross-validated variances were multiplied by {FOLD_DESIGN_EFFECT:g}, since the folds share "

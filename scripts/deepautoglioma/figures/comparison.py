@@ -29,7 +29,7 @@ def comparison(scores: pd.DataFrame, gaps: pd.DataFrame, titles: Mapping[str, st
     for place, (_, folds) in zip(places, scores.items(), strict=True):
         left.plot(folds, place + np.linspace(-0.18, 0.18, len(folds)), ".", color=style.PALE, markersize=4)
     left.plot(scores.mean(), places, "D", color=style.ACCENT, markersize=5)
-    left.set_yticks(places, [titles[model] for model in scores])
+    left.set_yticks(places, [style.shorten(titles[model], 44) for model in scores])
     left.get_yticklabels()[0].set_weight("bold")
     left.set(xlabel=f"{metric} in each fold, and the mean", ylim=(len(places) - 0.5, -0.5))
     gaps = gaps.reindex(scores.columns)
