@@ -16,7 +16,9 @@ def test_the_documented_example_runs(test_data, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
-    assert names["metrics"].query("model == 'pipeline' and metric == 'accuracy'")["value"].item() > 0.8
+    assert (
+        names["metrics"].set_index(["model", "split", "metric"])["value"]["pipeline", "cv", "accuracy"] > 0.8
+    )
     assert names["calls"]["subtype"].nunique() == 3
 
 
