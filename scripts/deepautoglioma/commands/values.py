@@ -51,7 +51,7 @@ def convert(option: Option, value: Any) -> Any:
     """
     if isinstance(value, str) and option.kind not in ("file", "files", "named-files"):
         value = _printable(value.strip())
-    if value is None or value == "" or value in ([], {}):
+    if value is None or value == "" or value == [] or (value == {} and option.kind == "named-files"):
         if option.required:
             raise InputError(f"{flag(option.name)} is needed: give {option.help}.")
         return option.default
