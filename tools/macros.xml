@@ -18,11 +18,13 @@
         </edam_operations>
         <requirements>
             <requirement type="package" version="3.11">python</requirement>
+            <requirement type="package" version="0.12.19">anndata</requirement>
             <requirement type="package" version="3.5.2">charset-normalizer</requirement>
             <requirement type="package" version="3.16.0">h5py</requirement>
             <requirement type="package" version="3.15.1">keras</requirement>
             <requirement type="package" version="3.11.2">matplotlib-base</requirement>
             <requirement type="package" version="0.5.4">ml_dtypes</requirement>
+            <requirement type="package" version="0.3.10">mudata</requirement>
             <requirement type="package" version="3.6.1">networkx</requirement>
             <requirement type="package" version="0.68.0">numba</requirement>
             <requirement type="package" version="2.1.3">numpy</requirement>
