@@ -1,15 +1,18 @@
-"""The genes and CpGs behind a subtype or a call, traced back through the classifier and the autoencoder."""
+"""The features behind a subtype or a call, traced back through the classifier and the autoencoder."""
 
 import numpy as np
 import pandas as pd
 
 from deepautoglioma.model import Model
+from deepautoglioma.omic_kinds import METHYLATION, Scale, kind_of
 from deepautoglioma.steps.panel import side_by_side
 from deepautoglioma.steps.state import Blocks, State
 
 PATH = (0.2, 0.5, 0.8)
 """Points between the average patient and the sample, for integrated gradients."""
 PROBE = r"(cg|rs|ch\.)\d"
+DIRECTIONS = {False: ("high", "low"), True: ("present", "absent")}
+"""The words for a value above and below the training mean, by whether the omic holds only 0 and 1."""
 
 
 def markers(model: Model, state: State, top: int = 25) -> pd.DataFrame:
@@ -20,15 +23,15 @@ def markers(model: Model, state: State, top: int = 25) -> pd.DataFrame:
     model : Model
         Fitted, with a classifier.
     state : State
-        What the model made of some samples. Those with every omic give the mean profiles.
+        What the model made of some samples. Those with the core omics give the mean profiles.
     top : int, default 25
         The most features for each subtype and omic.
 
     Returns
     -------
     DataFrame
-        subtype, omic, feature, gene, direction (high or low) and weight (the feature's share of all positive
-        attribution to the subtype).
+        subtype, omic, feature, gene, direction (one of `DIRECTIONS`) and weight (the feature's share of all
+        positive attribution to the subtype).
     """
     assert state.probabilities is not None
     blocks = model.get("classify").panel(state).read(state)
@@ -79,10 +82,11 @@ def genes_of(model: Model, state: State, omic: str, columns: np.ndarray) -> pd.S
     Returns
     -------
     Series
-        Genes, indexed by column. A CpG has a row for each gene that Pair linked it to, or none.
+        Genes, indexed by column. A CpG has a row for each gene that Pair linked it to, or none. Any
+        other feature stands for itself, since proteins and the like may be named by gene.
     """
     pair = model.get("pair")
-    if omic == "methylation" and pair and pair.links and len(pair.links["cpg"]) and pair.averaged_ is None:
+    if omic == METHYLATION and pair and pair.links and len(pair.links["cpg"]) and pair.averaged_ is None:
         wanted = np.isin(pair.links["cpg"], columns)
         return pd.Series(pair.links["genes"][pair.links["gene"][wanted]], pair.links["cpg"][wanted])
     names = pd.Series(state.inputs[omic].features[columns], columns, object)
@@ -103,13 +107,16 @@ def _top_features(model: Model, state: State, blocks: Blocks, classes: np.ndarra
         row, column = np.repeat(np.arange(len(best)), best.shape[1]), best.ravel()
         deviation = blocks[name][row, column]
         genes = genes_of(model, state, name, np.unique(columns[column])).groupby(level=0).agg(";".join)
+        kind = kind_of(name)
         table = {
             "row": row,
             "subtype": np.array(model.classes, object)[classes[row]],
             "omic": name,
             "feature": state.inputs[name].features[columns[column]],
-            "gene": genes.reindex(columns[column], fill_value="").to_numpy(object),
-            "direction": np.where(deviation > 0, "high", "low"),
+            "gene": genes.reindex(columns[column], fill_value="").to_numpy(object)
+            if kind.standard_names
+            else "",
+            "direction": np.where(deviation > 0, *DIRECTIONS[kind.scale is Scale.BINARY]),
             "deviation": deviation,
             "weight": support[name][row, column] / total[row],
         }

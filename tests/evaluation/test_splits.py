@@ -57,3 +57,19 @@ def test_only_paired_patients_with_a_usable_time_are_scored():
     samples = pd.DataFrame({"time": [0, -1, np.nan, 5, 5], "event": [1, 1, np.nan, 0, 0]})
     strata = strata_of(samples, np.array([True, True, True, True, False]), "prognosis")
     assert strata.notna().tolist() == [True, False, False, True, False]
+
+
+@pytest.mark.parametrize("protocol", ["cv", "holdout", "splits"])
+def test_patients_who_lack_an_omic_are_held_out_too_and_move_nobody(protocol):
+    # Twenty more patients with two samples each, and a further sample of ten complete patients.
+    more = pd.Series([f"q{number}" for number in range(20)] * 2)
+    patients = pd.concat([PATIENTS, more, PATIENTS[:10]], ignore_index=True)
+    strata, others = STRATA.reindex(patients.index), pd.Series([None] * 100 + ["a"] * 50)
+    splits = make_splits(patients, strata, protocol, 4, 1, 0, others)
+    assert patients_tested(splits) == patients_tested(make_splits(PATIENTS, STRATA, protocol, 4, 1, 0))
+    for split in splits:
+        held_out = patients[split.subset]
+        assert set(held_out.value_counts()) == {2}
+        assert set(held_out) <= set(more) - set(patients[split.train])
+    if protocol != "splits":
+        assert sorted(np.concatenate([split.subset for split in splits])) == list(range(100, 140))

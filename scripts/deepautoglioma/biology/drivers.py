@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.minimums import MIN_COHORT_SIZE
+from deepautoglioma.omic_kinds import EXPRESSION, METHYLATION
 from deepautoglioma.runtime import in_threads
 from deepautoglioma.stats.association import rank_test, spearman
 from deepautoglioma.stats.beta_mixture import MAX_STATES, Mixtures, fit_beta_mixtures
@@ -23,7 +24,7 @@ GENES_AT_ONCE = 256
 
 @dataclass(frozen=True)
 class Promoters:
-    """Promoter methylation beside expression, in the patients who have both omics and a subtype.
+    """Promoter methylation beside expression, in the patients who have both and a subtype.
 
     Attributes
     ----------
@@ -47,7 +48,7 @@ def promoters(state: State, pair: Pair | None, subtypes: np.ndarray) -> Promoter
     Parameters
     ----------
     state : State
-        The cohort after the model's steps, with both omics.
+        The cohort after the model's steps, with expression and methylation.
     pair : Pair or None
         The model's fitted step. Without one, gene-level methylation is matched to expression by name.
     subtypes : array of shape (samples,)
@@ -61,7 +62,7 @@ def promoters(state: State, pair: Pair | None, subtypes: np.ndarray) -> Promoter
     pairs = state.pairs if pair else Pair().fit(state, np.random.default_rng(0)).pairs_
     if pairs is None or not len(pairs):
         return None
-    expression, methylation = state.inputs["expression"], state.inputs["methylation"]
+    expression, methylation = state.inputs[EXPRESSION], state.inputs[METHYLATION]
     columns, gene = np.unique(pairs[:, 0], return_inverse=True)
     genes = expression.features[columns]
     betas = Pair(links={"cpg": pairs[:, 1], "gene": gene, "genes": genes}).promoter_means(methylation)
@@ -70,8 +71,9 @@ def promoters(state: State, pair: Pair | None, subtypes: np.ndarray) -> Promoter
     if pair and pair.links and pair.averaged_:
         per_feature = np.bincount(pair.links["gene"])
     cpgs = np.bincount(gene, per_feature[pairs[:, 1]]).astype(int)
-    repeat_of_patient = state.samples["patient"].where(state.core).duplicated().to_numpy()
-    used = state.core & pd.notna(subtypes) & ~repeat_of_patient
+    has_both = expression.present & methylation.present
+    repeat_of_patient = state.samples["patient"].where(has_both).duplicated().to_numpy()
+    used = has_both & pd.notna(subtypes) & ~repeat_of_patient
     return Promoters(genes, cpgs, betas[used], expression.take(columns)[used], subtypes[used].astype(str))
 
 

@@ -10,8 +10,14 @@ from deepautoglioma.stats.axes import principal_axes
 
 
 @style.styled
-def encoding(latent: np.ndarray, labels: np.ndarray, loss: np.ndarray, error: dict[str, float]) -> Figure:
-    """Plot the samples in the latent space, with the training loss and the reconstruction errors.
+def encoding(
+    latent: np.ndarray,
+    labels: np.ndarray,
+    loss: np.ndarray,
+    error: dict[str, float],
+    weights: dict[str, float],
+) -> Figure:
+    """Plot the samples in the latent space, with the training loss and each omic's error and weight.
 
     Parameters
     ----------
@@ -22,22 +28,28 @@ def encoding(latent: np.ndarray, labels: np.ndarray, loss: np.ndarray, error: di
         Empty unless a network was trained.
     error : dict of str to float
         The reconstruction error of each omic.
+    weights : dict of str to float
+        The weight of each omic; empty to draw none.
     """
     classes = list(pd.Series(labels).dropna().unique())
-    figure, ax = style.new_figure(height=3.5 + 0.09 * len(classes))
+    bars_height = 0.5 + 0.2 * len(error)
+    figure, ax = style.new_figure(height=3.1 + bars_height + 0.09 * len(classes))
     ax.remove()
-    layout = "ML;ME" if len(loss) else "M.;ME"
-    axes = figure.subplot_mosaic(layout, width_ratios=[3, 2], height_ratios=[2, 1])
-    _sample_map(axes["M"], latent, labels, classes)
+    grid = figure.add_gridspec(2, height_ratios=[3.1, bars_height - 0.4])
+    samples, training = grid[0].subgridspec(1, 2, width_ratios=[3, 2]).subplots(squeeze=False)[0]
+    training.set_visible(len(loss) > 0)
+    _sample_map(samples, latent, labels, classes)
     if len(loss):
-        axes["L"].plot(np.arange(1, len(loss) + 1), loss, ".-" if len(loss) < 30 else "-", color=style.ACCENT)
-        axes["L"].set(xlabel="Epoch", ylabel="Training loss")
-        axes["L"].locator_params("x", integer=True)
-    shares = list(error.values())
-    bars = axes["E"].barh([omic.capitalize() for omic in error], shares, 0.6, color=style.ACCENT)
-    axes["E"].bar_label(bars, [f"{share:.2f}" for share in shares], padding=2)
-    axes["E"].set(xlabel="Reconstruction error", xlim=(0, max(1, 1.2 * max(shares))))
-    axes["E"].invert_yaxis()
+        training.plot(np.arange(1, len(loss) + 1), loss, ".-" if len(loss) < 30 else "-", color=style.ACCENT)
+        training.set(xlabel="Epoch", ylabel="Training loss")
+        training.locator_params("x", integer=True)
+    panels = {"Reconstruction error": error} | ({"Learnt weight": weights} if weights else {})
+    row = grid[1].subgridspec(1, len(panels)).subplots(sharey=True, squeeze=False)[0]
+    for ax, (title, by_omic) in zip(row, panels.items(), strict=True):
+        values = [by_omic[omic] for omic in error]
+        bars = ax.barh(list(style.short_names(error, 22).values()), values, 0.6, color=style.ACCENT)
+        ax.bar_label(bars, [f"{value:.2f}" for value in values], padding=2)
+        ax.set(xlabel=title, xlim=(0, max(1, 1.2 * max(values))), ylim=(len(error) - 0.5, -0.5))
     if classes:
         style.class_legend(figure, classes)
     return figure

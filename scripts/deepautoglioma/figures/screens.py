@@ -1,13 +1,17 @@
-"""Figures of the stages that score genes and CpGs."""
+"""Figures of the stages that score features."""
+
+from math import ceil
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from deepautoglioma.figures import style
+from deepautoglioma.omic_kinds import EXPRESSION, METHYLATION, Scale, in_order, kind_of
 
-UNITS = {"expression": "Expression (log2)", "methylation": "Methylation (beta)"}
-BOXES_PER_OMIC = 3
+UNITS = {Scale.LOG2: " (log2)", Scale.BETA: " (beta)", Scale.BINARY: " (share present)", Scale.AS_GIVEN: ""}
+COLUMNS = 3
 GRID = 250
 
 
@@ -15,7 +19,7 @@ GRID = 250
 def box_plots(
     tests: pd.DataFrame, values: list[np.ndarray], labels: np.ndarray, classes: list[str]
 ) -> Figure:
-    """Draw box plots by subtype: a panel for each feature, and a row of panels for each omic.
+    """Draw each feature by subtype: box plots or, for an omic of 0 and 1, the share of patients with a 1.
 
     Parameters
     ----------
@@ -28,28 +32,16 @@ def box_plots(
     classes : list of str
         The subtypes.
     """
-    omics, colours = list(tests["omic"].unique()), style.colours(classes)
-    names = style.wrapped_names(colours)
-    height = len(omics) * (1.15 + 0.25 * len(classes))
-    figure, axes = style.new_figure(len(omics), BOXES_PER_OMIC, height=height, sharey=True, squeeze=False)
-    for ax in axes.flat:
+    colours = style.colours(classes)
+    names, rows = style.wrapped_names(colours), ceil(len(tests) / COLUMNS)
+    figure, axes = style.new_figure(rows, COLUMNS, height=rows * (1.15 + 0.25 * len(classes)), sharey=True)
+    for ax in axes.flat[len(tests) :]:
         ax.set_visible(False)
-    for test, column, measured in zip(
-        tests.itertuples(), tests.groupby("omic").cumcount(), values, strict=True
-    ):
-        ax = axes[omics.index(test.omic), column]
-        boxes = ax.boxplot(
-            [measured[(labels == name) & ~np.isnan(measured)] for name in colours],
-            orientation="horizontal",
-            widths=0.65,
-            patch_artist=True,
-            manage_ticks=False,
-            medianprops={"color": style.INK},
-            flierprops={"marker": ".", "markersize": 2, "markeredgecolor": style.GREY},
-        )
-        for box, colour in zip(boxes["boxes"], colours.values(), strict=True):
-            box.set(facecolor=(colour, 0.7), linewidth=0.6)
-        ax.set(visible=True, xlabel=UNITS[test.omic], ylim=(len(classes) + 0.5, 0.5))
+    for ax, test, measured in zip(axes.flat, tests.itertuples(), values, strict=False):
+        groups = [measured[(labels == name) & ~np.isnan(measured)] for name in colours]
+        draw = _shares if kind_of(test.omic).scale is Scale.BINARY else _boxes
+        draw(ax, groups, list(colours.values()))
+        ax.set(xlabel=_axis_label(test.omic), ylim=(len(classes) + 0.5, 0.5))
         ax.set_yticks(range(1, len(classes) + 1), list(names.values()), size=7, linespacing=1)
         ax.axhspan(*list(colours).index(test.subtype) + np.array([0.5, 1.5]), color=style.SHADE, zorder=0)
         fdr = f"FDR = {test.fdr:.2g}" if test.fdr > style.SMALLEST_P else f"FDR < {style.SMALLEST_P}"
@@ -70,18 +62,24 @@ def volcano(table: pd.DataFrame, effect: pd.Series, label: str) -> Figure:
     label : str
         The effect's name, for the x axis.
     """
-    groups = table.assign(effect=effect).dropna(subset=["p", "effect"]).groupby("omic")
-    figure, axes = style.new_figure(1, len(groups), width=1 + 3 * len(groups), squeeze=False)
-    for ax, (omic, rows) in zip(axes[0], groups, strict=True):
+    table = table.assign(effect=effect).dropna(subset=["p", "effect"])
+    omics = in_order(table["omic"].unique())
+    columns = 2 if len(omics) == 4 else min(len(omics), COLUMNS)
+    lines, width = ceil(len(omics) / columns), min(1 + 3 * columns, style.WIDTH)
+    figure, axes = style.new_figure(lines, columns, width=width, height=0.8 + 2 * lines, squeeze=False)
+    for ax in axes.flat[len(omics) :]:
+        ax.set_visible(False)
+    for ax, omic in zip(axes.flat, omics, strict=False):
+        rows = table[table["omic"] == omic]
         rows = rows.assign(height=-np.log10(rows["p"].clip(lower=style.SMALLEST_P)))
-        for passed, colour, name in ((False, style.PALE, "Did not pass"), (True, style.RED, "Passed")):
+        for passed, colour in ((False, style.PALE), (True, style.RED)):
             own = rows[rows["passed"] == passed]
             points = _thinned(own[["effect", "height"]].to_numpy())
             size = 3.5 if len(rows) > 300 else 7
-            ax.plot(*points.T, ".", color=colour, ms=size, mew=0, label=f"{name} ({len(own):,})")
-        ax.set(xlabel=label, ylabel="−log10 p")
-        ax.set_title(str(omic).capitalize(), pad=18)
-        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 0.97), ncols=2, markerscale=2, handletextpad=0)
+            ax.plot(*points.T, ".", color=colour, ms=size, mew=0)
+        ax.set_title(f"{style.shorten(omic)}\n{rows['passed'].sum():,} of {len(rows):,} passed", size=8)
+    figure.supxlabel(label, size=8)
+    figure.supylabel("−log10 p", size=8)
     return figure
 
 
@@ -105,9 +103,33 @@ def promoter_pairs(correlations: np.ndarray, best: pd.DataFrame, title: str) -> 
         xlabel="Correlation of methylation with expression", ylabel="Pairs", xticks=np.linspace(-1, 1, 5)
     )
     left.yaxis.get_major_locator().set_params(integer=True)
-    right.scatter(best["methylation"], best["expression"], 9, style.ACCENT, alpha=0.6, linewidths=0)
-    right.set(xlabel=UNITS["methylation"], ylabel=UNITS["expression"], title=style.shorten(title, 44))
+    right.scatter(best[METHYLATION], best[EXPRESSION], 9, style.ACCENT, alpha=0.6, linewidths=0)
+    right.set(xlabel=_axis_label(METHYLATION), ylabel=_axis_label(EXPRESSION), title=style.shorten(title, 44))
     return figure
+
+
+def _axis_label(omic: str) -> str:
+    return style.shorten(omic, 18) + UNITS[kind_of(omic).scale]
+
+
+def _boxes(ax: Axes, groups: list[np.ndarray], colours: list[str]) -> None:
+    boxes = ax.boxplot(
+        groups,
+        orientation="horizontal",
+        widths=0.65,
+        patch_artist=True,
+        manage_ticks=False,
+        medianprops={"color": style.INK},
+        flierprops={"marker": ".", "markersize": 2, "markeredgecolor": style.GREY},
+    )
+    for box, colour in zip(boxes["boxes"], colours, strict=True):
+        box.set(facecolor=(colour, 0.7), linewidth=0.6)
+
+
+def _shares(ax: Axes, groups: list[np.ndarray], colours: list[str]) -> None:
+    shares = [pd.Series(group).mean() for group in groups]
+    ax.barh(range(1, len(groups) + 1), shares, 0.65, color=colours, alpha=0.7)
+    ax.set_xlim(0, 1)
 
 
 def _thinned(points: np.ndarray) -> np.ndarray:

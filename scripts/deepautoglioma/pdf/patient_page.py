@@ -15,9 +15,9 @@ from deepautoglioma.pdf.layout import BOLD, FONT, TEXT_WIDTH, Bookmark, paragrap
 HALF = TEXT_WIDTH / 2
 COLUMN = HALF - 16
 ROW = 13
-MOST_SUBTYPES = 10
+MOST_SUBTYPES, MOST_FEATURES = 10, 16
 PLOT_HEIGHT = 170
-DIRECTIONS = {"high": style.RED, "low": style.BLUE}
+DIRECTIONS = {"high": style.RED, "present": style.RED, "low": style.BLUE, "absent": style.BLUE}
 CONTOUR = np.sqrt(-2 * np.log(0.1))
 """Standard deviations that hold 90% of a two-dimensional Gaussian."""
 
@@ -46,7 +46,7 @@ class Patient:
     place: np.ndarray | None
     """The sample's two coordinates on the map of the subtypes."""
     features: Sequence[Any]
-    """Rows of explanations.tsv."""
+    """Rows of explanations.tsv, the weightiest first."""
     curve: SurvivalCurve | None
 
 
@@ -110,8 +110,7 @@ class _Charts(Flowable):
         patient, top = self.patient, self.height - 8
         likeliest = sorted(patient.probabilities.items(), key=lambda item: -item[1])[:MOST_SUBTYPES]
         left = self._shares(top, "Probability of each subtype", dict(likeliest), self.colours)
-        coverage = {omic.capitalize(): share for omic, share in patient.coverage.items()}
-        left = self._shares(left, "Share of the model’s features measured", coverage, {})
+        left = self._shares(left, "Share of the model’s features measured", patient.coverage, {})
         right = top if patient.place is None else self._map(top, patient.place)
         top = min(left, right)
         if patient.features:
@@ -152,15 +151,16 @@ class _Charts(Flowable):
         return bottom - 34
 
     def _features(self, top: float, width: float) -> None:
-        features = self.patient.features
+        fitting = int(top - 40) // ROW  # many omics and subtypes leave less room
+        features = self.patient.features[: np.clip(fitting, 1, MOST_FEATURES)]
         self._text(0, top - 10, f"What speaks for {features[0].subtype}", BOLD, 9, room=width)
         y, longest = top - 14, max(row.weight for row in features)
         for row in features:
             y -= ROW
             name = row.feature if row.gene in ("", row.feature) else f"{row.feature} {row.gene}"
-            self._text(0, y, name, room=width * 0.45)
-            self._text(width * 0.46, y, f"{row.direction} {row.omic}")
-            self._box(width * 0.76, y, width * 0.12 * row.weight / longest, DIRECTIONS[row.direction])
+            self._text(0, y, name, room=width * 0.38)
+            self._text(width * 0.39, y, f"{row.omic}: {row.direction}", room=width * 0.37)
+            self._box(width * 0.77, y, width * 0.1 * row.weight / longest, DIRECTIONS[row.direction])
             self._text(width, y, f"{row.weight:.1%}", align=1)
         self._note(0, y - 13, "High or low against the average training sample, with the")
         self._note(0, y - 22, "feature’s share of all that speaks for this subtype.")

@@ -1,6 +1,7 @@
 """Train a classifier of the known or the discovered subtypes, and show its markers."""
 
 from argparse import Namespace
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,9 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.figures.markers import heat_map
 from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.io.omics.feature_list import read_features
+from deepautoglioma.model import Model
+from deepautoglioma.names import joined
+from deepautoglioma.omic_kinds import METHYLATION, in_order
 from deepautoglioma.result import Picture, Result, Table
 from deepautoglioma.stages.extension import Extension, features_in, settings, training
 from deepautoglioma.stages.gene_list import gene_list
@@ -18,17 +22,17 @@ from deepautoglioma.stages.model_card import checks_sentence, checks_table
 from deepautoglioma.steps.classify import Classify
 from deepautoglioma.steps.state import State
 
-HEAT_MAP_ROWS = 40
+HEAT_MAP_ROWS, MARKERS_SHOWN = 40, 16
 
 
 def run(options: Namespace, out: Path) -> Result:
     extension = Extension(options, out)
     names = [name for source in options.limit_to or () for name in read_features(source)]
     limit_to = pd.Index(names).unique() if options.limit_to else None
-    if options.limit_to and not options.omics and _both_by_gene(extension):
+    if options.limit_to and not options.omics and (alike := _named_alike(extension.model)):
         raise InputError(
-            f"{options.limit_to[0]}: the model names both omics by gene, so these features could be of "
-            "either. Choose the omic to read (--omics), and train one classifier for each."
+            f"{options.limit_to[0]}: the model names the features of {joined(alike)} alike, so these could "
+            "be of either. Choose the omics to read (--omics), such as one for each classifier."
         )
     step = extension.add("classify", **settings(options, "limit_to"), limit_to=limit_to)
     model, state = extension.model, extension.state
@@ -45,7 +49,7 @@ def run(options: Namespace, out: Path) -> Result:
         f"{step.threshold:g}. How often it is right can be told only from patients that it has not seen."
     )
     turn = markers.groupby(["subtype", "omic"]).cumcount()
-    leading = turn < max(1, 8 // len(step.classes_))
+    leading = turn < max(1, MARKERS_SHOWN // (len(step.classes_) * max(2, len(panel))))
     result.tables["markers"] = Table(
         pd.concat([markers[leading], markers[~leading]]),
         "Each subtype’s leading markers. Direction is against the average training sample; weight is the "
@@ -63,21 +67,27 @@ def run(options: Namespace, out: Path) -> Result:
     return result
 
 
-def _both_by_gene(extension: Extension) -> bool:
-    pair, omics = extension.model.get("pair"), extension.cohort.omics
-    if len(omics) < 2:
-        return False
-    averaged = pair and pair.averaged_
-    return bool(averaged) or omics["methylation"].features.isin(omics["expression"].features).mean() > 0.5
+def _named_alike(model: Model) -> tuple[str, ...]:
+    """Two omics of which one has most of the other's feature names, as when each is by gene; or none."""
+    features = {omic: learnt["features"] for omic, learnt in model.get("prepare").omics_.items()}
+    if (pair := model.get("pair")) and pair.averaged_:
+        features[METHYLATION] = pair.links["genes"]
+    for first, second in combinations(features, 2):
+        if (
+            features[first].isin(features[second]).sum()
+            > min(len(features[first]), len(features[second])) / 2
+        ):
+            return first, second
+    return ()
 
 
 def _inputs(step: Classify, state: State) -> str:
-    features = features_in({omic: len(columns) for omic, columns in step.panel(state).columns.items()})
+    features = features_in({omic: len(columns) for omic, columns in step.panel(state).columns.items()}, state)
     if step.on_latent:
         return f"the latent features of {features}"
     if step.head.top_by_anova:
-        omics = " and of ".join(step.panel(state).columns)
-        return f"up to {step.top_features} features of {omics}, the best by ANOVA"
+        omics = joined(f"of {omic}" for omic in step.panel(state).columns)
+        return f"up to {step.top_features} features {omics}, the best by ANOVA"
     return features
 
 
@@ -111,10 +121,10 @@ def _heat_map(markers: pd.DataFrame, state: State, classes: list[str]) -> Pictur
         return message_picture("The classifier found no feature that speaks for a subtype.")
     subtypes = state.samples["label"].to_numpy() if state.subtypes is None else state.subtypes
     shown, scores = state.core & pd.Index(subtypes).isin(classes), {}
-    for omic, features in markers.groupby("omic")["feature"].unique().items():
-        inputs = state.inputs[str(omic)]
+    for omic in in_order(markers["omic"].unique()):
+        inputs, features = state.inputs[omic], markers["feature"][markers["omic"] == omic].unique()
         values = pd.DataFrame(inputs.take(inputs.features.get_indexer(features))[shown], columns=features)
-        scores[str(omic)] = ((values - values.mean()) / values.std()).T
+        scores[omic] = ((values - values.mean()) / values.std()).T
     return picture(
         heat_map(scores, np.asarray(subtypes)[shown], classes),
         "The features that speak most for each subtype, in the training samples; grey is missing. They were "

@@ -8,7 +8,7 @@ import pandas as pd
 
 from deepautoglioma.figures.latent import clustering
 from deepautoglioma.figures.style import picture
-from deepautoglioma.names import counted
+from deepautoglioma.names import counted, joined
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.extension import Extension, settings
 from deepautoglioma.stages.horizons import years_in
@@ -43,9 +43,9 @@ def run(options: Namespace, out: Path) -> Result:
     )
     result.tables["subtype-sizes"] = Table(
         pd.DataFrame({"samples": sizes, "stability": overlaps.mean()}).reset_index(names="subtype"),
-        f"The subtypes, among samples with every omic, one for each patient. Stability is the mean Jaccard "
-        f"overlap with the closest cluster in {len(overlaps)} bootstrap resamples; from {STABLE} a "
-        "subtype counts as stable.",
+        f"The subtypes, among samples with {joined(state.core_omics)}, one for each patient. Stability is "
+        f"the mean Jaccard overlap with the closest cluster in {len(overlaps)} bootstrap resamples; from "
+        f"{STABLE} a subtype counts as stable.",
         shown=len(classes),
     )
     result.tables["choice-of-k"] = Table(choice, "Scores for each number of subtypes.")

@@ -1,4 +1,4 @@
-"""Find genes and CpGs that differ between the known subtypes."""
+"""Find the features that differ between the known subtypes."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -18,6 +18,7 @@ from deepautoglioma.steps.state import State
 Z_RULES = ("z-per-feature", "z-across-features")
 SCORES = ["effect", "f", "p", "fdr", *Z_RULES, "passed"]
 COLUMNS = ["feature", "omic", "subtype", *SCORES]
+MOST_BOX_PLOTS = 9
 NO_LABELS = "The cohort has no known subtypes to compare, so the model is passed on without this screen."
 
 
@@ -37,7 +38,7 @@ def run(options: Namespace, out: Path) -> Result:
     tested = {omic: state.inputs[omic].kept.sum() for omic in passed}
     differing = {omic: mask.sum() for omic, mask in passed.items()}
     result.summary.append(
-        f"Of {features_in(tested)} tested, {features_in(differing)} "
+        f"Of {features_in(tested, state)} tested, {features_in(differing, state)} "
         f"differ between the {len(step.classes_)} subtypes ({rules[step.test]})."
     )
     result.tables["differential"] = Table(
@@ -50,7 +51,8 @@ def run(options: Namespace, out: Path) -> Result:
     result.figures["differential"], result.tables["mann-whitney"] = _box_plots(table, state, step.classes_)
     result.figures["volcano"] = picture(
         screens.volcano(table, table["effect"], "Most distinct subtype less the rest"),
-        "Size of each feature’s difference (log2 expression, or beta) against its ANOVA p-value.",
+        "Size of each feature’s difference, on its omic’s scale, against its ANOVA p-value. Those in red "
+        "passed.",
     )
     source = "@benjamini1995" if step.test == "anova" else "@munquad2023"
     result.methods = f"Features were compared between subtypes by {rules[step.test]} [{source}]."
@@ -78,7 +80,7 @@ def _scores(step: Differential, state: State) -> pd.DataFrame:
 def _rule_counts(table: pd.DataFrame, step: Differential) -> Table:
     passes = (table[list(Z_RULES)].abs() > step.z).assign(anova=table["fdr"] < step.fdr)
     rules = _rules(step)
-    counts = passes.groupby(table["omic"].to_numpy()).sum().T.loc[list(rules)]
+    counts = passes.groupby(table["omic"].to_numpy()).sum().T.loc[list(rules), list(step.omics_)]
     counts = counts.assign(used=counts.index == step.test).rename(index=rules)
     return Table(
         counts.reset_index(names="rule"),
@@ -92,9 +94,10 @@ def _box_plots(table: pd.DataFrame, state: State, classes: list[str]) -> tuple[P
     table = table.dropna(subset="p")
     # The best of each subtype first, so that one contrast does not fill every panel.
     turn = table.groupby(["omic", "subtype"]).cumcount().to_numpy()
-    best = table.iloc[np.argsort(turn, kind="stable")].groupby("omic").head(screens.BOXES_PER_OMIC)
-    best, labels = best.sort_values("omic", kind="stable"), state.samples["label"].to_numpy()
-    codes = state.labels()[1]
+    each = np.clip(MOST_BOX_PLOTS // len(state.inputs), 1, screens.COLUMNS)
+    best = table.iloc[np.argsort(turn, kind="stable")].groupby("omic").head(each)
+    best = best.iloc[pd.Index(state.inputs).get_indexer(best["omic"]).argsort(kind="stable")]
+    labels, codes = state.samples["label"].to_numpy(), state.labels()[1]
     counted = {omic: labels_once(state, omic, codes) >= 0 for omic in state.inputs}
     values, rows = [], []
     for column, feature, omic, subtype in best[COLUMNS[:3]].itertuples():

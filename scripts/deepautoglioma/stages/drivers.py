@@ -13,6 +13,7 @@ from deepautoglioma.figures import drivers as draw
 from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.minimums import MIN_COHORT_SIZE
 from deepautoglioma.names import counted, listed
+from deepautoglioma.omic_kinds import EXPRESSION, METHYLATION
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.same_run import load_cohort_and_model
 from deepautoglioma.stats.association import rank_test_name
@@ -41,7 +42,7 @@ def run(options: Namespace, out: Path) -> Result:
             f"{options.model}: the model has no subtypes, and {options.cohort} has no labels. "
             "Give the model from cluster or a later stage."
         )
-    if len(state.inputs) < 2 or not state.core.any():
+    if not {EXPRESSION, METHYLATION} <= set(state.inputs):
         return _nothing("Driver genes were not sought: that needs both expression and methylation.")
     subtypes = state.samples["label"].to_numpy(object) if state.subtypes is None else state.subtypes
     data = analysis.promoters(state, model.get("pair"), subtypes)
@@ -52,8 +53,8 @@ def run(options: Namespace, out: Path) -> Result:
         )
     if len(data.subtypes) < MIN_COHORT_SIZE or len(set(data.subtypes)) < 2:
         return _nothing(
-            f"Driver genes were not sought: that needs {MIN_COHORT_SIZE} patients with both omics, "
-            "from at least two subtypes."
+            f"Driver genes were not sought: that needs {MIN_COHORT_SIZE} patients with both expression and "
+            "methylation, from at least two subtypes."
         )
     table = analysis.find_drivers(data, options.correlation, options.alpha)
     result = _describe(table, data, options, discovered)

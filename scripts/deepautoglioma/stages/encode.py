@@ -8,6 +8,7 @@ import pandas as pd
 
 from deepautoglioma.figures.latent import encoding
 from deepautoglioma.figures.style import picture
+from deepautoglioma.names import joined
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.extension import Extension, features_in, latent_names, settings, training
 from deepautoglioma.steps.encode import Encode
@@ -32,17 +33,26 @@ def run(options: Namespace, out: Path) -> Result:
     extension = Extension(options, out)
     step = extension.add("encode", **settings(options))
     state, latent = extension.state, np.asarray(extension.state.latent)
-    inputs = features_in({omic: len(columns) for omic, columns in step.panel_.columns.items()})
+    inputs = features_in({omic: len(columns) for omic, columns in step.panel_.columns.items()}, state)
     done = (
-        f"{inputs} ({SELECTIONS[step.selection]}) were compressed into {latent.shape[1]} latent features "
+        f"{inputs}, {SELECTIONS[step.selection]}, were compressed into {latent.shape[1]} latent features "
         f"by {METHODS[step.method]}"
     )
-    errors = " and ".join(f"{error:.0%} of the variance in {omic}" for omic, error in step.error_.items())
+    errors = joined(f"{error:.0%} in {omic}" for omic, error in step.error_.items())
     source = SOURCES.get(step.architecture if step.method == "autoencoder" else step.method, "")
     result = Result("encode", "Latent features", methods=f"{done}{source}{_network(step)}.")
-    result.summary.append(f"{done}. Rebuilding the training samples from them misses {errors}.")
+    result.summary.append(
+        f"{done}. Rebuilding the training samples from them misses, of the variance, {errors}."
+    )
     if max(step.error_.values()) >= 1:
         result.summary.append("An error of 100% or more is no better than guessing each feature’s mean.")
+    weights = getattr(step, "omic_weights_", {}) if len(step.error_) > 1 else {}
+    if weights:
+        each = joined(f"{omic} {weight:.2f}" for omic, weight in weights.items())
+        result.summary.append(
+            f"The omics’ weights, where the largest is 1: {each}. "
+            "What each omic adds can be told only from held-out patients, in the evaluation."
+        )
     table = pd.DataFrame(latent, state.samples.index, latent_names(latent)).reset_index(names="sample")
     result.tables["latent"] = Table(table, "Each training sample’s latent features.")
     labels = state.samples.reindex(columns=["label"])["label"].to_numpy(object)
@@ -53,7 +63,7 @@ def run(options: Namespace, out: Path) -> Result:
     )
     if state.screens.get("differential"):
         caption += " The subtypes helped to choose the features, so separation is no evidence of accuracy."
-    result.figures["encode"] = picture(encoding(latent, labels, step.loss_, step.error_), caption)
+    result.figures["encode"] = picture(encoding(latent, labels, step.loss_, step.error_, weights), caption)
     return result
 
 

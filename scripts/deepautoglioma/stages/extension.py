@@ -1,17 +1,18 @@
 """What the modelling stages share: load cohort and model, fit one more step, save the longer model."""
 
+import re
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from deepautoglioma.names import counted
+from deepautoglioma.io.omics.feature_ids import CPG
+from deepautoglioma.names import counted, joined
+from deepautoglioma.omic_kinds import kind_of
 from deepautoglioma.stages.same_run import load_cohort_and_model
 from deepautoglioma.steps.state import State
 from deepautoglioma.store.model_file import save_model
-
-FEATURE_KIND = {"expression": "gene", "methylation": "methylation feature", "latent": "latent feature"}
 
 
 class Extension:
@@ -66,15 +67,37 @@ def settings(options: Namespace, *without: str) -> dict[str, Any]:
     return {name: value for name, value in vars(options).items() if name not in ("cohort", "model", *without)}
 
 
-def features_in(counts: dict[str, Any]) -> str:
-    """Put counts of features into words, as in "12 genes and 1,300 methylation features".
+def features_in(counts: dict[str, Any], state: State) -> str:
+    """Put counts of features into words, as in "12 genes (expression), 1 gene (mutations) and 30 proteins".
 
     Parameters
     ----------
     counts : dict of str to int
         By omic, or "latent".
+    state : State
+        With those omics.
     """
-    return " and ".join(counted(int(count), FEATURE_KIND[omic]) for omic, count in counts.items())
+
+    def phrase(omic: str, count: int) -> str:
+        if omic not in state.inputs:
+            return counted(count, f"{omic} feature")
+        noun = kind_of(omic).feature
+        if noun == "CpG" and not has_cpgs(state, omic):  # given by gene, or averaged
+            noun = "feature"
+        return counted(count, noun) + ("" if noun.lower() == omic.lower() else f" ({omic})")
+
+    return joined(phrase(omic, int(count)) for omic, count in counts.items())
+
+
+def has_cpgs(state: State, omic: str) -> bool:
+    """Whether the model has an omic, and names any of its features as a CpG.
+
+    Parameters
+    ----------
+    state : State
+    omic : str
+    """
+    return omic in state.inputs and any(re.match(CPG, name) for name in state.inputs[omic].features)
 
 
 def training(step: Any) -> str:

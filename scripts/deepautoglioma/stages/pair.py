@@ -11,16 +11,19 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.figures.screens import promoter_pairs
 from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.io.omics.annotation import UNSTATED, read_annotation
-from deepautoglioma.io.omics.feature_ids import CPG
+from deepautoglioma.names import joined
+from deepautoglioma.omic_kinds import EXPRESSION, METHYLATION
 from deepautoglioma.result import Result, Table
 from deepautoglioma.runtime import in_threads
-from deepautoglioma.stages.extension import Extension
+from deepautoglioma.stages.extension import Extension, has_cpgs
 from deepautoglioma.stages.gene_list import by_gene, gene_list
 from deepautoglioma.steps.pair import PROMOTER, Pair, promoter_links
 from deepautoglioma.steps.selection import passed_everywhere
 from deepautoglioma.steps.state import State
 
 COLUMNS = ["gene", "methylation_feature", "correlation", "gene_passed", "methylation_passed"]
+PAIRED = (EXPRESSION, METHYLATION)
+"""The omics of the two columns of `State.pairs`."""
 PAIRS_AT_ONCE = 8192
 
 
@@ -41,11 +44,11 @@ def run(options: Namespace, out: Path) -> Result:
     passed = {omic: passed_everywhere(state, omic) & screened for omic in state.inputs}
     result.methods = _methods(step)
     if step.averaged_ is not None:
-        genes = state.inputs["methylation"].kept.sum()
+        genes = state.inputs[METHYLATION].kept.sum()
         result.summary.append(
             f"From here on, methylation is the mean of the promoter CpGs of {genes:,} genes."
         )
-    elif step.average and _has_cpgs(state):
+    elif step.average and has_cpgs(state, METHYLATION):
         result.headline.append(
             "Promoter CpGs were not averaged, as the settings ask: no annotation links them to genes. "
             "The model reads single CpGs, and cannot call methylation that is given by gene."
@@ -57,13 +60,13 @@ def run(options: Namespace, out: Path) -> Result:
         result.figures["pair"] = message_picture(result.summary[-1])
         return result
 
-    (gene, cpg), (expression, methylation) = state.pairs.T, state.inputs.values()
+    (gene, cpg), (expression, methylation) = state.pairs.T, (state.inputs[omic] for omic in PAIRED)
     columns = (
         expression.features[gene],
         methylation.features[cpg],
         _correlations(state, state.pairs),
-        passed["expression"][gene],
-        passed["methylation"][cpg],
+        passed[EXPRESSION][gene],
+        passed[METHYLATION][cpg],
     )
     table = pd.DataFrame(dict(zip(COLUMNS, columns, strict=True))).sort_values("correlation", kind="stable")
     both = table["gene_passed"] & table["methylation_passed"]
@@ -79,17 +82,13 @@ def run(options: Namespace, out: Path) -> Result:
     result.summary.append(found)
     result.tables["pair"] = Table(table, "The pairs with the most negative Pearson correlation.", shown=8)
     result.tables["genes"] = by_gene(table[["gene"]].assign(selected=both))
-    best = zip(state.inputs.items(), state.pairs[table.index[0]], strict=True)
-    values = pd.DataFrame({omic: inputs.take(np.array([column]))[:, 0] for (omic, inputs), column in best})
+    best = zip(PAIRED, state.pairs[table.index[0]], strict=True)
+    values = pd.DataFrame({omic: state.inputs[omic].take(np.array([column]))[:, 0] for omic, column in best})
     result.figures["pair"] = picture(
         promoter_pairs(table["correlation"].to_numpy(), values, " and ".join(table.iloc[0, :2].unique())),
         "Left: the correlation in every pair; silencing makes it negative. Right: the most negative pair.",
     )
     return result
-
-
-def _has_cpgs(state: State) -> bool:
-    return "methylation" in state.inputs and state.inputs["methylation"].features.str.match(CPG).any()
 
 
 def _regions(options: Namespace, annotation: pd.DataFrame) -> list[str]:
@@ -115,8 +114,8 @@ def _report_lack_of_regions(options: Namespace, step: Pair, result: Result) -> N
 
 
 def _why_no_pairs(options: Namespace, state: State) -> str:
-    if len(state.inputs) == 1:
-        return f"The model has only {next(iter(state.inputs))}, and pairs need both omics."
+    if not set(PAIRED) <= set(state.inputs):
+        return f"Pairs need both expression and methylation, and the model has only {joined(state.inputs)}."
     if not options.annotation:
         return "No annotation was given, so CpGs cannot be linked to genes."
     return f"{options.annotation} puts none of the cohort’s CpGs in the promoter of one of its genes."
@@ -131,11 +130,10 @@ def _methods(step: Pair) -> str:
 
 def _correlations(state: State, pairs: np.ndarray) -> np.ndarray:
     """Pearson's r of each pair, over the samples that have both values."""
+    omics = [state.inputs[omic] for omic in PAIRED]
 
     def correlate(block: np.ndarray) -> np.ndarray:
-        x, y = (
-            omic.take(at) - omic.mean[at] for omic, at in zip(state.inputs.values(), block.T, strict=True)
-        )
+        x, y = (omic.take(at) - omic.mean[at] for omic, at in zip(omics, block.T, strict=True))
         absent = np.isnan(x + y)
         x[absent] = y[absent] = 0
         count, sum_x, sum_y = len(x) - absent.sum(0), x.sum(0), y.sum(0)

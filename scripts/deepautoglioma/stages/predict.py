@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from deepautoglioma.cohort import Cohort
 from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation.external import score_predictions, trained_the_model
 from deepautoglioma.evaluation.records import PROBABILITY_PREFIX, is_counted, truth_of
@@ -14,7 +15,7 @@ from deepautoglioma.figures.style import picture
 from deepautoglioma.io.cohort.assemble import read_cohort
 from deepautoglioma.io.tables import Tables
 from deepautoglioma.model import Model
-from deepautoglioma.names import counted
+from deepautoglioma.names import counted, joined
 from deepautoglioma.pdf.patient_page import patient_page, subtype_outlines
 from deepautoglioma.pdf.report import write_report
 from deepautoglioma.prediction import Prediction
@@ -50,6 +51,7 @@ def run(options: Namespace, out: Path) -> Result:
     scores, card = score_predictions(model, prediction, reading.cohort), card_section(model)
 
     result = Result("predict", "Calls for the new samples", headline=_headline(table))
+    result.headline += _unknown_omics(model, reading.cohort)
     result.headline += [*_survival_limits(prediction, years), *scores.headline]
     if options.recalibrate:
         result.headline.append(recalibrate(model, prediction, out / "model.zip"))
@@ -120,6 +122,16 @@ def _headline(table: pd.DataFrame) -> list[str]:
             f"No call: {'; '.join(f'{why} ({n:,})' for why, n in reasons[~called].value_counts().items())}."
         )
     return lines
+
+
+def _unknown_omics(model: Model, cohort: Cohort) -> list[str]:
+    known = model.get("prepare").omics_
+    if unknown := [omic for omic in cohort.omics if omic not in known]:
+        return [
+            f"Not used: {joined(unknown)}. The model was trained on {joined(known)}. If that is one of these "
+            "under another name, give it the model’s name for it."
+        ]
+    return []
 
 
 def _survival_limits(prediction: Prediction, years: list[float] | None) -> list[str]:

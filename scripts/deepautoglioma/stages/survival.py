@@ -1,4 +1,4 @@
-"""Screen genes and CpGs, or latent features, with a Cox model each."""
+"""Screen the omics' features, or latent features, with a Cox model each."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -18,7 +18,7 @@ from deepautoglioma.steps.survival import Survival
 
 COLUMNS = ["feature", "omic", "hazard_ratio_per_sd", "coef", "se", "p", "fdr", "passed", "status"]
 CIRCULAR = (
-    "These patients’ survival helped to choose the genes and CpGs behind the latent features. This second "
+    "These patients’ survival helped to choose the features behind the latent features. This second "
     "screen is therefore descriptive, and its p-values are not printed."
 )
 
@@ -40,8 +40,9 @@ def run(options: Namespace, out: Path) -> Result:
         return result
 
     table = _scores(step, state)
-    by_omic, fitted = table.groupby("omic"), table["p"].notna()
-    tested, passing = (features_in(n.to_dict()) for n in (by_omic.size(), by_omic["passed"].sum()))
+    counts = table.groupby("omic")["passed"].agg(["size", "sum"]).loc[list(passed)]
+    tested, passing = (features_in(column.to_dict(), state) for _, column in counts.items())
+    fitted = table["p"].notna()
     kind = "latent feature" if "latent" in passed else "feature"
     result.methods = (
         f"Each {kind} was screened with a univariate Cox model [@cox1972], with Efron’s ties "
@@ -74,7 +75,8 @@ def run(options: Namespace, out: Path) -> Result:
     result.figures["survival"] = (
         picture(
             volcano(table, np.log2(table["hazard_ratio_per_sd"]), "log2 hazard ratio per SD"),
-            "Each feature’s hazard ratio, for a rise of one standard deviation, against its Wald p-value.",
+            "Each feature’s hazard ratio, for a rise of one standard deviation, against its Wald p-value. "
+            "Those in red passed.",
         )
         if fitted.any()
         else message_picture("No feature could be fitted.")
