@@ -15,7 +15,7 @@ from deepautoglioma.omic_kinds import in_order
 OMICS = ("expression", "methylation")
 DAYS_PER_UNIT = {"days": 1.0, "months": 365.25 / 12, "years": 365.25}
 FEATURES_DIGESTED = 1000
-SHARE_FOR_FIRST_TWO, SHARE_FOR_MORE = 1 / 3, 0.9
+SHARE_FOR_FIRST_TWO, SHARE_FOR_MORE = 0.25, 0.9
 """The least share of the samples so far that must have an omic, for it to join the core omics."""
 
 

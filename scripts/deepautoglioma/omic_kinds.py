@@ -133,3 +133,23 @@ def in_order(omics: Iterable[str]) -> list[str]:
     omics : iterable of str
     """
     return sorted(omics, key=lambda omic: ((*KINDS, OTHER).index(kind_of(omic)), omic))
+
+
+def chosen_omics(setting: str, available: Iterable[str]) -> list[str]:
+    """List the omics that a step's `omics` setting names, in order.
+
+    Parameters
+    ----------
+    setting : str
+        "all" (or "both"), or names joined by commas.
+    available : iterable of str
+        The omics that there are. InputError is raised if another is named.
+    """
+    omics = in_order(available)
+    named = omics if setting in ("all", "both") else [name.strip() for name in setting.split(",")]
+    if absent := [name for name in named if name not in omics]:
+        raise InputError(
+            f"There is no {absent[0]} data, only {', '.join(omics)}. Choose among those, or "
+            "give prepare that table."
+        )
+    return [name for name in omics if name in named]

@@ -166,7 +166,7 @@ def test_a_tiny_cohort_with_one_subtype_and_a_constant_covariate(covariates, pat
 def test_bad_input(covariates, patients, tmp_path):
     (tmp_path / "cohort.h5mu").touch()
     with pytest.raises(InputError, match="cohort that trained it"):
-        covariates(patients, clinical=None, cohort=tmp_path / "cohort.h5mu")
+        covariates(patients, clinical=None, cohort=tmp_path / "cohort.h5mu", time=None, event=None)
     with pytest.raises(InputError, match=r"neither the calls in each fold"):
         covariates(patients, patients[["sample", "subtype", "risk"]])
     with pytest.raises(InputError, match=r"no patient in common.*'QP000'.*'P000'"):

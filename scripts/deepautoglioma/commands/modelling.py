@@ -4,8 +4,6 @@ from deepautoglioma.commands.inputs import ANNOTATION, BATCH, CLINICAL_FILES, CO
 from deepautoglioma.commands.option import COHORT, MODEL, Command, Option
 from deepautoglioma.presets import SETTINGS
 
-OMIC_CHOICES = ("both", "expression", "methylation")
-
 TRAINING = (
     Option("activation", "of the hidden layers", choices=("relu", "elu", "tanh", "linear")),
     Option("epochs", "passes over the training samples", "int", low=1, high=100_000),
@@ -109,7 +107,7 @@ CLASSIFY = Command(
         MODEL,
         Option("method", "kind of classifier", choices=("cnn", "ann", "svm", "ridge", "forest")),
         Option("threshold", "least probability for a call", "float", low=0, high=1),
-        Option("omics", "omics that svm, ridge and forest read", choices=OMIC_CHOICES),
+        Option("omics", "omics that svm, ridge and forest read, as NAME,NAME (default: all)"),
         Option("top_features", "features of each omic that the svm reads", "int", low=1),
         Option("limit_to", "matrices or lists of an external cohort: use only their features", "files"),
         Option("convolutions", "convolution layers", "int", low=1, high=16),

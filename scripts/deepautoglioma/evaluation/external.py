@@ -19,8 +19,8 @@ from deepautoglioma.steps.digests import seen
 SPLIT = "external"
 NAMES_LISTED = 6
 CANNOT_TELL = (
-    "This model was saved by an earlier version, and cannot tell if some of these patients trained it. "
-    "The scores hold only if none did."
+    "This model cannot tell if some of these patients trained it: it was saved by an earlier version, or "
+    "their omics are alike in too many patients. The scores hold only if none did."
 )
 TIME_FACTORS = {True: 15.0, False: 4.0}
 """The factor by which survival may differ from the expected, by whether the platform is another one."""
@@ -66,7 +66,7 @@ def score_predictions(model: Model, prediction: Prediction, cohort: Cohort) -> R
         _score_classes(result, records, prediction.classes)
     if left_out:
         result.headline.append(f"Left out of every score, of {counted(known.sum(), 'sample')}: {left_out}.")
-    if not model.get("prepare").digests(prediction.state):
+    if seen(model.steps, prediction.state) is None:
         result.headline.append(CANNOT_TELL)
     return result
 

@@ -194,7 +194,7 @@ def _compared(fitted: Model, comparison: str) -> Iterator[Variant]:
         case "single-omics":
             for omic in fitted.get("prepare").omics_:
                 alone = fitted.edit("prepare", omics=omic)
-                alone = alone.edit("classify", omics="both") if alone.get("classify") else alone
+                alone = alone.edit("classify", omics="all") if alone.get("classify") else alone
                 yield Variant(omic + ONLY, alone, omic=omic)
         case "all-features":
             yield Variant(comparison, fitted.edit("encode", selection="all"))

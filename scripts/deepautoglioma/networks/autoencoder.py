@@ -88,9 +88,9 @@ class Autoencoder:
         xp, weights, drop
             As for `encode`.
         batch : dict
-            Has input0 (and input1), the target, and each target value's weight as "importance".
+            Has input0, input1 and so on, the target, and each target value's weight as "importance".
         """
-        inputs = [batch[name] for name in sorted(batch) if name.startswith("input")]
+        inputs = [batch[f"input{i}"] for i in range(sum(name.startswith("input") for name in batch))]
         hidden, latent = self._encoder_layers(xp, weights, inputs, drop)
         decoder, output = self._decoder_layers(xp, weights, latent, drop)
         if self.architecture == "tanh":
@@ -132,7 +132,9 @@ class Autoencoder:
         if self.architecture == "tanh":
             gradient = gradient * (1 - self.encode(np, weights, inputs) ** 2)
         sums = self._hidden_sums(np, weights, inputs)
-        on_hidden = np.split(gradient @ weights["bottleneck"].T, [sums[0].shape[1]], axis=1)
+        on_hidden = np.split(
+            gradient @ weights["bottleneck"].T, np.cumsum([x.shape[1] for x in sums]), axis=1
+        )
         on_sums = [on_hidden[i] * derivative(self.activation, x) for i, x in enumerate(sums)]
         result = np.hstack([part @ weights[f"hidden{i}"].T for i, part in enumerate(on_sums)])
         return result + gradient @ weights["shortcut"].T if "shortcut" in weights else result

@@ -10,6 +10,7 @@ import pandas as pd
 from deepautoglioma.errors import InputError
 from deepautoglioma.names import feature_key
 from deepautoglioma.networks.layers import Weights
+from deepautoglioma.omic_kinds import chosen_omics
 from deepautoglioma.stats.axes import principal_axes
 from deepautoglioma.stats.calibration import calibrate, fit_calibration, fit_contrasts
 from deepautoglioma.stats.disclosure import Pools, past_one_patient, to_standard_error
@@ -45,8 +46,8 @@ class Classify(Step):
         The first three read latent features, so they need an Encode step. The others read genes and CpGs.
     threshold : float, default 0.8
         The least probability for a call.
-    omics : {"both", "expression", "methylation"}, default "both"
-        The omics that svm, ridge and forest read.
+    omics : str, default "all"
+        The omics that svm, ridge and forest read, joined by commas.
     budget : int, default 2000
         The most features of each omic that ridge and forest read. The svm picks its top features from half as
         many, or from twice `top_features` if that is more.
@@ -79,7 +80,7 @@ class Classify(Step):
 
     method: str = "cnn"
     threshold: float = 0.8
-    omics: str = "both"
+    omics: str = "all"
     budget: int = 2000
     top_features: int = 100
     limit_to: pd.Index | None = field(default=None, repr=False)
@@ -205,8 +206,8 @@ class Classify(Step):
 
     def _sample_weights(self, state: State, blocks: Blocks, labels: np.ndarray) -> np.ndarray:
         """0 for the samples not to learn from. A patient's samples of a class share one patient's weight."""
-        complete = np.all([state.inputs[name].present for name in blocks], axis=0)
-        usable = (labels >= 0) & (complete | self.on_latent)
+        core = replace(state, inputs={name: state.inputs[name] for name in blocks}).core
+        usable = (labels >= 0) & (core | self.on_latent)
         if self.head.out_of_bag:  # a sample is not truly out of bag while another of its patient's is in
             return state.once(usable, labels) * 1.0
         repeats = pd.Series(usable).groupby([state.patients, labels]).transform("sum").to_numpy()
@@ -275,7 +276,7 @@ class Classify(Step):
         return classes, labels
 
     def _fit_panel(self, state: State, labels: np.ndarray, rng: np.random.Generator) -> Panel:
-        inputs = {name: omic for name, omic in state.inputs.items() if self.omics in ("both", name)}
+        inputs = {name: state.inputs[name] for name in chosen_omics(self.omics, state.inputs)}
         if self.limit_to is not None:
             allowed = feature_key(pd.Index(self.limit_to))
             inputs = {
@@ -289,7 +290,7 @@ class Classify(Step):
                 "and that the features it is limited to are named as in the training tables, or by gene if "
                 "pair averaged the promoters."
             )
-        state = replace(state, inputs=inputs, pairs=state.pairs if len(inputs) == 2 else None)
+        state = replace(state, inputs=inputs)
         if self.head.top_by_anova:
             screens = {
                 name: anova_screen(omic, labels_once(state, name, labels)) for name, omic in inputs.items()

@@ -39,9 +39,13 @@ def seen(steps: Sequence[Step], state: State) -> np.ndarray | None:
     Returns
     -------
     ndarray or None
-        A boolean for each sample; None for a model saved without digests, which cannot tell.
+        A boolean for each sample; None if the model cannot tell. It may have been saved without digests, or
+        the samples may have only omics whose patterns many patients share, such as mutations.
     """
-    found = [matches(digest, inputs) for step in steps for digest, inputs in step.digests(state)]
+    digests = [entry for step in steps for entry in step.digests(state)]
+    found = [
+        matches(digest, inputs) for digest, inputs in digests if _can_tell(digest) and inputs.present.any()
+    ]
     return np.any(found, axis=0) if found else None
 
 
@@ -55,7 +59,7 @@ def fit_digest(inputs: Inputs, patients: np.ndarray, absolute: bool) -> Digest:
     patients : ndarray
         Each sample's patient.
     absolute : bool
-        True for betas. Otherwise the values are logs, and only ratios count, which no library size changes.
+        False for logs of abundance, where only ratios count, which no library size changes.
     """
     kept = np.flatnonzero(inputs.kept)
     # The betas that vary most differ most between patients; the highest genes suffer least from rounding.
@@ -100,6 +104,10 @@ def matches(digest: Digest, inputs: Inputs) -> np.ndarray:
         hits, tried = (bits[patterns % np.uint64(len(bits))] & known).sum(1), known.sum(1)
         found |= (bdtrc(hits - 1, tried, chance) < FALSE_ALARM) & (hits > tried * (chance + (1 - chance) / 8))
     return found
+
+
+def _can_tell(digest: Digest) -> bool:
+    return digest["chance"] ** (len(digest["columns"]) // TOGETHER) < FALSE_ALARM
 
 
 def _in_each_log_base(values: np.ndarray, scale: str) -> Iterator[np.ndarray]:

@@ -11,6 +11,7 @@ from deepautoglioma.networks.layers import Weights
 from deepautoglioma.stats.axes import icluster_map, principal_axes
 from deepautoglioma.stats.disclosure import damping
 from deepautoglioma.steps.base import Step, fitted
+from deepautoglioma.steps.omic_weights import omic_weights
 from deepautoglioma.steps.panel import (
     MIN_COVERAGE,
     Panel,
@@ -81,7 +82,9 @@ class Encode(Step):
 
     panel_: Panel = fitted()
     balance_: dict[str, float] = fitted()
-    """Factors that give each omic's coordinates the same mean variance."""
+    """Factors that give each omic's coordinates a root mean variance equal to its weight."""
+    omic_weights_: dict[str, float] = fitted()
+    """By omic, up to 1: learnt from the training outcomes. All are 1 if features are read, not axes."""
     weights_: Weights = fitted()
     loss_: np.ndarray = fitted()
     """By epoch; empty unless a network was trained."""
@@ -91,10 +94,7 @@ class Encode(Step):
     def fit(self, state: State, rng: np.random.Generator) -> Self:
         self.panel_ = Panel.fit(state, choose(state, self.selection, self.budget, rng), AXES_PER_OMIC)
         blocks = self.panel_.read(state)
-        self.balance_ = dict.fromkeys(blocks, 1.0)
-        if self._on_axes:
-            for name, scores in self.panel_.coordinates(blocks).items():
-                self.balance_[name] = 1 / float(np.sqrt(scores[state.core].var(0).mean()) + 1e-9)
+        self._weigh_omics(state, blocks)
         inputs = self._inputs(blocks)
         joint = side_by_side(inputs)
         self.loss_ = np.empty(0, np.float32)
@@ -131,7 +131,7 @@ class Encode(Step):
         return side_by_side(inputs) @ self.weights_["shortcut"]
 
     def backpropagate(self, blocks: Blocks, gradient: np.ndarray) -> Blocks:
-        """Turn a gradient on the latent features into one on the genes and CpGs.
+        """Turn a gradient on the latent features into one on the omics' features.
 
         Parameters
         ----------
@@ -159,6 +159,15 @@ class Encode(Step):
     @property
     def _network(self) -> Autoencoder:
         return Autoencoder(self.architecture, self.activation, self.l1, self.l2)
+
+    def _weigh_omics(self, state: State, blocks: Blocks) -> None:
+        self.omic_weights_, self.balance_ = dict.fromkeys(blocks, 1.0), dict.fromkeys(blocks, 1.0)
+        if self._on_axes:
+            coordinates = self.panel_.coordinates(blocks)
+            self.omic_weights_ = omic_weights(state, coordinates)
+            for name, scores in coordinates.items():
+                spread = np.sqrt(scores[state.inputs[name].present].var(0).mean()) + 1e-9
+                self.balance_[name] = self.omic_weights_[name] / float(spread)
 
     def _inputs(self, blocks: Blocks) -> Blocks:
         if self._on_axes:

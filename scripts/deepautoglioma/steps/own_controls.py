@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.names import match_features
+from deepautoglioma.omic_kinds import Scale, kind_of
 from deepautoglioma.recognition.control_check import ControlCheck
 from deepautoglioma.recognition.projection import MIN_FEATURES
 from deepautoglioma.recognition.reference import OmicReference
@@ -20,6 +21,7 @@ FEATURES = 4000
 MOST_POSITIVE_IF_CENTRED = 0.9
 TOO_FEW_PEOPLE = f"each kind needs samples of {MIN_GROUP} people; give small kinds one name, or add samples"
 TOO_FEW_SHARED = f"they share under {MIN_FEATURES} features with the tumours; check the features’ names"
+OTHER_SCALE = "controls are learnt only from expression, miRNA and methylation"
 UNRELATED = "their profile is unrelated to the tumours’; check that neither is centred gene by gene"
 
 
@@ -66,7 +68,7 @@ class OwnControls:
             own.frames[str(kind)] = frame
             if members["normal"].any():
                 own.diluents.append(str(kind))
-            if omic == "expression" and _similarity(frame, inputs) < LEAST_PLATFORM_CORRELATION:
+            if own._logged and _similarity(frame, inputs) < LEAST_PLATFORM_CORRELATION:
                 own.foreign.append(str(kind))
         return own
 
@@ -107,17 +109,23 @@ class OwnControls:
             tumours,
             [{kind: frame.reindex(columns=chosen) for kind, frame in self.frames.items()}],
             self.diluents,
-            self.omic == "expression",
+            self._logged,
             pools_of(inputs, state.patients),
             first_samples(inputs, state.patients)[inputs.present],
         )
 
+    @property
+    def _logged(self) -> bool:
+        return kind_of(self.omic).scale is Scale.LOG2
+
     def _fault(self, frame: pd.DataFrame, inputs: Inputs) -> str:
+        if kind_of(self.omic).scale not in (Scale.LOG2, Scale.BETA):
+            return OTHER_SCALE
         if len(frame) < MIN_GROUP:
             return TOO_FEW_PEOPLE
         if frame.shape[1] < MIN_FEATURES:
             return TOO_FEW_SHARED
-        if self.omic == "expression" and not _similarity(frame, inputs) >= LEAST_SIMILARITY:
+        if self._logged and not _similarity(frame, inputs) >= LEAST_SIMILARITY:
             return UNRELATED
         return ""
 

@@ -7,7 +7,15 @@ from typing import Self
 
 import numpy as np
 
-from deepautoglioma.stats.disclosure import MIN_GROUP, shared_quantile, to_standard_error
+from deepautoglioma.omic_kinds import Scale, kind_of
+from deepautoglioma.stats.disclosure import MIN_GROUP, shared_quantile
+from deepautoglioma.steps.cross_omic import (
+    Masks,
+    Regressions,
+    backpropagate_predictions,
+    fit_regressions,
+    with_absent_predicted,
+)
 from deepautoglioma.steps.pools import first_samples, pools_of
 from deepautoglioma.steps.state import Blocks, State
 
@@ -38,8 +46,8 @@ class Panel:
     """Principal axes, features × rank."""
     reach: dict[str, np.ndarray]
     """The size at which coordinates on each axis are clipped."""
-    bridge: dict[str, np.ndarray]
-    """Coefficients that predict this omic's coordinates from the other's; the last row is the intercept."""
+    cross_omic: Regressions
+    """These predict an absent omic's coordinates from the others'."""
 
     @classmethod
     def fit(cls, state: State, columns: dict[str, np.ndarray], rank: int) -> Self:
@@ -59,7 +67,7 @@ class Panel:
             inputs = state.inputs[name]
             values = inputs.take(chosen)[inputs.present]
             once = first_samples(inputs, patients)[inputs.present]
-            centre, scale = _scaling(state.scaling, name, values[once])
+            centre, scale = _scaling(state, name, values[once])
             panel.centre[name], panel.scale[name] = centre, scale
             # Before clipping, or the mean would differ from the others by just the clipped patients.
             panel.level[name] = (np.nanmean(values[once], 0) - centre) / scale
@@ -68,8 +76,10 @@ class Panel:
             count = min(rank, len(chosen), max(2, once.sum() // 24 * 8, min(8, once.sum() // MIN_GROUP)))
             panel.axes[name] = pools_of(inputs, patients).axes(centred, count)
             panel.reach[name] = AXIS_CLIP * (centred @ panel.axes[name]).std(0)
-        if len(columns) == 2:
-            panel._fit_cross_omic_regressions(state)
+        if len(columns) > 1:
+            own = {name: panel._project(name, block) for name, block in panel.read(state).items()}
+            present = {name: state.inputs[name].present for name in columns}
+            panel.cross_omic = fit_regressions(own, present, state.once)
         return panel
 
     def read(self, state: State) -> Blocks:
@@ -89,14 +99,14 @@ class Panel:
             values = state.inputs[name].take(columns)
             centre, scale = self.centre[name], self.scale[name]
             if state.scale_by_cohort and state.inputs[name].present.sum() >= MIN_COHORT_TO_SCALE:
-                centre, scale = _scaling(state.scaling, name, values[state.inputs[name].present])
+                centre, scale = _scaling(state, name, values[state.inputs[name].present])
             blocks[name] = _scaled(values, centre, scale) - self.level[name]
         return blocks
 
     def coordinates(self, blocks: Blocks) -> Blocks:
         """Project each omic on its principal axes.
 
-        An absent omic is predicted from the other, so that its absence does not pull the sample towards the
+        An absent omic is predicted from the others, so that its absence does not pull the sample towards the
         average.
 
         Parameters
@@ -110,17 +120,7 @@ class Panel:
             By omic, samples × axes.
         """
         own = {name: self._project(name, block) for name, block in blocks.items()}
-        if not self.bridge:
-            return own
-        present = {name: share[:, None] >= MIN_COVERAGE for name, share in coverage(blocks).items()}
-        return {
-            name: np.where(
-                present[other] & ~present[name],
-                own[other] @ self.bridge[name][:-1] + self.bridge[name][-1],
-                own[name],
-            )
-            for name, other in zip(own, reversed(own), strict=True)
-        }
+        return with_absent_predicted(self.cross_omic, own, usable(blocks))
 
     def filled(self, blocks: Blocks) -> Blocks:
         """Impute the missing features from the samples' coordinates.
@@ -145,25 +145,11 @@ class Panel:
         gradient : dict
             By omic, samples × axes.
         """
-        shares = {name: share[:, None] for name, share in coverage(blocks).items()}
-        result = {}
-        for name, other in zip(gradient, reversed(gradient), strict=True):
-            total = gradient[name]
-            if self.bridge:
-                total = total + (shares[other] < MIN_COVERAGE) * (gradient[other] @ self.bridge[other][:-1].T)
-            result[name] = total @ self.axes[name].T / np.maximum(shares[name], MIN_COVERAGE)
-        return result
-
-    def _fit_cross_omic_regressions(self, state: State) -> None:
-        from deepautoglioma.stats.ridge import ridge_regression
-
-        used = state.once(state.core)
-        own = {name: self._project(name, block[used]) for name, block in self.read(state).items()}
-        # Rounded for privacy: the exact means would reveal the patients with one omic, who may be just one.
-        mean = {name: to_standard_error(scores.mean(0), scores) for name, scores in own.items()}
-        for name, other in zip(own, reversed(own), strict=True):
-            slopes = ridge_regression(own[other] - mean[other], own[name] - mean[name])
-            self.bridge[name] = np.vstack([slopes, mean[name] - mean[other] @ slopes]).astype(np.float32)
+        total = backpropagate_predictions(self.cross_omic, gradient, usable(blocks))
+        return {
+            name: total[name] @ self.axes[name].T / np.maximum(share, MIN_COVERAGE)[:, None]
+            for name, share in coverage(blocks).items()
+        }
 
     def _project(self, name: str, block: np.ndarray) -> np.ndarray:
         scores = _zero_filled(block) @ self.axes[name]
@@ -180,6 +166,17 @@ def coverage(blocks: Blocks) -> dict[str, np.ndarray]:
         By omic, samples × features, with NaN where missing.
     """
     return {name: _share_known(block) for name, block in blocks.items()}
+
+
+def usable(blocks: Blocks) -> Masks:
+    """Make, by omic, a mask of the samples with enough of its features for it to count as present.
+
+    Parameters
+    ----------
+    blocks : dict
+        By omic, samples × features, with NaN where missing.
+    """
+    return {name: share >= MIN_COVERAGE for name, share in coverage(blocks).items()}
 
 
 def side_by_side(blocks: Blocks) -> np.ndarray:
@@ -212,22 +209,30 @@ def masked_copies(blocks: Blocks, rng: np.random.Generator) -> Iterator[Blocks]:
     Parameters
     ----------
     blocks : dict
-        By omic, samples × features. Only a sample with both omics can lose one.
+        By omic, samples × features. Half of the samples keep all their omics. The others keep one, or some.
     rng : Generator
     """
     yield blocks
-    size = len(next(iter(blocks.values())))
-    present = [share >= MIN_COVERAGE for share in coverage(blocks).values()]
-    paired = np.all(present, axis=0) & (len(blocks) > 1)
+    present = np.column_stack(list(usable(blocks).values()))
+    size = len(present)
     for _ in range(MASKED_COPIES):
-        lost_omic = np.where(paired, rng.integers(4, size=size), -1)
+        lost = _omics_to_lose(present, rng)
         copy = {}
         for number, (name, block) in enumerate(blocks.items()):
-            lost_share = np.where(lost_omic == number, 1, rng.uniform(-0.3, 0.8, size).clip(0))
+            lost_share = np.where(lost[:, number], 1, rng.uniform(-0.3, 0.8, size).clip(0))
             draws = rng.integers(255, size=block.shape, dtype=np.uint8)
             masked = draws < (lost_share * 255).astype(np.uint8)[:, None]
             copy[name] = np.where(masked, np.float32("nan"), block)
         yield copy
+
+
+def _omics_to_lose(present: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Samples × omics. Each sample keeps all of its omics (half do), just one, or a random number of them."""
+    count = present.sum(1)
+    some = np.where(rng.random(len(count)) < 0.5, 1, rng.integers(1, count.clip(2)))
+    kept = np.where(rng.random(len(count)) < 0.5, count, some)
+    place_in_queue = np.where(present, rng.random(present.shape), 2).argsort(1).argsort(1)
+    return present & (place_in_queue >= kept[:, None])
 
 
 def _share_known(block: np.ndarray) -> np.ndarray:
@@ -242,18 +247,21 @@ def _scaled(values: np.ndarray, centre: np.ndarray, scale: np.ndarray) -> np.nda
     return np.clip((values - centre) / scale, -CLIP, CLIP)
 
 
-def _scaling(method: str, omic: str, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _scaling(state: State, omic: str, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    method = state.scaling
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", RuntimeWarning)  # a new cohort may lack a feature altogether
         centre, scale = np.nanmean(values, 0), np.nanstd(values, 0)
-        if method == "standard":
+        if state.inputs[omic].alterations:  # by its own spread, a rare alteration would outweigh a common one
+            scale = np.full_like(scale, np.nanmax(scale))
+        elif method == "standard":
             # Features that barely vary are mostly noise, above all on another platform: damp them.
             scale = np.hypot(scale, np.nanmedian(scale))
         elif method == "robust":
             centre = shared_quantile(values, 0.5)
             deviation = 1.4826 * shared_quantile(np.abs(values - centre), 0.5)
             scale = np.where(deviation > 0, deviation, scale)
-        elif method == "minmax" and omic == "expression":
+        elif method == "minmax" and kind_of(omic).scale is not Scale.BETA:
             centre = shared_quantile(values, 0)
             scale = np.maximum(shared_quantile(values, 1) - centre, scale)
         elif method == "minmax":

@@ -6,10 +6,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from deepautoglioma.cohort import Cohort, Omic
+from deepautoglioma.cohort import Cohort, Omic, core_omics
 from deepautoglioma.errors import InputError
 from deepautoglioma.minimums import MIN_TRAINING_SIZE
-from deepautoglioma.names import match_features
+from deepautoglioma.names import joined, match_features
+from deepautoglioma.omic_kinds import Scale, chosen_omics, kind_of
 from deepautoglioma.runtime import in_threads
 from deepautoglioma.stats.disclosure import MIN_GROUP
 from deepautoglioma.stats.quantiles import onto_reference, reference_profile
@@ -19,22 +20,25 @@ from deepautoglioma.steps.gene_length import fit_lengths, in_training_unit
 from deepautoglioma.steps.profile_check import ProfileCheck
 from deepautoglioma.steps.state import Digest, Inputs, State, Verdict
 
-DROP_REASONS = ("", "missing in too many samples", "not expressed", "constant")
+DROP_REASONS = ("", "missing in too many samples", "not expressed", "constant", "altered in too few patients")
+MOST_LEVELS = 5
+"""An omic with no more distinct values than this holds calls, as GISTIC gives them, and not measurements."""
 MIN_FEATURES_TO_RANK = 50
 VALUES_PER_TASK = 200_000
 
 
 @dataclass(kw_only=True, eq=False)
 class Prepare(Step):
-    """Drop unusable features, and normalise expression sample by sample onto reference quantiles.
+    """Drop unusable features, and normalise expression and miRNA sample by sample onto reference quantiles.
 
     Each sample's trend in gene length, which sets counts apart from TPM, is first taken out.
-    Betas are left as they are: their scale is absolute, and their overall level is biology.
+    Betas are left as they are: their scale is absolute, and their overall level is biology. So are
+    the values of other omics.
 
     Parameters
     ----------
-    omics : {"both", "expression", "methylation"}, default "both"
-        The omics that the model reads.
+    omics : str, default "all"
+        The omics that the model reads, joined by commas.
     min_expression : float, default 0.1
         The log2 expression under which a gene counts as off.
     max_off : float, default 0.9
@@ -42,7 +46,7 @@ class Prepare(Step):
     max_missing : float, default 0.2
         Features that are missing in more than this share of the samples are dropped.
     scaling : {"standard", "minmax", "robust"}, default "standard"
-        How later steps scale each feature: by mean and standard deviation, by range (expression only), or by
+        How later steps scale each feature: by mean and standard deviation, by range (except betas), or by
         median and MAD.
     scale_by_cohort : bool, default False
         Scale a cohort of ten or more samples by its own statistics, as the second paper does. A sample's
@@ -53,7 +57,7 @@ class Prepare(Step):
 
     role = "prepare"
 
-    omics: str = "both"
+    omics: str = "all"
     min_expression: float = 0.1
     max_off: float = 0.9
     max_missing: float = 0.2
@@ -63,7 +67,8 @@ class Prepare(Step):
 
     omics_: dict[str, dict[str, Any]] = fitted()
     """By omic: features, dropped (numbers of DROP_REASONS), mean and spread (0 where dropped), a
-    ProfileCheck (as "likeness"), a digest, and for expression any reference quantiles and gene lengths."""
+    ProfileCheck (as "likeness"), a digest, whether it holds alterations (then with no ProfileCheck), and any
+    reference quantiles and gene lengths."""
 
     def reads(self) -> tuple[str, ...]:
         return ()
@@ -107,27 +112,36 @@ class Prepare(Step):
 
     def fit(self, state: State, rng: np.random.Generator) -> Self:
         chosen = self._chosen(state.cohort)
-        has_all = np.all([omic.present[state.rows] for omic in chosen.values()], axis=0)
-        paired = len(np.unique(state.patients[has_all]))
-        if paired < MIN_TRAINING_SIZE:
-            raise InputError(
-                f"Only {paired} training patients have {' and '.join(chosen)}; a model needs at least "
-                f"{MIN_TRAINING_SIZE}. Add patients, or leave out the omic that few of them have."
-            )
+        present = {name: omic.present[state.rows] for name, omic in chosen.items()}
+        for names in (*([name] for name in present), core_omics(present)):
+            has = np.all([present[name] for name in names], axis=0)
+            if (count := len(np.unique(state.patients[has]))) < MIN_TRAINING_SIZE:
+                raise InputError(
+                    f"Only {count} training patients have {joined(names)}; a model needs at least "
+                    f"{MIN_TRAINING_SIZE}. Add patients, or leave out the omic that few of them have."
+                )
         self.omics_, patients, aligned = {}, state.patients, {}
         for name, omic in chosen.items():
             rows = omic.rows[state.rows]
             once = pd.Series(rows[rows >= 0]).groupby(patients[rows >= 0]).first().to_numpy()
             learnt = self.omics_[name] = self._fit_omic(name, omic, np.sort(once))
             aligned[name] = _align(learnt, omic, state.rows)
-            learnt["likeness"] = ProfileCheck.fit(aligned[name], patients, rng)
+            if not learnt["alterations"]:
+                learnt["likeness"] = ProfileCheck.fit(aligned[name], patients, rng)
             if not state.in_fold:
-                learnt["digest"] = fit_digest(self.as_measured(state, name), patients, name == "methylation")
+                learnt["digest"] = fit_digest(
+                    self.as_measured(state, name), patients, kind_of(name).scale is not Scale.LOG2
+                )
         self._just_aligned = state, aligned  # ranking every sample is slow, and `transform` comes next
         return self
 
     def recognise(self, state: State) -> dict[str, list[Verdict]]:
-        return {name: self.omics_[name]["likeness"].judge(inputs) for name, inputs in state.inputs.items()}
+        return {
+            name: [Verdict.FAMILIAR] * len(state.rows)
+            if inputs.alterations
+            else self.omics_[name]["likeness"].judge(inputs)
+            for name, inputs in state.inputs.items()
+        }
 
     def digests(self, state: State) -> list[tuple[Digest, Inputs]]:
         return [
@@ -149,8 +163,8 @@ class Prepare(Step):
     def transform(self, state: State) -> State:
         if not set(self.omics_) & set(state.cohort.omics):
             raise InputError(
-                f"The model was trained on {' and '.join(self.omics_)}, but the samples have only "
-                f"{' and '.join(state.cohort.omics)}. Give the omic that the model knows."
+                f"The model was trained on {joined(self.omics_)}, but the samples have only "
+                f"{joined(state.cohort.omics)}. Give an omic that the model knows, under the same name."
             )
         fitted_on, inputs = vars(self).pop("_just_aligned", (None, {}))
         if fitted_on is not state:
@@ -163,22 +177,23 @@ class Prepare(Step):
         )
 
     def _chosen(self, cohort: Cohort) -> dict[str, Omic]:
-        chosen = {name: omic for name, omic in sorted(cohort.omics.items()) if self.omics in ("both", name)}
-        if not chosen:
-            raise InputError(f"The cohort has no {self.omics} data. Give prepare that table.")
-        return chosen
+        return {name: cohort.omics[name] for name in chosen_omics(self.omics, cohort.omics)}
 
     def _fit_omic(self, name: str, omic: Omic, rows: np.ndarray) -> dict[str, Any]:
         from deepautoglioma.stats.moments import moments
 
         found = moments(omic.values, rows)
         mean, spread, count = found.overall_mean, found.overall_sd, found.count[0]
-        off = np.zeros(len(mean), bool)
+        kind, off = kind_of(name), np.zeros(len(mean), bool)
+        ranked, calls = kind.scale is Scale.LOG2, _holds_calls(omic.values, rows)
         # In centred data a low value means "below average", not "off".
-        if name == "expression" and (mean.min() >= 0 or np.median(np.abs(mean)) > np.median(spread) / 2):
+        if ranked and (mean.min() >= 0 or np.median(np.abs(mean)) > np.median(spread) / 2):
             off = sum(omic.values[row] < self.min_expression for row in rows) >= self.max_off * count
         rare = count < max(MIN_GROUP, (1 - self.max_missing) * len(rows))
-        dropped = np.select([rare, off, spread < 1e-5], [1, 2, 3])
+        constant = spread <= 1e-5 * min(1, spread.max())
+        # With calls, the sum of squares is about the number of patients who differ from the rest.
+        seldom = calls & (spread**2 * count < MIN_GROUP - 1)
+        dropped = np.select([rare, off, constant, seldom], [1, 2, 3, 4])
         if (dropped > 0).all():
             raise InputError(
                 f"No {name} feature is left after filtering: most are "
@@ -186,22 +201,35 @@ class Prepare(Step):
             )
         learnt = {
             "features": omic.features,
+            "alterations": calls or not kind.has_usual_profile,
             "dropped": dropped.astype(np.uint8),
             # The mean of a feature that one patient has, or expresses, is that patient's value.
             "mean": np.where(dropped == 0, mean, 0).astype(np.float32),
             "spread": np.where(dropped == 0, spread, 0).astype(np.float32),
         }
-        if name == "expression" and (dropped == 0).sum() >= MIN_FEATURES_TO_RANK:
+        if ranked and (dropped == 0).sum() >= MIN_FEATURES_TO_RANK:
             learnt["reference"] = reference_profile(mean[dropped == 0], spread[dropped == 0])
             if lengths := fit_lengths(omic.features[dropped == 0], mean[dropped == 0]):
                 learnt["lengths"] = lengths
         return learnt
 
 
+def _holds_calls(values: np.ndarray, rows: np.ndarray) -> bool:
+    excerpt = values[rows[:: len(rows) // 50 + 1], :: values.shape[1] // 1000 + 1]
+    levels = np.unique(excerpt[~np.isnan(excerpt)])
+    return len(levels) <= MOST_LEVELS and bool((levels == levels.round()).all())
+
+
 def _as_measured(learnt: dict[str, Any], omic: Omic | None, rows: np.ndarray) -> Inputs:
     features, kept = learnt["features"], learnt["dropped"] == 0
     inputs = Inputs(
-        np.empty((0, 0), np.float32), np.full(len(rows), -1), features, kept, learnt["mean"], learnt["spread"]
+        np.empty((0, 0), np.float32),
+        np.full(len(rows), -1),
+        features,
+        kept,
+        learnt["mean"],
+        learnt["spread"],
+        alterations=learnt["alterations"],
     )
     if omic is None:
         return inputs

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.cohort import Cohort, Omic
+from deepautoglioma.omic_kinds import Scale, kind_of
 from deepautoglioma.recognition.dilution import LEAST_FRACTION, Dilution, unmixed
 from deepautoglioma.recognition.projection import damped
 from deepautoglioma.steps.pools import first_samples, pools_of
@@ -40,7 +41,7 @@ class Purity:
         profile : Series
             The mean of normal tissue, by feature, as it was measured.
         """
-        inputs, logged = state.inputs[omic], omic == "expression"
+        inputs, logged = state.inputs[omic], kind_of(omic).scale is Scale.LOG2
         normal = _on_model_scale(state, omic, profile)
         known = np.flatnonzero(inputs.kept & ~np.isnan(normal))
         if len(known) < 2 or (

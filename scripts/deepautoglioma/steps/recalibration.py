@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from deepautoglioma.omic_kinds import Scale, kind_of
 from deepautoglioma.recognition.projection import MIN_FEATURES
 from deepautoglioma.recognition.review import Review
 from deepautoglioma.recognition.survival_level import SurvivalLevel
@@ -37,7 +38,7 @@ def recalibrated(state: State, review: Review, samples: np.ndarray) -> SurvivalL
         measured = state.preparer.as_measured(state, omic)
         measured = replace(measured, rows=np.where(samples, measured.rows, -1))
         if measured.present.any() and (measured.columns is None or (measured.columns >= 0).any()):
-            level.digests[omic] = fit_digest(measured, state.patients, absolute=omic != "expression")
+            level.digests[omic] = fit_digest(measured, state.patients, kind_of(omic).scale is not Scale.LOG2)
         if foreign[samples].mean() > 0.5:
             columns = landmarks(state.inputs[omic])
             values = state.inputs[omic].take(columns)[samples & foreign]

@@ -7,10 +7,12 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from deepautoglioma.names import joined
+from deepautoglioma.omic_kinds import Scale, kind_of
 from deepautoglioma.recognition.agreement import Agreement
 from deepautoglioma.recognition.projection import MIN_FEATURES
 from deepautoglioma.recognition.review import Reason, Review
-from deepautoglioma.recognition.typicality import Typicality
+from deepautoglioma.recognition.typicality import LOW_RESIDUAL_QUANTILE, Typicality
 from deepautoglioma.steps.base import Step, fitted
 from deepautoglioma.steps.inner_splits import inner_folds
 from deepautoglioma.steps.pools import first_samples, pools_of
@@ -23,6 +25,10 @@ PLATFORM_NOISE, MAX_NOISE = 1.1, 1.5
 """A residual between these multiples of its limit is put down to another platform or pipeline."""
 BATCH_ALLOWANCE = 1.25
 CLEARLY_IMPURE = 0.6
+TOO_FAR = (
+    "its {} is further from the nearest subtype than training tumours are, as that of a tumour which the "
+    "model has not learnt would be"
+)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -37,7 +43,8 @@ class Recognise(Step):
     classes_: list[str] = fitted()
     """Empty for a model that gives only a risk."""
     omics_: dict[str, dict[str, Any]] = fitted()
-    """By omic, the columns read and their typicality. An omic with too few features or patients is absent."""
+    """By omic, the columns read, their typicality and, for alterations, the least burden.
+    An omic with too few features or patients is absent."""
     agreements_: list[dict[str, Any]] = fitted()
     """For each two omics that predict each other well enough, their names and their agreement."""
 
@@ -60,6 +67,8 @@ class Recognise(Step):
                 held_out[:, has],
             )
             self.omics_[name] = {"columns": columns, "typicality": typicality}
+            if inputs.alterations:
+                self.omics_[name]["least_burden"] = np.quantile(_burden(values[once]), LOW_RESIDUAL_QUANTILE)
             coordinates[name] = np.where(once[:, None], typicality.subtypes.coordinates(values), np.nan)
         self.agreements_ = []
         for (first, x), (second, y) in combinations(coordinates.items(), 2):
@@ -77,7 +86,7 @@ class Recognise(Step):
             labels = state.probabilities.argmax(1)
         elif state.subtypes is not None:
             labels = pd.Index(self.classes_).get_indexer(state.subtypes)
-        coordinates = {}
+        coordinates, unaltered = {}, {}
         for name, learnt in self.omics_.items():
             if name in review.usable:
                 values = state.inputs[name].take(learnt["columns"])
@@ -86,6 +95,9 @@ class Recognise(Step):
                 # A platform's bias is its own in each omic, and would pass for another patient.
                 coordinates[name][review.other_platform[name]] = np.nan
                 _review_typicality(name, learnt["typicality"], values, labels, state, review)
+                if "least_burden" in learnt:
+                    unaltered[name] = _burden(values) <= learnt["least_burden"]
+        _review_unaltered(unaltered, review)
         for entry in self.agreements_:
             first, second = entry["omics"]
             if first in coordinates and second in coordinates:
@@ -111,6 +123,25 @@ def _share_kept(state: State, omic: str) -> np.ndarray | float:
     return state.share_kept.get(omic, 1.0)
 
 
+def _burden(values: np.ndarray) -> np.ndarray:
+    """Each sample's mean departure from its own median; NaN without features."""
+    frame = pd.DataFrame(values.T)
+    return (frame - frame.median()).abs().mean().to_numpy()
+
+
+def _review_unaltered(unaltered: dict[str, np.ndarray], review: Review) -> None:
+    """A tumour may have a quiet genome, but without another omic it cannot be told from normal tissue."""
+    nothing_else = [~usable | unaltered.get(omic, False) for omic, usable in review.usable.items()]
+    review.decline(
+        np.all(nothing_else, axis=0) & np.any(list(review.usable.values()), axis=0),
+        Reason.ATYPICAL,
+        lambda sample: (
+            f"it has next to no changes in its {joined(o for o in unaltered if unaltered[o][sample])}, as "
+            "normal tissue would, and no other omic to go by"
+        ),
+    )
+
+
 def _review_typicality(
     omic: str, typicality: Typicality, values: np.ndarray, labels: np.ndarray, state: State, review: Review
 ) -> None:
@@ -118,7 +149,11 @@ def _review_typicality(
     share, foreign = _share_kept(state, omic), review.other_platform[omic]
     noise = residual * np.sqrt(share) / typicality.most_residual[labels]
     max_noise = np.where(foreign, np.inf, MAX_NOISE)
-    if omic == "expression":
+    if state.inputs[omic].alterations:
+        too_far = (along > typicality.most_along[labels]) | (noise > max_noise)
+        review.decline(too_far, Reason.ATYPICAL, TOO_FAR.format(omic))
+        return
+    if kind_of(omic).scale is not Scale.BETA:
         # With no absolute scale, another lab's bias is large, and lies along the tumours' axes too.
         along = along * np.sqrt(share) / BATCH_ALLOWANCE / np.where(foreign, noise.clip(1), 1)
     else:
@@ -126,12 +161,7 @@ def _review_typicality(
         max_noise = np.where(share < CLEARLY_IMPURE, 1, max_noise)
     too_far = (along > typicality.most_along[labels]) | (noise > max_noise)
     review.mark_other_platform(noise > PLATFORM_NOISE, omic)
-    review.decline(
-        too_far,
-        Reason.ATYPICAL,
-        f"its {omic} is further from the nearest subtype than training tumours are, as that of a tumour "
-        "which the model has not learnt would be",
-    )
+    review.decline(too_far, Reason.ATYPICAL, TOO_FAR.format(omic))
     review.decline(
         (residual < typicality.least_residual[labels]) & (share == 1) & ~foreign,
         Reason.ATYPICAL,

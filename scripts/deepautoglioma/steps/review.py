@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
+from deepautoglioma.names import joined
 from deepautoglioma.recognition.review import Reason, Review
 from deepautoglioma.steps.base import Step
 from deepautoglioma.steps.panel import MIN_COHORT_TO_SCALE, MIN_COVERAGE
 from deepautoglioma.steps.state import State, Verdict
 
-SURE_ALONE = 0.8
-"""Two omics point to different subtypes if each, alone, gives its own this probability."""
+DOUBT_ALONE = 0.2
+"""Two omics point to different subtypes if each, alone, leaves its own less doubt than this. With more omics,
+it is divided among their pairs, since each pair is another chance of a false alarm."""
 
 
 def review_samples(
@@ -44,12 +47,15 @@ def _review_coverage(state: State, review: Review) -> None:
         has = (
             f"{share[sample]:.0%} of the model's {omic} features" for omic, share in state.coverage.items()
         )
-        return f"it has {' and '.join(has)}, and {MIN_COVERAGE:.0%} of one omic are needed"
+        return f"it has {joined(has)}, and {MIN_COVERAGE:.0%} of one omic are needed"
 
     omics = np.sum(list(review.usable.values()), axis=0)
     review.decline(omics == 0, Reason.TOO_FEW_FEATURES, shortfall)
-    for omic, usable in review.usable.items():
-        review.note(usable & (omics < len(review.usable)), f"{omic} alone was used")
+    has = np.column_stack(list(review.usable.values()))
+    for subset in np.unique(has[(omics > 0) & (omics < len(review.usable))], axis=0):
+        names = joined(compress(review.usable, subset))
+        note = f"{names} alone was used" if subset.sum() == 1 else f"only {names} were used"
+        review.note((has == subset).all(1), note)
     if state.scale_by_cohort and len(state.rows) >= MIN_COHORT_TO_SCALE:
         review.note(
             omics > 0, "scaled with the other samples, as the preset asks, so the result depends on them"
@@ -76,8 +82,10 @@ def _review_profiles(verdicts: dict[str, list[Verdict]], review: Review) -> None
 
 def _review_omics_alone(steps: Sequence[Step], states: Sequence[State], review: Review) -> None:
     """Run the model on each omic by itself, from the first step that reads selected features."""
-    if not (np.sum(list(review.usable.values()), axis=0) > 1).any():
+    omics = np.sum(list(review.usable.values()), axis=0)
+    if not (omics > 1).any():
         return
+    sure = 1 - DOUBT_ALONE / (omics * (omics - 1) / 2).clip(1)
     first = next(
         position for position, step in enumerate(steps) if step.role in ("encode", "risk", "classify")
     )
@@ -92,7 +100,7 @@ def _review_omics_alone(steps: Sequence[Step], states: Sequence[State], review: 
             state = step.transform(state)
         assert state.probabilities is not None
         calls[omic] = np.where(
-            usable & (state.probabilities.max(1) >= SURE_ALONE), state.probabilities.argmax(1), -1
+            usable & (state.probabilities.max(1) >= sure), state.probabilities.argmax(1), -1
         )
 
     def disagreement(sample: int) -> str:
@@ -101,7 +109,7 @@ def _review_omics_alone(steps: Sequence[Step], states: Sequence[State], review: 
             for omic, call in calls.items()
             if call[sample] >= 0
         )
-        return " and ".join(points).replace(" to ", " points to ", 1) + "; check for a swap of samples"
+        return joined(points).replace(" to ", " points to ", 1) + "; check for a swap of samples"
 
     named = np.ma.masked_less(list(calls.values()), 0)
     review.decline((named.max(0) != named.min(0)).filled(False), Reason.DISCORDANT, disagreement)

@@ -4,10 +4,13 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.errors import InputError
+from deepautoglioma.omic_kinds import EXPRESSION, METHYLATION
 from deepautoglioma.steps.state import Screen, State
 
 LONGEST_RANKING = 50_000
 SHARE_FOR_PAIRS = 0.25
+PAIRED = (EXPRESSION, METHYLATION)
+"""The omics of the two columns of `State.pairs`."""
 
 
 def best_first(score: np.ndarray, eligible: np.ndarray) -> np.ndarray:
@@ -81,9 +84,9 @@ def _ranked(state: State, omic: str, budget: int) -> np.ndarray:
     supported = _interleave([ranking for screen in _screens(state, omic) for ranking in screen.rankings])
     variable = best_first(inputs.spread, inputs.kept)
     order = [_interleave([supported, variable]), np.flatnonzero(inputs.kept)]
-    if state.pairs is not None:
-        side = list(state.inputs).index(omic)
-        partner = passed_everywhere(state, list(state.inputs)[1 - side])[state.pairs[:, 1 - side]]
+    if state.pairs is not None and omic in PAIRED and set(PAIRED) <= set(state.inputs):
+        side = PAIRED.index(omic)
+        partner = passed_everywhere(state, PAIRED[1 - side])[state.pairs[:, 1 - side]]
         paired = supported[np.isin(supported, state.pairs[partner, side])]
         order.insert(0, paired[: int(budget * SHARE_FOR_PAIRS)])
     columns = pd.unique(np.concatenate(order))
@@ -105,13 +108,14 @@ def _strict(state: State) -> dict[str, np.ndarray]:
             passed[name] = passed[name] & screens[name].passed
         if emptied := [name for name, mask in passed.items() if not mask.any()]:
             raise _emptied(role, f"no {emptied[0]} feature")
-    if state.pairs is None:
-        return {name: np.flatnonzero(mask) for name, mask in passed.items()}
+    chosen = {name: np.flatnonzero(mask) for name, mask in passed.items()}
+    if state.pairs is None or not set(PAIRED) <= set(chosen):
+        return chosen
     gene, cpg = state.pairs.T
-    both = passed["expression"][gene] & passed["methylation"][cpg]
+    both = passed[EXPRESSION][gene] & passed[METHYLATION][cpg]
     if not both.any():
         raise _emptied("pair", "no gene that passed together with one of its promoter CpGs")
-    return {"expression": np.unique(gene[both]), "methylation": np.unique(cpg[both])}
+    return chosen | {EXPRESSION: np.unique(gene[both]), METHYLATION: np.unique(cpg[both])}
 
 
 def _emptied(role: str, what: str) -> InputError:

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 
 from deepautoglioma.commands import STAGES
-from deepautoglioma.commands.modelling import BUDGET, OMIC_CHOICES
+from deepautoglioma.commands.modelling import BUDGET
 from deepautoglioma.commands.option import Option
 from deepautoglioma.errors import InputError
 from deepautoglioma.read_by import READ_BY, unread
 
 PYTHON_ONLY = {
     "prepare": (
-        Option("omics", "omics that the model reads", choices=OMIC_CHOICES),
+        Option("omics", "omics that the model reads"),
         Option("scale_by_cohort", "scale a new cohort by its own medians", "yes-no"),
         Option("paired_only", "train only on samples with every omic", "yes-no"),
     ),
@@ -105,4 +105,6 @@ def fault(option: Option, value: Any) -> str:
         wanted += f" from {low:g}" * isfinite(low) + f" up to {high:g}" * isfinite(high)
         valid = isinstance(value, kind) and not is_flag and isfinite(value) and low <= float(value) <= high
         return "" if valid else wanted
+    if option.kind == "text" and not isinstance(value, str):
+        return "text"
     return f"one of: {', '.join(option.choices)}" if option.choices and value not in option.choices else ""

@@ -43,6 +43,9 @@ class Inputs:
     """Each feature's column in `values` (-1 if absent), where they are not laid out as in training."""
     correct: Callable[[np.ndarray, np.ndarray, np.ndarray], None] | None = None
     """Changes what `take` gives, in place. It gets the values, their `rows` and the columns asked for."""
+    alterations: bool = False
+    """Whether the values are departures from a normal genome, such as mutations or copy number. Most are 0,
+    so their features share one scale, and a sample need not resemble the others."""
 
     @cached_property
     def computed(self) -> dict[Any, Any]:

@@ -1,6 +1,7 @@
 """Models on disk: settings as JSON and numbers as safetensors. Loading one can run no code."""
 
 import json
+from copy import deepcopy
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -26,7 +27,7 @@ from deepautoglioma.steps.panel import Panel
 from deepautoglioma.steps.profile_check import ProfileCheck
 from deepautoglioma.steps.purity import Purity
 from deepautoglioma.store.archive import MALFORMED, not_readable, read_archive, write_archive
-from deepautoglioma.store.model_migration import from_format_1
+from deepautoglioma.store.model_migration import from_format_1, panel_from_format_1
 
 FORMAT_VERSION = 2
 ARRAYS = "arrays.safetensors"
@@ -104,6 +105,9 @@ def _checksum(steps: list[dict[str, Any]], arrays: bytes) -> int:
 
 
 def _step(entry: dict[str, Any], arrays: dict[str, np.ndarray], format_version: int) -> Step:
+    entry = deepcopy(entry)  # the checksum is of the entry as it was saved
+    if format_version == 1 and (panel := entry["learnt"].get("panel_")):
+        panel_from_format_1(panel["$panel"])
     settings, learnt = _unpack(entry["settings"], arrays), _unpack(entry["learnt"], arrays)
     if format_version == 1:
         from_format_1(entry["role"], settings, learnt)

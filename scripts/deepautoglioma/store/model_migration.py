@@ -15,10 +15,23 @@ ACTED_AS = {
     "selection": "ranked",
     "source": "latent",
     "optimizer": "adam",
-    "omics": "both",
     "test": "anova",
 }
 """Format 1 was written from Python without checks. This is what a choice that does not exist did."""
+
+
+def panel_from_format_1(panel: dict[str, Any]) -> None:
+    """Change a panel's saved fields in place. It had two omics at most, each predicted from the other.
+
+    Parameters
+    ----------
+    panel : dict
+    """
+    bridge = panel.pop("bridge")
+    panel["cross_omic"] = {
+        target: {source: {"coef": bridge[target], "trust": np.ones(1, np.float32)}}
+        for target, source in zip(bridge, reversed(bridge), strict=True)
+    }
 
 
 def from_format_1(role: str, settings: dict[str, Any], learnt: dict[str, Any]) -> None:
@@ -40,6 +53,11 @@ def from_format_1(role: str, settings: dict[str, Any], learnt: dict[str, Any]) -
             settings[name] = (int if option.kind == "int" else float)(np.clip(value, option.low, option.high))
         else:
             settings[name] = bool(value) if option.kind == "yes-no" else [value] if value else []
+    if role == "prepare":
+        for omic in learnt["omics_"].values():
+            omic["alterations"] = False
+    if role == "encode":
+        learnt["omic_weights_"] = dict.fromkeys(learnt["balance_"], 1.0)
     if role == "survival":
         for found in learnt["omics_"].values():
             found["ranking"] = best_first(-found["p"], found["fdr"] < settings["alpha"])
