@@ -19,7 +19,7 @@ from deepautoglioma.store.model_migration import from_format_1
         (Classify, "epochs", 2.5),
         (Classify, "shortcut", "no"),
         (Prepare, "scaling", "zscore"),
-        (Prepare, "omics", "rna"),
+        (Prepare, "omics", 3),
         (Prepare, "max_missing", float("nan")),
         (Differential, "fdr", "0.05"),
         (Survival, "alpha", -1),
