@@ -109,8 +109,8 @@ def test_a_full_disk_is_named(stage):
 @pytest.mark.parametrize("room", [100, 14_000])
 def test_hdf5_survives_a_disk_that_fills_among_its_names(stage, room):
     write = (
-        "from deepautoglioma.store.hdf5_output import new_hdf5\n"
-        "with new_hdf5(out / 'names.h5') as file:\n"
+        "import h5py; from deepautoglioma.store.hdf5_output import hdf5_output\n"
+        "with hdf5_output(out / 'names.h5') as stream, h5py.File(stream, 'w') as file:\n"
         "    for name in 'abc': file[name] = [f'cg{number:08}' for number in range(500)]"
     )
     status, (line,) = outcome(stage(write, limit=(resource.RLIMIT_FSIZE, room + len(write))))

@@ -19,21 +19,24 @@ from deepautoglioma.result import Result
 READ_TABLES = Command("read_tables", "read a cohort from files", (*OMIC_FILES, *CLINICAL_FILES, *CONTROLS))
 
 
-def read_tables(*, training: bool = True, **options: Any) -> Cohort:
-    """Read a cohort from files.
+def read_tables(data: Any = None, /, *, training: bool = True, **options: Any) -> Cohort:
+    """Read a cohort from files, DataFrames, AnnData or MuData.
 
     Parameters
     ----------
+    data : MuData, dict or path, optional
+        The omics, as for the option `omic`: a MuData or its file, or a dict of names and matrices.
     training : bool, default True
         False reads them as new samples, which need no clinical table.
     **options
-        The options of `deepautoglioma prepare` that name files and columns. Its other settings belong to
-        `Prepare` and `Model`.
+        The options of `deepautoglioma prepare` that name files and columns. A table in memory will do for
+        any file. Its other settings belong to `Prepare` and `Model`.
 
     Returns
     -------
     Cohort
     """
+    options["omic"] = [omics for omics in (data, options.get("omic")) if omics is not None]
     return read_cohort(Tables.of(vars(resolve(READ_TABLES, options))), training).cohort
 
 

@@ -1,7 +1,9 @@
-"""Input files as users know them."""
+"""Inputs as users know them: files, or tables in memory."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -10,17 +12,25 @@ class Source:
 
     path: Path
     name: str
+    content: Any = field(default=None, compare=False, repr=False)
+    """A DataFrame, AnnData or MuData that is read in place of the file."""
 
     @classmethod
-    def of(cls, path: "str | Path | Source") -> "Source":
-        """Make a Source that is named by its path.
+    def of(cls, given: Any, role: str = "") -> "Source":
+        """Make a Source that is named by its path, or by its type and role.
 
         Parameters
         ----------
-        path : str, Path or Source
+        given : str, Path, DataFrame, AnnData, MuData or Source
             A Source is returned as it is.
+        role : str, optional
+            What a table in memory was given as, such as 'clinical'.
         """
-        return path if isinstance(path, Source) else cls(Path(path), str(path))
+        if isinstance(given, Source):
+            return given
+        if isinstance(given, str | PathLike):
+            return cls(Path(given), str(given))
+        return cls(Path(), f"The {role} {type(given).__name__}".replace("  ", " "), given)
 
     def __str__(self) -> str:
         return self.name

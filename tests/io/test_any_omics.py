@@ -44,7 +44,7 @@ def test_a_word_for_expression_adds_to_its_files(read):
 @pytest.mark.parametrize(
     "names, message",
     [
-        *(([name], "cannot be the name") for name in ("a,b", "../up", "", "=1+1", "-x", "a" * 41)),
+        *(([name], "cannot be the name") for name in ("a,b", "../up", " ", "=1+1", "-x", "a" * 41)),
         *(([name], "reserved") for name in ("All", "both", "latent", "sample")),
         (["copy-number", "Copy_Number"], "differ only in case or punctuation"),
         ([f"block {at}" for at in range(MOST_OMICS + 1)], "past the limit"),

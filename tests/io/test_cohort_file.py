@@ -105,6 +105,17 @@ def test_a_cohort_that_uses_some_rows_of_a_matrix_keeps_them(new_cohort, tmp_pat
     )
 
 
+def test_any_omics_come_back_mapped_and_in_order(read, tmp_path):
+    genes = "".join(f"G{at}\t{at % 2}\t0\n" for at in range(2501))  # an odd number unsettles the alignment
+    names = ["zeta (2)", "mutations", "Copy number", "protéine"]
+    cohort = read(omic=dict.fromkeys(names, f"gene\ta\tb\n{genes}")).cohort
+    save_cohort(cohort, tmp_path / "cohort.h5mu")
+    loaded = load_cohort(tmp_path / "cohort.h5mu")
+    assert_same(loaded, cohort)
+    assert list(loaded.omics) == ["Copy number", "mutations", "protéine", "zeta (2)"]
+    assert all(isinstance(omic.values.base, np.memmap) for omic in loaded.omics.values())
+
+
 def test_another_or_a_cut_file_is_refused(saved, upload):
     for content in (b"PK\x03\x04", b"", saved[1].read_bytes()[:4000]):
         with pytest.raises(InputError, match=r"^model.*cohort.h5mu"):

@@ -15,7 +15,8 @@ OMIC_FILES = (
     Option(
         "omic",
         "any other matrix, such as protein=rppa.tsv; repeat it for each. The name gives the kind: "
-        f"{', '.join(kind.name for kind in KINDS)}, or else numbers to use as they are",
+        f"{', '.join(kind.name for kind in KINDS)}, or else numbers to use as they are. "
+        "A MuData file needs no name, and brings all its omics",
         "named-files",
     ),
     Option("sample_sheet", "table that renames files or columns to sample ids, such as GDC's", "file"),
@@ -24,7 +25,7 @@ OMIC_FILES = (
     TISSUE,
 )
 CLINICAL_FILES = (
-    Option("clinical", "clinical table", "file"),
+    Option("clinical", "clinical table (default: the obs of any AnnData or MuData)", "file"),
     Option("survival_table", "second clinical table, if survival is kept apart (as on Xena)", "file"),
     Option("label", "column with the known subtypes"),
     Option("classes", "the subtypes to use (default: all)", "list"),

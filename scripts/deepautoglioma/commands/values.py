@@ -2,6 +2,7 @@
 
 import stat
 from argparse import Namespace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +52,8 @@ def convert(option: Option, value: Any) -> Any:
     """
     if isinstance(value, str) and option.kind not in ("file", "files", "named-files"):
         value = _printable(value.strip())
-    if value is None or value == "" or value == [] or (value == {} and option.kind == "named-files"):
+    empty = str | list | dict if option.kind == "named-files" else str | list
+    if value is None or (isinstance(value, empty) and not value):
         if option.required:
             raise InputError(f"{flag(option.name)} is needed: give {option.help}.")
         return option.default
@@ -79,29 +81,29 @@ def _as_list(value: Any) -> list[Any]:
 
 
 def _named_sources(option: Option, value: Any) -> dict[str, list[Source]]:
-    """From NAME=FILE, a dict of names to one file or several, or a list of either."""
+    """From NAME=FILE, a dict of names to one file or several, or a list of these. No name gives ''."""
     sources: dict[str, list[Source]] = {}
-    for item in _as_list(value):
+    for item in chain.from_iterable(map(_as_list, _as_list(value))):
         if isinstance(item, str) and "=" in item:
             item = dict([item.split("=", 1)])
-        if not isinstance(item, dict):
-            raise InputError(
-                f"{flag(option.name)} cannot be '{item}'. Give NAME=FILE, such as copy-number=gistic.tsv."
-            )
-        for name, files in item.items():
-            if not (given := [file for file in _as_list(files) if file is not None and file != ""]):
+        for name, files in item.items() if isinstance(item, dict) else [("", item)]:
+            if not (given := [file for file in _as_list(files) if not isinstance(file, str | None) or file]):
                 raise InputError(f"{flag(option.name)} has the name '{name}' but no file. Give NAME=FILE.")
-            sources.setdefault(_printable(str(name)), []).extend(_source(option, file) for file in given)
+            sources.setdefault(_printable(str(name)), []).extend(
+                _source(option, file, name) for file in given
+            )
     return sources
 
 
-def _source(option: Option, value: Any) -> Source:
+def _source(option: Option, value: Any, role: str = "") -> Source:
     remedy = f"Check the path given to {flag(option.name)}."
     match value:
         case {"path": str() | Path() as path, "name": name}:
             source = Source(Path(path), str(name))
         case str() | Path() | Source():
             source = Source.of(value)
+        case object(shape=_):
+            return Source.of(value, role or option.name)
         case _:
             raise InputError(f"{value} is not a path. {remedy}")
     try:

@@ -1,16 +1,20 @@
 """What to read: the user's tables, and the choice of their columns and samples."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
 from typing import Any, Self
 
 from deepautoglioma.errors import InputError
+from deepautoglioma.io.containers import obs_table, omics_in, opened
 from deepautoglioma.names import column_key, listed
 from deepautoglioma.omic_kinds import EXPRESSION, METHYLATION, MOST_OMICS, in_order, omic_name
 from deepautoglioma.source import Source
 
 OMICS_WITH_OPTIONS = (EXPRESSION, METHYLATION)
 """These have options of their own name, and options for files of controls."""
+CLINICAL_CHOICES = ("label", "classes", "time", "event", "keep", "patient")
+"""These need a clinical table."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +45,7 @@ class Tables:
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Self:
-        """Take what the readers need from a command's options.
+        """Take what the readers need from a command's options, and take any AnnData or MuData apart.
 
         Parameters
         ----------
@@ -49,21 +53,38 @@ class Tables:
             Converted values by name. Options that are not about reading are passed over.
         """
         own = {item.name: options[item.name] for item in fields(cls) if options.get(item.name) is not None}
-        own["omics"] = _by_omic(
-            [(omic, files) for omic in OMICS_WITH_OPTIONS if (files := options.get(omic))]
-            + list((options.get("omic") or {}).items())
-        )
-        own["control_omics"] = {
-            omic: files for omic in OMICS_WITH_OPTIONS if (files := options.get(f"control_{omic}"))
-        }
+        loaded: dict[Path, Source] = {}
+
+        def load(source: Source) -> Source:
+            """One file may be given as several omics, and as the clinical table too."""
+            if source.content is None and source.path not in loaded:
+                loaded[source.path] = opened(source)
+            return (
+                source if source.content is not None else replace(source, content=loaded[source.path].content)
+            )
+
+        def by_omic(prefix: str, more: Mapping[str, list[Source]]) -> list[tuple[str, Source]]:
+            named = [
+                *((omic, options.get(prefix + omic) or []) for omic in OMICS_WITH_OPTIONS),
+                *more.items(),
+            ]
+            return [(name, load(source)) for name, sources in named for source in sources]
+
+        given = by_omic("", options.get("omic") or {})
+        own["omics"], own["control_omics"] = _by_omic(given), _by_omic(by_omic("control_", {}))
+        for name in ("clinical", "survival_table", "control_table"):
+            if name in own:
+                own[name] = obs_table([load(own[name])]) or load(own[name])
+        if "clinical" not in own and any(name in own for name in CLINICAL_CHOICES):
+            own["clinical"] = obs_table([source for _, source in given])
         return cls(**own)
 
 
-def _by_omic(named: list[tuple[str, list[Source]]]) -> dict[str, list[Source]]:
+def _by_omic(given: list[tuple[str, Source]]) -> dict[str, list[Source]]:
     """Check the names, and gather the files of each."""
     sources: dict[str, list[Source]] = {}
-    for typed, files in named:
-        sources.setdefault(omic_name(typed), []).extend(files)
+    for name, source in (found for pair in given for found in omics_in(*pair)):
+        sources.setdefault(omic_name(name), []).append(source)
     spellings: dict[str, str] = {}
     for name in sources:
         if (first := spellings.setdefault(column_key(name), name)) != name:

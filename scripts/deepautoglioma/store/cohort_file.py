@@ -1,28 +1,39 @@
-"""The cohort as a MuData file. It is written with h5py alone, which spares every stage mudata's import."""
+"""The cohort as a MuData file.
+
+mudata writes it. The matrices are placed and read by hand, since mudata can neither align a matrix in the
+file nor map it into memory, and every stage and fold would otherwise hold a copy of its own.
+"""
 
 import errno
 import json
+import warnings
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import h5py
+import mudata
 import numpy as np
 import pandas as pd
+from anndata import AnnData
+from anndata.io import read_elem, write_elem
 
 from deepautoglioma import __version__
 from deepautoglioma.cohort import Cohort, Omic, content_digest
 from deepautoglioma.errors import InputError
+from deepautoglioma.io.containers import check_self_contained
 from deepautoglioma.omic_kinds import in_order
 from deepautoglioma.source import Source
-from deepautoglioma.store.anndata_elements import mark, read_frame, write_array, write_frame
-from deepautoglioma.store.hdf5_output import new_hdf5
+from deepautoglioma.store.hdf5_output import hdf5_output
 
 FORMAT_VERSION = 2
 USER_BLOCK = 512
 ALIGNMENT = 64
-"""Of every dataset, in bytes, so that the mapped floats are aligned."""
+"""Of the matrices, in bytes, so that the mapped floats are aligned."""
 CREATOR = b"MuData (format-version=0.1.0;creator=deepautoglioma;"
 SIGNATURE = CREATOR + f"creator-version={__version__})".encode()
+"""It replaces mudata's own, so that a file which mudata has since rewritten can be told."""
 SAMPLE_COLUMNS = {"patient": object, "label": object, "time": float, "event": float}
 
 
@@ -44,31 +55,25 @@ def save_cohort(cohort: Cohort, path: Path) -> None:
         "clinical": clinical.to_dict("list"),
         "run": cohort.run,
     }
-    with new_hdf5(path, userblock_size=USER_BLOCK, alignment_interval=ALIGNMENT) as file:
-        mark(file, "MuData", "0.1.0").attrs["axis"] = 0
-        write_frame(file, "obs", cohort.samples)
-        write_frame(
-            file, "var", pd.DataFrame(index=np.concatenate([o.features for o in cohort.omics.values()]))
+    uns: dict[str, Any] = {"deepautoglioma": json.dumps(details)}
+    if (controls := cohort.controls) is not None:
+        uns["controls"] = {"obs": _categorical(controls.samples)}
+        for name, omic in controls.omics.items():
+            omic = _compact(omic)
+            uns["controls"][name] = {"X": omic.values, **_axes(omic, controls.samples.index)}
+    omics = {name: _compact(omic) for name, omic in cohort.omics.items()}
+    with hdf5_output(path) as stream, mudata.set_options(pull_on_update=False), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*var_names are not unique")  # several omics may have a gene
+        data = mudata.MuData(
+            {name: AnnData(**_axes(omic, cohort.samples.index)) for name, omic in omics.items()}
         )
-        groups = {name: _dict(file, name) for name in ("obsm", "varm", "obsmap", "varmap", "uns")}
-        mark(groups["uns"].create_dataset("deepautoglioma", data=json.dumps(details)), "string", "0.2.0")
-        file.create_group("mod").attrs["mod-order"] = list(cohort.omics)
-        start, total = 0, len(file["var/_index"])
-        for name, omic in zip(cohort.omics, map(_compact, cohort.omics.values()), strict=True):
-            _write_omic(mark(file["mod"].create_group(name), "anndata", "0.1.0"), omic, cohort.samples.index)
-            columns = np.zeros(total, np.uint32)
-            columns[start : start + len(omic.features)] = np.arange(len(omic.features)) + 1
-            start += len(omic.features)
-            for axis, positions in (("obs", (omic.rows + 1).astype(np.uint32)), ("var", columns)):
-                write_array(groups[f"{axis}map"], name, positions)  # from 1, with 0 for absent
-                write_array(groups[f"{axis}m"], name, positions > 0)
-        if (controls := cohort.controls) is not None:
-            group = _dict(groups["uns"], "controls")
-            write_frame(group, "obs", controls.samples)
-            for name, omic in controls.omics.items():
-                _write_omic(_dict(group, name), _compact(omic), controls.samples.index)
-    with Path(path).open("r+b") as raw:
-        raw.write(SIGNATURE)
+        data.obs, data.uns = _categorical(cohort.samples).reindex(data.obs_names), uns
+        mudata.write_h5mu(stream, data)
+        with h5py.File(stream, "r+", alignment_interval=ALIGNMENT) as file:
+            for name, omic in omics.items():
+                write_elem(file["mod"][name], "X", omic.values.astype(np.float32, copy=False))
+        stream.seek(0)
+        stream.write(SIGNATURE.ljust(USER_BLOCK, b"\0"))
 
 
 def load_cohort(source: Source | Path | str) -> Cohort:
@@ -87,6 +92,7 @@ def load_cohort(source: Source | Path | str) -> Cohort:
     source = Source.of(source)
     try:
         with h5py.File(source.path, "r", locking=False) as file:
+            check_self_contained(file, source)
             return _read_cohort(file, source)
     except InputError:
         raise
@@ -106,7 +112,7 @@ def _read_cohort(file: h5py.File, source: Source) -> Cohort:
         raise InputError(f"{source} was written by a newer DeepAutoGlioma. Upgrade to use it.")
     with source.path.open("rb") as raw:
         rewritten = raw.read(len(CREATOR)) != CREATOR
-    samples = read_frame(file["obs"], SAMPLE_COLUMNS)
+    samples = _read_frame(file["obs"], SAMPLE_COLUMNS)
     # Format 1 does not name the rows of its clinical table. Prepare wrote them in the order of their ids.
     ids = details.get("samples", sorted(samples.index) if rewritten else samples.index)
     clinical = pd.DataFrame(details["clinical"], pd.Index(ids, name="sample", dtype=object), dtype=object)
@@ -119,7 +125,7 @@ def _read_cohort(file: h5py.File, source: Source) -> Cohort:
     samples = samples.astype({name: SAMPLE_COLUMNS[name] for name in samples}).reindex(clinical.index)
     controls = None
     if stored := file["uns"].get("controls"):
-        described = read_frame(stored["obs"]).rename_axis("sample")
+        described = _read_frame(stored["obs"]).rename_axis("sample")
         controls = Cohort(described, _read_omics(stored, described.index, source.path), described[[]])
     omics = _read_omics(file["mod"], samples.index, source.path)
     cohort = Cohort(
@@ -134,8 +140,16 @@ def _read_cohort(file: h5py.File, source: Source) -> Cohort:
     return replace(cohort, run=content_digest(cohort)) if rewritten and cohort.run else cohort
 
 
-def _dict(parent: h5py.Group, name: str) -> h5py.Group:
-    return mark(parent.create_group(name), "dict", "0.1.0")
+def _categorical(samples: pd.DataFrame) -> pd.DataFrame:
+    """AnnData cannot store a missing value among plain text."""
+    return samples.astype(dict.fromkeys(samples.select_dtypes(object), "category"))
+
+
+def _read_frame(group: h5py.Group, wanted: Collection[str] | None = None) -> pd.DataFrame:
+    frame = read_elem(group)
+    frame = frame if wanted is None else frame[[name for name in frame if name in wanted]]
+    frame = frame.astype(dict.fromkeys(frame.select_dtypes(["category", "string"]), object))
+    return frame.where(frame.notna(), np.nan).set_axis(frame.index.astype(object)).rename_axis(None)
 
 
 def _compact(omic: Omic) -> Omic:
@@ -146,11 +160,10 @@ def _compact(omic: Omic) -> Omic:
     return Omic(omic.values[omic.rows[omic.present]], omic.features, rows)
 
 
-def _write_omic(group: h5py.Group, omic: Omic, ids: pd.Index) -> None:
+def _axes(omic: Omic, ids: pd.Index) -> dict[str, pd.DataFrame]:
     measured = np.flatnonzero(omic.present)
-    write_array(group, "X", omic.values.astype(np.float32, copy=False))
-    write_frame(group, "obs", pd.DataFrame(index=ids[measured[np.argsort(omic.rows[measured])]]))
-    write_frame(group, "var", pd.DataFrame(index=omic.features))
+    rows = ids[measured[np.argsort(omic.rows[measured])]]
+    return {"obs": pd.DataFrame(index=rows), "var": pd.DataFrame(index=omic.features)}
 
 
 def _read_omics(parent: h5py.Group, ids: pd.Index, path: Path) -> dict[str, Omic]:
@@ -166,6 +179,6 @@ def _read_omics(parent: h5py.Group, ids: pd.Index, path: Path) -> dict[str, Omic
         else:
             values = matrix.astype(np.float32)[:]
         values.flags.writeable = False
-        features, measured = (read_frame(parent[name][axis], ()).index for axis in ("var", "obs"))
+        features, measured = (_read_frame(parent[name][axis], ()).index for axis in ("var", "obs"))
         omics[name] = Omic(values, features, measured.get_indexer(ids))
     return omics

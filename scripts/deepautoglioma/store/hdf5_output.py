@@ -6,21 +6,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import h5py
-
 
 @contextmanager
-def new_hdf5(path: Path, **settings: Any) -> Iterator[h5py.File]:
-    """Create an HDF5 file.
+def hdf5_output(path: Path) -> Iterator[Any]:
+    """Create a file for h5py or mudata to write to.
 
-    HDF5 crashes after a failed write, so such an error is raised only once the file is closed.
+    HDF5 crashes after a failed write, and neither library guards against that. So such an error is raised
+    only at the end of the `with` block.
 
     Parameters
     ----------
     path : Path
         Where to write it.
-    **settings
-        For `h5py.File`.
 
     Raises
     ------
@@ -29,8 +26,7 @@ def new_hdf5(path: Path, **settings: Any) -> Iterator[h5py.File]:
     """
     with Path(path).open("w+b", buffering=0) as disk:
         stream = _DeferredErrorFile(disk)
-        with h5py.File(stream, "w", **settings) as file:
-            yield file
+        yield stream
     if stream.error:
         raise stream.error
 
@@ -40,7 +36,11 @@ class _DeferredErrorFile:
 
     def __init__(self, disk: io.FileIO) -> None:
         self._file: io.FileIO | io.BytesIO = disk
+        self._path = str(disk.name)
         self.error: OSError | None = None
+
+    def __fspath__(self) -> str:
+        return self._path  # mudata opens the file again, to sign it
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._file, name)

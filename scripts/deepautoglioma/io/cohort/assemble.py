@@ -28,7 +28,7 @@ from deepautoglioma.io.omics.omic import merge_columns
 from deepautoglioma.io.omics.omic_samples import Column, Columns, drop_omic_from_ids, read_columns, usable_ids
 from deepautoglioma.io.omics.sample_sheet import read_sample_sheet
 from deepautoglioma.io.omics.scale_checks import check_scale
-from deepautoglioma.io.tables import Tables
+from deepautoglioma.io.tables import CLINICAL_CHOICES, Tables
 from deepautoglioma.io.text.remarks import Remarks
 from deepautoglioma.io.text.sample_ids import (
     normal_kind,
@@ -41,7 +41,6 @@ from deepautoglioma.io.text.sample_ids import (
 from deepautoglioma.names import feature_key, listed
 from deepautoglioma.omic_kinds import kind_of
 
-_CLINICAL_CHOICES = ("label", "classes", "time", "event", "keep", "patient")
 MOST_VALUES_NAMED = 4
 
 
@@ -248,7 +247,7 @@ def _without_outcomes(clinical: Clinical, normal: pd.Index) -> Clinical:
 
 def _clinical_files(options: Tables, training: bool, remarks: Remarks) -> ClinicalFiles | None:
     if not (options.clinical or options.survival_table):
-        if training or any(getattr(options, name) for name in _CLINICAL_CHOICES):
+        if training or any(getattr(options, name) for name in CLINICAL_CHOICES):
             raise InputError(
                 "The clinical table is missing. Give the table with each patient's subtype or survival."
             )

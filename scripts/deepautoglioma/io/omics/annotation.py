@@ -34,12 +34,12 @@ REGIONS = {column_key(name): name for name in ("TSS1500", "TSS200", "5'UTR", "1s
 REGIONS |= {"exon1": "1stExon", "firstexon": "1stExon", "utr5": "5'UTR", "utr3": "3'UTR", "genebody": "Body"}
 
 
-def read_annotation(source: Source | Path | str) -> pd.DataFrame:
+def read_annotation(source: Source | Path | str | pd.DataFrame) -> pd.DataFrame:
     """Read which genes, and which parts of them, the probes belong to.
 
     Parameters
     ----------
-    source : Source, pathlib.Path or str
+    source : Source, pathlib.Path, str or pandas.DataFrame
         An Illumina manifest, a GEO platform table, a probe map or a table of probe, gene and region.
 
     Returns
@@ -49,7 +49,7 @@ def read_annotation(source: Source | Path | str) -> pd.DataFrame:
         If it gives distances to the transcription start site instead, the region is 'TSS1500' within
         1,500 bases and 'distal' beyond.
     """
-    links = _read_links(Source.of(source))
+    links = _read_links(Source.of(source, "annotation"))
     return pd.DataFrame({name: links[name].to_numpy() for name in links.columns}, dtype=object)
 
 

@@ -45,6 +45,13 @@ class Matrix:
     transcripts: bool = False
     """Whether the features are transcripts, which add up to a gene."""
 
+    def __post_init__(self) -> None:
+        if len(self.samples) > MAX_SAMPLES:
+            raise InputError(
+                f"{self.source}: {len(self.samples):,} samples are past the limit of {MAX_SAMPLES:,}. "
+                "Give fewer."
+            )
+
     def profile(self, sample: int) -> np.ndarray:
         """Copy one sample's values, in the order of `features`.
 
@@ -102,10 +109,6 @@ def read_matrix(source: Source, known: Collection[str] = ()) -> Matrix:
     check_matrix_size(source, len(rows), len(columns))
     flipped = samples_are_rows(rows, columns, sheet.header[layout.names[0]], known)
     samples, features = (rows, columns) if flipped else (columns, rows)
-    if len(samples) > MAX_SAMPLES:
-        raise InputError(
-            f"{source}: {len(samples):,} samples are past the limit of {MAX_SAMPLES:,}. Give fewer."
-        )
     notes = [*layout.notes, "It has a row for each sample."] if flipped else layout.notes
     transcripts = layout.transcripts or share(features, TRANSCRIPT) > 0.5
     return Matrix(source, samples.to_list(), features, list(blocks), flipped, notes, transcripts)
@@ -125,12 +128,19 @@ def _blocks(sheet: Sheet, layout: Layout) -> Iterator[Block]:
             block = plain or _parse_any(piece.decode(), line, sheet, layout)
             line += len(block[0]) if plain else piece.count(b"\n")
             rows += len(block[0])
-            yield (block[0], _betas(block[1], *layout.signals)) if layout.signals else block
+            yield (block[0], betas_of(block[1], *layout.signals)) if layout.signals else block
         check_matrix_size(sheet.source, rows, len(layout.values))
 
 
-def _betas(signals: np.ndarray, methylated: list[int], unmethylated: list[int]) -> np.ndarray:
-    """Illumina's definition. A probe with no signal at all has failed."""
+def betas_of(signals: np.ndarray, methylated: list[int], unmethylated: list[int]) -> np.ndarray:
+    """Compute betas as Illumina does. A probe with no signal at all has failed, and gets NaN.
+
+    Parameters
+    ----------
+    signals : numpy.ndarray of shape (columns, probes)
+    methylated, unmethylated : list of int
+        Each sample's two columns.
+    """
     m, u = signals[methylated].clip(0), signals[unmethylated].clip(0)
     return np.where(m + u > 0, m / (m + u + 100), np.nan)
 

@@ -10,7 +10,8 @@ import pandas as pd
 
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.omics.feature_ids import are_cpgs
-from deepautoglioma.io.omics.matrix import Matrix, read_matrix
+from deepautoglioma.io.omics.in_memory import matrix_of
+from deepautoglioma.io.omics.matrix import Matrix
 from deepautoglioma.io.omics.matrix_layout import MEASURES
 from deepautoglioma.io.text.limits import check_matrix_size
 from deepautoglioma.io.text.sample_ids import (
@@ -84,7 +85,7 @@ def read_columns(
     """
     matrices: list[Matrix] = []
     for source in progress(sources, f"Reading {omic} files", len(sources)) if len(sources) > 1 else sources:
-        matrix = read_matrix(source, known)
+        matrix = matrix_of(source, known)
         if kind_of(omic).scale is Scale.LOG2 and are_cpgs(matrix.features):
             raise InputError(
                 f"{source}: it was given as {omic}, but its features are CpGs such as "
@@ -151,6 +152,8 @@ def drop_omic_from_ids(columns: Columns, known: Collection[str]) -> None:
 def _name(matrix: Matrix, headers: Counter[str], known: Collection[str], renames: dict[str, str]) -> str:
     """A file of one sample is named by its header, unless that names a measure or an alignment."""
     header, from_file = matrix.samples[0], name_from_file(matrix.source.name)
+    if matrix.source.content is not None:
+        return header
     if from_file in renames:
         return from_file
     in_header, in_name = (key in known for key in sample_keys([header, from_file]))

@@ -18,7 +18,9 @@ FEWEST_GENES = 50
 _SYMBOL = r"^[A-Za-z][A-Za-z0-9.-]{1,11}$"
 
 
-def samples_are_rows(rows: pl.Series, columns: pl.Series, corner: str, known: Collection[str]) -> bool:
+def samples_are_rows(
+    rows: pl.Series, columns: pl.Series, corner: str, known: Collection[str], usually: bool = False
+) -> bool:
     """Judge a matrix's orientation by its names.
 
     Parameters
@@ -29,6 +31,8 @@ def samples_are_rows(rows: pl.Series, columns: pl.Series, corner: str, known: Co
         The title of the column of names. It counts last, since Xena writes 'sample' above its genes.
     known : collection of str
         The keys of the clinical table's ids.
+    usually : bool, default False
+        Whether samples are the rows unless the names say otherwise, as in a DataFrame.
 
     Returns
     -------
@@ -40,7 +44,7 @@ def samples_are_rows(rows: pl.Series, columns: pl.Series, corner: str, known: Co
     if abs(difference) > 0.25:
         return difference > 0
     named = SAMPLE_CORNER.fullmatch(column_key(corner)) is not None
-    return len(columns) > len(rows) and (named or len(columns) > 5000)
+    return usually or (len(columns) > len(rows) and (named or len(columns) > 5000))
 
 
 def _like_samples(names: pl.Series, known: Collection[str], may_be_symbols: bool = True) -> float:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import IO, Any, TextIO
 
 import charset_normalizer
+import pandas as pd
 
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.text.limits import MAX_LINE_LENGTH
@@ -67,7 +68,7 @@ class Text:
 
 @contextmanager
 def open_text(source: Source, wanted: tuple[str, ...] = ()) -> Iterator[Text]:
-    """Open a plain, gzipped or zipped text file, or an Excel workbook, as a `Text`.
+    """Open a plain, gzipped or zipped text file, an Excel workbook or a DataFrame, as a `Text`.
 
     Parameters
     ----------
@@ -80,6 +81,11 @@ def open_text(source: Source, wanted: tuple[str, ...] = ()) -> Iterator[Text]:
     InputError
         If the file is unreadable, damaged or not text. This covers reading inside the `with` block too.
     """
+    if source.content is not None:
+        text = _as_text(source)
+        stream = io.StringIO(text)
+        yield Text(source, stream, lambda: stream.tell() / max(1, len(text)))
+        return
     try:
         with source.path.open("rb") as raw, _unpacked(raw, source, wanted) as content:
             encoding = _encoding(content.read(SNIFFED_BYTES), source)
@@ -94,6 +100,14 @@ def open_text(source: Source, wanted: tuple[str, ...] = ()) -> Iterator[Text]:
         raise InputError(f"{source}: it has a character that cannot be decoded. Save it as UTF-8.") from error
     except (PermissionError, FileNotFoundError, IsADirectoryError) as error:
         raise InputError(f"{source}: {error.strerror}. Give a file that you can read.") from error
+
+
+def _as_text(source: Source) -> str:
+    """A table in memory as its file would be, so that one reader checks both. Row numbers are not ids."""
+    if not isinstance(table := source.content, pd.DataFrame | pd.Series):
+        raise InputError(f"{source} is not a table of names and values. Give a DataFrame or a file.")
+    numbered = isinstance(table.index, pd.RangeIndex) and table.index.name is None
+    return table.to_csv(sep="\t", index=not numbered, lineterminator="\n")
 
 
 def _unpacked(raw: IO[bytes], source: Source, wanted: tuple[str, ...]) -> Any:
