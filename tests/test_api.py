@@ -10,12 +10,15 @@ def test_every_public_name_resolves():
 
 
 @pytest.mark.slow
-def test_the_documented_example_runs(test_data, tmp_path, monkeypatch):
+def test_the_documented_examples_run(test_data, tmp_path, monkeypatch):
     page = (Path(__file__).parents[1] / "docs" / "python.md").read_text()
     (tmp_path / "example").symlink_to(test_data)
     monkeypatch.chdir(tmp_path)
     names = {}
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
+    for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(example, names)
+    assert names["from_frames"].run == names["cohort"].run and len(names["from_anndata"]) == 117
+    assert names["search"].best_score_ > 0.8 and names["c_indices"].min() > 0.55
     assert (
         names["metrics"].set_index(["model", "split", "metric"])["value"]["pipeline", "cv", "accuracy"] > 0.8
     )

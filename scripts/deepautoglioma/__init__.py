@@ -1,4 +1,4 @@
-"""Tumour subtypes from gene expression and DNA methylation."""
+"""Tumour subtypes from gene expression, DNA methylation and other omics."""
 
 from importlib import import_module
 from typing import Any
@@ -17,7 +17,9 @@ _PUBLIC = {
     "Pair": "steps.pair",
     "Prepare": "steps.prepare",
     "Risk": "steps.risk",
+    "SubtypeClassifier": "estimators.classifier",
     "Survival": "steps.survival",
+    "SurvivalModel": "estimators.survival",
     "cox_screen": "stats.cox_screen",
     "cross_validate": "api",
     "load_cohort": "store.cohort_file",
