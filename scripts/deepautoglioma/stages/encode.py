@@ -13,20 +13,12 @@ from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.extension import Extension, features_in, latent_names, settings, training
 from deepautoglioma.steps.encode import Encode
 
-METHODS = {"autoencoder": "an autoencoder", "pca": "principal component analysis", "icluster": "iCluster"}
 SELECTIONS = {
     "ranked": "ranked by the earlier screens and by variance",
     "strict": "those that passed every earlier stage",
     "random": "drawn at random",
     "all": "all that passed the filters",
 }
-ARCHITECTURES = {
-    "denoising": "one input for each omic’s principal components, a linear shortcut, trained to rebuild "
-    "samples with features and whole omics masked",
-    "concatenated": "one input for each omic, a linear bottleneck, squared error",
-    "tanh": "a joint input, a tanh bottleneck, log loss",
-}
-SOURCES = {"concatenated": " [@munquad2023]", "tanh": " [@tian2022]", "icluster": " [@shen2009]"}
 
 
 def run(options: Namespace, out: Path) -> Result:
@@ -36,17 +28,17 @@ def run(options: Namespace, out: Path) -> Result:
     inputs = features_in({omic: len(columns) for omic, columns in step.panel_.columns.items()}, state)
     done = (
         f"{inputs}, {SELECTIONS[step.selection]}, were compressed into {latent.shape[1]} latent features "
-        f"by {METHODS[step.method]}"
+        f"by {step.encoder.title}"
     )
     errors = joined(f"{error:.0%} in {omic}" for omic, error in step.error_.items())
-    source = SOURCES.get(step.architecture if step.method == "autoencoder" else step.method, "")
+    source = f" [@{step.encoder.citation}]" if step.encoder.citation else ""
     result = Result("encode", "Latent features", methods=f"{done}{source}{_network(step)}.")
     result.summary.append(
         f"{done}. Rebuilding the training samples from them misses, of the variance, {errors}."
     )
     if max(step.error_.values()) >= 1:
         result.summary.append("An error of 100% or more is no better than guessing each feature’s mean.")
-    weights = getattr(step, "omic_weights_", {}) if len(step.error_) > 1 else {}
+    weights = step.omic_weights_ if len(step.error_) > 1 else {}
     if weights:
         each = joined(f"{omic} {weight:.2f}" for omic, weight in weights.items())
         result.summary.append(
@@ -68,10 +60,10 @@ def run(options: Namespace, out: Path) -> Result:
 
 
 def _network(step: Encode) -> str:
-    if step.method != "autoencoder":
+    if not step.encoder.network:
         return ""
     hidden = f"{step.hidden} hidden units" if step.hidden else "hidden layers as wide as the inputs"
-    details = [ARCHITECTURES[step.architecture], f"{hidden}, {training(step)}"]
+    details = [step.encoder.network, f"{hidden}, {training(step)}"]
     if step.l1 or step.l2:
         details.append(f"L1 penalty {step.l1:g} on weights, L2 {step.l2:g} on activations")
     return f" in Keras ({'; '.join(details)})"

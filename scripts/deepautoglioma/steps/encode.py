@@ -8,9 +8,8 @@ import numpy as np
 from deepautoglioma.errors import InputError
 from deepautoglioma.networks.autoencoder import Autoencoder, encoder_only
 from deepautoglioma.networks.layers import Weights
-from deepautoglioma.stats.axes import icluster_map, principal_axes
-from deepautoglioma.stats.disclosure import damping
 from deepautoglioma.steps.base import Step, fitted
+from deepautoglioma.steps.encoders import ENCODERS, Encoder
 from deepautoglioma.steps.omic_weights import omic_weights
 from deepautoglioma.steps.panel import (
     MIN_COVERAGE,
@@ -91,21 +90,20 @@ class Encode(Step):
     error_: dict[str, float] = fitted()
     """By omic, the mean squared error of the rebuilt training samples as a share of their variance."""
 
+    @property
+    def encoder(self) -> Encoder:
+        """The settings' row of `ENCODERS`."""
+        return ENCODERS[self.architecture if self.method == "autoencoder" else self.method]
+
     def fit(self, state: State, rng: np.random.Generator) -> Self:
         self.panel_ = Panel.fit(state, choose(state, self.selection, self.budget, rng), AXES_PER_OMIC)
         blocks = self.panel_.read(state)
         self._weigh_omics(state, blocks)
         inputs = self._inputs(blocks)
-        joint = side_by_side(inputs)
-        self.loss_ = np.empty(0, np.float32)
-        if self.method == "icluster":
-            joint = joint[state.once(state.core)]
-            self.weights_ = {"shortcut": icluster_map(joint * damping(joint)[:, None], self.latent)}
-        elif self._on_axes:
-            self.weights_ = {"shortcut": principal_axes(joint, max(2, min(self.latent, joint.shape[1])))}
-        else:
-            self.weights_ = {}
-        if self.method == "autoencoder":
+        self.weights_, self.loss_ = {}, np.empty(0, np.float32)
+        if linear := self.encoder.linear:
+            self.weights_["shortcut"] = linear(side_by_side(inputs), state.once(state.core), self.latent)
+        if self.encoder.network:
             rebuilt = self._train(blocks, inputs, rng)
         else:
             latent = self.encode(blocks)
@@ -126,7 +124,7 @@ class Encode(Step):
             By omic, samples × features, as `panel_.read` gives them.
         """
         inputs = self._inputs(blocks)
-        if self.method == "autoencoder":
+        if self.encoder.network:
             return self._network.encode(np, self.weights_, list(inputs.values()))
         return side_by_side(inputs) @ self.weights_["shortcut"]
 
@@ -145,16 +143,12 @@ class Encode(Step):
             Shaped like `blocks`.
         """
         inputs = self._inputs(blocks)
-        if self.method == "autoencoder":
+        if self.encoder.network:
             on_inputs = self._network.backpropagate(self.weights_, list(inputs.values()), gradient)
         else:
             on_inputs = gradient @ self.weights_["shortcut"].T
         by_omic = {name: g * self.balance_[name] for name, g in split_by_omic(on_inputs, inputs).items()}
-        return self.panel_.backpropagate(blocks, by_omic) if self._on_axes else by_omic
-
-    @property
-    def _on_axes(self) -> bool:
-        return self.method == "pca" or (self.method == "autoencoder" and self.architecture == "denoising")
+        return self.panel_.backpropagate(blocks, by_omic) if self.encoder.on_axes else by_omic
 
     @property
     def _network(self) -> Autoencoder:
@@ -162,7 +156,7 @@ class Encode(Step):
 
     def _weigh_omics(self, state: State, blocks: Blocks) -> None:
         self.omic_weights_, self.balance_ = dict.fromkeys(blocks, 1.0), dict.fromkeys(blocks, 1.0)
-        if self._on_axes:
+        if self.encoder.on_axes:
             coordinates = self.panel_.coordinates(blocks)
             self.omic_weights_ = omic_weights(state, coordinates)
             for name, scores in coordinates.items():
@@ -170,12 +164,12 @@ class Encode(Step):
                 self.balance_[name] = self.omic_weights_[name] / float(spread)
 
     def _inputs(self, blocks: Blocks) -> Blocks:
-        if self._on_axes:
+        if self.encoder.on_axes:
             return {
                 name: scores * self.balance_[name] for name, scores in self.panel_.coordinates(blocks).items()
             }
         filled = self.panel_.filled(blocks)
-        if self.method == "icluster":
+        if not self.encoder.network:
             return filled
         return {name: filled[name] + self.panel_.level[name] for name in filled}
 
@@ -189,9 +183,11 @@ class Encode(Step):
                 f"An autoencoder on {sum(widths):,} features with these hidden layers would have over "
                 f"{MAX_WEIGHTS:,} weights. Set encode's hidden width to 500 or so, or select fewer features."
             )
-        latent = self.weights_["shortcut"].shape[1] if self._on_axes else self.latent
+        latent = self.weights_["shortcut"].shape[1] if self.encoder.on_axes else self.latent
         start = self._network.start(rng, widths, self.hidden, latent) | self.weights_
-        copies = [self._inputs(copy) for copy in masked_copies(blocks, rng)] if self._on_axes else [inputs]
+        copies = (
+            [self._inputs(copy) for copy in masked_copies(blocks, rng)] if self.encoder.on_axes else [inputs]
+        )
         target, low, span = side_by_side(inputs), np.float32(0), np.float32(1)
         if self.architecture == "tanh":  # log loss needs targets from 0 to 1, and is summed, not averaged
             low, span = target.min(0), np.ptp(target, axis=0) + 1e-9
@@ -207,10 +203,10 @@ class Encode(Step):
     def _error(self, blocks: Blocks, rebuilt: Blocks) -> dict[str, float]:
         error = {}
         for name, block in blocks.items():
-            if self._on_axes:
+            if self.encoder.on_axes:
                 features = rebuilt[name] @ self.panel_.axes[name].T / self.balance_[name]
             else:
-                features = rebuilt[name] - (0 if self.method == "icluster" else self.panel_.level[name])
+                features = rebuilt[name] - (self.panel_.level[name] if self.encoder.network else 0)
             known = ~np.isnan(block)
             residual = np.square(block - features).sum(where=known)
             error[name] = float(residual / np.square(block).sum(where=known))
