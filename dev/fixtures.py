@@ -32,7 +32,8 @@ def write_fixtures(scratch: Path) -> None:
 
     tables = {name: TEST_DATA / f"{name}.tsv" for name in ("expression", "methylation", "clinical")}
     kept = {"cohort.h5mu": "cohort.h5mu", "model.zip": "prepare.zip", "result.zip": "result.zip"}
-    run("prepare", kept, **tables, label="subtype", time="os_days", event="os_event")
+    further = {"protein": TEST_DATA / "protein.tsv"}
+    run("prepare", kept, **tables, omic=further, label="subtype", time="os_days", event="os_event")
     extend("prepare", "pair", annotation=TEST_DATA / "annotation.tsv")
     extend("pair", "classify", method="ridge")
     extend("pair", "encode", method="pca", latent=4)

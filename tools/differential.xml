@@ -1,5 +1,5 @@
 <tool id="deepautoglioma_differential" name="DeepAutoGlioma differential" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>find genes and CpGs that differ between subtypes</description>
+    <description>find features that differ between subtypes</description>
     <macros>
         <import>macros.xml</import>
     </macros>
@@ -19,7 +19,7 @@
     </inputs>
     <outputs>
         <expand macro="table" file="genes" label="Genes from differential"/>
-        <expand macro="table" file="differential" label="Differential genes and CpGs"/>
+        <expand macro="table" file="differential" label="Differential features"/>
         <expand macro="step_outputs" stage="differential" label="Top differential features"/>
     </outputs>
     <tests>
@@ -44,7 +44,7 @@
     <help><![CDATA[
 **What it does**
 
-Scores every gene and CpG by how much it differs between the known subtypes. Nothing is thrown away here:
+Scores every feature of every omic by how much it differs between the known subtypes. Nothing is thrown away here:
 *encode* uses the scores to choose its features.
 
 **What it needs**

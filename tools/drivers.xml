@@ -31,7 +31,7 @@ formed the subtypes.
 
 **What it needs**
 
-A cohort with both omics, and a model that has been through *pair* with an annotation.
+A cohort with expression and methylation, and a model that has been through *pair* with an annotation.
 
 **What it returns**
 

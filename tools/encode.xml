@@ -53,7 +53,7 @@
     <help><![CDATA[
 **What it does**
 
-Chooses features by the scores of the earlier stages, and compresses both omics into a few latent features
+Chooses features by the scores of the earlier stages, and compresses all the omics into a few latent features
 with a Keras autoencoder. Principal components and iCluster are the alternatives.
 
 **What it needs**

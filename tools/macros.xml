@@ -63,8 +63,9 @@
 
     <!--
     Every parameter is named after the option that it sets, at any depth in the form, and reaches Python in a
-    JSON file, never through the shell. `inputs` names the top level of the form. Two names are special:
-    `choice` only steers a conditional, and X_files is a collection that adds to the files of X.
+    JSON file, never through the shell. `inputs` names the top level of the form. Some names are special:
+    `choice` only steers a conditional; X_files is a collection that adds to the files of X; and the repeat `omic`
+    and the collection `omic_files` give each of their files the name of an omic.
     -->
     <xml name="run" tokens="stage,inputs">
         <command><![CDATA[python -B '$__tool_directory__/run_stage.py' @STAGE@ --config '$config' --out out]]></command>
@@ -75,15 +76,21 @@
 #from collections.abc import Mapping
 #set options = {}
 #set files = {}
+#set omics = []
+## Outside a collection the identifier is the dataset's name, which Galaxy has mangled for the shell.
+#set typed = lambda dataset: dataset.unsanitized.name if dataset.element_identifier == dataset.name else dataset.element_identifier
+#set source = lambda dataset: {'path': str(dataset), 'name': typed(dataset)}
 #set pending = [(name, self.getVar(name, autoCall=False)) for name in '@INPUTS@'.split()]
 #for name, value in pending
     #if isinstance(value, Mapping)
         #silent pending.extend(item for item in value.items() if item[0] not in ('choice', '__current_case__'))
+    #elif name == 'omic'
+        #silent omics.extend([(row['omic_name'].value, row['matrix']) for row in value])
+    #elif name == 'omic_files'
+        #silent omics.extend([(dataset.element_identifier, dataset) for dataset in value])
     #elif hasattr(type(value), 'is_collection') or isinstance(value, list)
         #for dataset in filter(None, value if hasattr(type(value), '__iter__') else [value])
-            ## Outside a collection the identifier is the dataset's name, which Galaxy has mangled for the shell.
-            #set typed = dataset.unsanitized.name if dataset.element_identifier == dataset.name else dataset.element_identifier
-            #silent files.setdefault(re.sub(r'_files\Z', '', name), []).append({'path': str(dataset), 'name': typed})
+            #silent files.setdefault(re.sub(r'_files\Z', '', name), []).append(source(dataset))
         #end for
     #elif value.input.type == 'select' and value.input.is_dynamic
         #set options[name] = {'path': str(value.fields.path), 'name': str(value.fields.name)}
@@ -92,6 +99,9 @@
     #end if
 #end for
 #silent options.update({name: sources if len(sources) > 1 else sources[0] for name, sources in files.items()})
+#for name, dataset in omics
+    #silent options.setdefault('omic', {}).setdefault(name, []).append(source(dataset))
+#end for
 #echo json.dumps(options)
             ]]></configfile>
         </configfiles>
@@ -113,13 +123,18 @@
         <param argument="--model" type="data" format="zip" label="Model so far" help="The model from @AFTER@."/>
     </xml>
     <xml name="omics">
-        <param argument="--expression" type="data" format="@TABLES@" optional="true" label="Expression matrix" help="Genes by samples, either way round: counts, TPM, RSEM or array intensities, logged or not. Either omic may be left out."/>
+        <param argument="--expression" type="data" format="@TABLES@" optional="true" label="Expression matrix" help="Genes by samples, either way round: counts, TPM, RSEM or array intensities, logged or not. Any omic may be left out. Here and below, an AnnData file (.h5ad) will do for a matrix."/>
         <param argument="--methylation" type="data" format="@TABLES@" optional="true" label="Methylation matrix" help="CpGs or genes by samples, either way round: beta values or M-values."/>
         <section name="per_sample" title="Or one file for each sample (GDC, featureCounts)">
             <param name="expression_files" type="data_collection" collection_type="list" format="@TABLES@" optional="true" label="Expression files" help="A collection whose elements are named after the samples."/>
             <param name="methylation_files" type="data_collection" collection_type="list" format="@TABLES@" optional="true" label="Methylation files" help="A collection whose elements are named after the samples."/>
             <param argument="--sample-sheet" type="data" format="@TABLES@" optional="true" label="Sample sheet" help="If the files are not named after the samples: GDC's sample sheet, or any table of file names and sample ids."/>
         </section>
+        <repeat name="omic" title="Further omic" help="Copy number, mutations, miRNA, protein or any other matrix of numbers, beside or instead of those above.">
+            <expand macro="text" argument="omic_name" optional="false" label="Name of the omic" help="The name says how to read it: copy-number, mutations, mirna, protein, or any other for plain numbers. New patients need the name that the model was trained with."/>
+            <param name="matrix" type="data" format="@TABLES@" label="Matrix" help="Features by samples, either way round."/>
+        </repeat>
+        <param name="omic_files" type="data_collection" collection_type="list" format="@TABLES@" optional="true" label="Further omics, as a collection" help="A list of matrices whose elements are named after their omics: copy-number or protein, say."/>
     </xml>
     <xml name="tissue">
         <param argument="--tissue" type="select" label="TCGA samples to use" help="Read from the barcode. Normal samples are controls in training, and are checked in prediction. Other tumours are listed and left out.">
@@ -131,7 +146,7 @@
     <xml name="features">
         <section name="features" title="Probes, features and tissue">
             <param argument="--feature-map" type="data" format="@TABLES@" optional="true" label="Table from probes or ids to gene symbols" help="For expression arrays, the GEO platform table."/>
-            <param argument="--exclude-features" type="data" format="@TABLES@" optional="true" label="Genes and CpGs to leave out" help="One a line: sex-chromosome, SNP or cross-reactive probes, say."/>
+            <param argument="--exclude-features" type="data" format="@TABLES@" optional="true" label="Genes, CpGs and other features to leave out" help="One a line: sex-chromosome, SNP or cross-reactive probes, say."/>
             <expand macro="tissue"/>
         </section>
     </xml>
@@ -291,7 +306,7 @@ suite's workflows run these chains for you::
                                                     │          └→ covariates
                                                     └→ drivers → enrich
   New patients
-  model + expression or methylation → predict
+  model + any of its omics → predict
 
 An independent implementation of the two papers cited below, for research use only.
     ]]></token>

@@ -54,7 +54,7 @@
     <help><![CDATA[
 **What it does**
 
-Links each CpG in a promoter to its gene, so that *encode* can favour genes that are measured in both omics
+Links each CpG in a promoter to its gene, so that *encode* can favour genes with both expression and methylation
 and *drivers* can test them. Without an annotation, the model is passed on and the report says so.
 
 **What it needs**

@@ -4,7 +4,7 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="environment" operation="operation_2423"/>
-    <expand macro="run" stage="predict" inputs="model expression methylation per_sample features outcomes settings"/>
+    <expand macro="run" stage="predict" inputs="model expression methylation per_sample omic omic_files features outcomes settings"/>
     <inputs>
         <param argument="--model" type="data" format="zip" label="Model" help="From a workflow, or from DeepAutoGlioma classify or evaluate."/>
         <expand macro="omics"/>
@@ -70,8 +70,8 @@
     <help><![CDATA[
 **What it does**
 
-Calls each sample on its own, whatever else is in the file: from another lab or platform, with one omic, or
-with features missing. It declines, and says why, when it is unsure, or when the sample resembles normal tissue or
+Calls each sample on its own, whatever else is in the file: from another lab or platform, with only some of
+the omics, or with features missing. It declines, and says why, when it is unsure, or when the sample resembles normal tissue or
 another tumour, holds too little tumour, is unlike the tumours that the model has learnt from, or has omics that
 do not match. Given the true outcomes, it also scores the calls.
 
@@ -80,12 +80,13 @@ recalibrated on outcomes from that platform.
 
 **What it needs**
 
-A model, and expression, methylation or both for one sample or many.
+A model, and any of the omics that it was trained on, for one sample or many. Give each further omic the name
+that it had in training.
 
 **What it returns**
 
 - For each sample that it recognises: the likeliest subtype, its probability, whether it is called, the tumour fraction and, for a survival model, the risk.
-- A PDF that opens with what the model learnt from and how it scored, with a page for each patient, and a table of the genes and CpGs behind each call.
+- A PDF that opens with what the model learnt from and how it scored, with a page for each patient, and a table of the features behind each call.
 - Scores, if outcomes were given, and a table that says why any sample was left out.
 
 @PIPELINE@

@@ -4,7 +4,7 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="environment" operation="operation_2409"/>
-    <expand macro="run" stage="prepare" inputs="expression methylation per_sample clinical label time event time_unit patients control_samples features preset seed settings"/>
+    <expand macro="run" stage="prepare" inputs="expression methylation per_sample omic omic_files clinical label time event time_unit patients control_samples features preset seed settings"/>
     <inputs>
         <expand macro="omics"/>
         <expand macro="clinical" optional="false" help="One row for each patient or sample. Name a subtype column, the two survival columns, or all three.">
@@ -45,7 +45,15 @@
     </outputs>
     <tests>
         <test expect_num_outputs="6">
-            <param name="expression" value="expression.tsv" ftype="tabular"/>
+            <repeat name="omic">
+                <param name="omic_name" value="protéines (RPPA)"/>
+                <param name="matrix" value="protein.tsv" ftype="tabular"/>
+            </repeat>
+            <param name="omic_files">
+                <collection type="list">
+                    <element name="copy number" value="copy-number.tsv" ftype="tabular"/>
+                </collection>
+            </param>
             <param name="clinical" value="clinical.tsv" ftype="tsv"/>
             <param name="label" value="subtype"/>
             <param name="preset" value="paper-gbm"/>
@@ -54,6 +62,7 @@
                 <param name="max_missing" value="0.45"/>
             </conditional>
             <expand macro="test_table" file="samples" has="P0001\t">
+                <has_text_matching expression="^.*\tcopy number\tprotéines \(RPPA\)"/>
                 <has_n_lines n="121"/>
             </expand>
             <expand macro="test_figure"/>
@@ -90,16 +99,29 @@
     <help><![CDATA[
 **What it does**
 
-Reads expression, methylation and clinical tables as they come from Xena, cBioPortal, GDC, GEO, Firehose,
-CGGA, R or Excel. It matches their patients (TCGA barcodes of any length), accounts for every sample, checks
+Reads omics and clinical tables as they come from Xena, cBioPortal, GDC, GEO, Firehose, CGGA, R, Python or
+Excel. It matches their patients (TCGA barcodes of any length), accounts for every sample, checks
 quality, and starts a model with its filter, imputation and scaling.
 
 **What it needs**
 
-- An expression matrix, a methylation matrix, or both; or collections with one file for each sample.
+- At least one omic: expression, methylation, or any further matrices, such as copy number, mutations, miRNA or
+  protein. A patient may lack some of them. Expression and methylation may come as one file for each sample.
 - A clinical table, and the names of its subtype column, its survival columns, or both.
 - If you have them, controls: normal tissue, and tumours that could be mistaken for yours. The model learns to
   make no call on these. A kind counts as normal tissue if its name says so, and the report lists which do.
+
+A further omic's name says how it is checked and scaled:
+
+=============== ==========================================
+Name            Values
+=============== ==========================================
+``copy-number`` GISTIC calls or log ratios
+``mutations``   0 or 1 for each gene
+``mirna``       counts or reads per million, logged or not
+``protein``     normalised abundances, as from RPPA
+any other       numbers, used as they are
+=============== ==========================================
 
 **What it returns**
 

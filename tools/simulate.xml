@@ -2,6 +2,12 @@
     <description>make example data with known truth</description>
     <macros>
         <import>macros.xml</import>
+        <xml name="further_omics" tokens="name,prefix,label">
+            <collection name="@NAME@" type="list" label="@LABEL@">
+                <discover_datasets pattern="^@PREFIX@(?P&lt;designation&gt;copy-number|mutations|mirna|protein|noise)\.tsv$" directory="out" format="tsv"/>
+                <filter>more_omics</filter>
+            </collection>
+        </xml>
     </macros>
     <expand macro="environment" operation="operation_2426"/>
     <expand macro="run" stage="simulate" inputs="patients new_patients genes cpgs subtypes more_omics seed"/>
@@ -22,6 +28,8 @@
     </inputs>
     <outputs>
         <expand macro="table" file="truth" label="Simulated truth"/>
+        <expand macro="further_omics" name="new_omics" prefix="new-" label="Simulated further omics of new patients"/>
+        <expand macro="further_omics" name="omics" prefix="" label="Simulated further omics"/>
         <data name="normal_expression" format="tsv" from_work_dir="out/normal-expression.tsv" label="Simulated normal tissue: expression"/>
         <data name="normal_methylation" format="tsv" from_work_dir="out/normal-methylation.tsv" label="Simulated normal tissue: methylation"/>
         <data name="look_alike_expression" format="tsv" from_work_dir="out/look-alike-expression.tsv" label="Simulated look-alike tumour: expression"/>
@@ -36,11 +44,20 @@
         <expand macro="table" file="clinical" label="Simulated clinical table"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="13">
+        <test expect_num_outputs="15">
             <param name="patients" value="20"/>
+            <param name="more_omics" value="mutations,mirna"/>
             <expand macro="test_table" file="clinical" has="^patient\tsubtype\tos_days\tos_event">
                 <has_n_lines n="21"/>
             </expand>
+            <output_collection name="omics" type="list" count="2">
+                <element name="mirna" ftype="tsv">
+                    <assert_contents>
+                        <has_text_matching expression="^feature\tP0.*\nsim-miR-1\t"/>
+                    </assert_contents>
+                </element>
+            </output_collection>
+            <output_collection name="new_omics" type="list" count="2"/>
         </test>
     </tests>
     <help><![CDATA[
@@ -56,7 +73,8 @@ Nothing.
 
 Every file that the workflows ask for, for training and for new patients. In the clinical tables, the subtype
 column is ``subtype`` and the survival columns are ``os_days`` and ``os_event``. The controls are twelve
-samples of normal tissue and twelve of another tumour of the same organ.
+samples of normal tissue and twelve of another tumour of the same organ. Any further omics come as two
+collections, ready to give to the workflows as *Further omics*.
 
 @PIPELINE@
     ]]></help>

@@ -6,7 +6,7 @@
     <expand macro="environment" operation="operation_3659"/>
     <expand macro="run" stage="survival" inputs="cohort model settings"/>
     <inputs>
-        <expand macro="cohort_and_model" after="differential (to screen genes and CpGs) or from encode (latent features)"/>
+        <expand macro="cohort_and_model" after="differential (to screen the omics) or from encode (latent features)"/>
         <expand macro="settings">
             <param argument="--alpha" type="float" min="0" max="1" optional="true" label="A feature passes below this Wald p-value"/>
         </expand>
@@ -27,7 +27,7 @@
     <help><![CDATA[
 **What it does**
 
-Fits one Cox model for each feature, with Efron's handling of ties: genes and CpGs before *encode*, latent
+Fits one Cox model for each feature, with Efron's handling of ties: those of every omic before *encode*, latent
 features after it. If the cohort has no survival columns, the model is passed on and the report says so.
 
 **What it needs**

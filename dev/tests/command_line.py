@@ -43,8 +43,9 @@ def number_or_text(cell):
         return cell
 
 
-def assert_same_results(user, outputs, workflow, form, out):
+def assert_same_results(user, outputs, workflow, form, out, further_omics=()):
     options = [f"{FLAGS[label]}={answer}" for label, answer in form.items()]
+    options += [f"--omic={name}={path}" for name, path in further_omics]
     subprocess.run([PRODUCT_BIN / "deepautoglioma", "run", workflow, *options, "--out", out], check=True)
     for label, file in FILES.items():
         # The jobs have other numbers of threads, which changes the order of sums.

@@ -44,9 +44,10 @@ def test_suite_passes(results, suite):
 def test_prognosis_equals_the_command_line(galaxy, results, tmp_path):
     folder = WORKFLOWS / "prognosis"
     job = yaml.safe_load((folder / "prognosis-tests.yml").read_text())[0]["job"]
+    further = [(file["identifier"], folder / file["path"]) for file in job.pop("Further omics")["elements"]]
     form = {
         label: folder / value["path"] if isinstance(value, dict) else value for label, value in job.items()
     }
     test = next(test for test in results["workflows"] if test["id"].startswith("prognosis"))
     outputs = wait_for_outputs(galaxy.user, test["data"]["invocation_details"]["details"]["invocation_id"])
-    assert_same_results(galaxy.user, outputs, "prognosis", form, tmp_path)
+    assert_same_results(galaxy.user, outputs, "prognosis", form, tmp_path, further)

@@ -19,6 +19,7 @@ PARAMETER_TYPES = {
     "float": {"float"},
     "file": {"data", "select"},
     "files": {"data", "data_collection"},
+    "named-files": {None, "data_collection"},  # a repeat has no type
 }
 
 
@@ -27,8 +28,10 @@ def stage_of(tool):
 
 
 def parameters(tool):
-    """Each parameter with the name of the option that it sets."""
-    named = [(parameter_name(parameter), parameter) for parameter in tool.findall("inputs//param")]
+    """Each parameter with the name of the option that it sets. A repeat is one parameter."""
+    repeated = tool.findall("inputs//repeat/param")
+    found = tool.findall("inputs//param") + tool.findall("inputs//repeat")
+    named = [(parameter_name(parameter), parameter) for parameter in found if parameter not in repeated]
     return [(name.removesuffix("_files"), parameter) for name, parameter in named if name != "choice"]
 
 

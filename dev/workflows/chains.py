@@ -8,6 +8,7 @@ from dev.workflows.native import Input, Link, Step, Workflow
 OMICS: dict[str, Link] = {
     "expression": ask.EXPRESSION,
     "methylation": ask.METHYLATION,
+    "omic_files": ask.FURTHER_OMICS,
     "per_sample|expression_files": ask.EXPRESSION_FILES,
     "per_sample|methylation_files": ask.METHYLATION_FILES,
     "per_sample|sample_sheet": ask.SAMPLE_SHEET,
@@ -19,7 +20,8 @@ CONTROLS: dict[str, Input] = {
     "control_samples|control_table": ask.CONTROL_TABLE,
     "control_samples|controls": ask.CONTROLS,
 }
-FILES = (ask.EXPRESSION, ask.METHYLATION, ask.CLINICAL)
+MATRICES = (ask.EXPRESSION, ask.METHYLATION, ask.FURTHER_OMICS)
+FILES = (*MATRICES, ask.CLINICAL)
 RARELY_NEEDED = (
     ask.SURVIVAL_TABLE,
     ask.FEATURE_MAP,
@@ -175,7 +177,7 @@ def prediction() -> Workflow:
         "prediction",
         "DeepAutoGlioma: call new patients",
         "Calls new samples with a saved model, or says why not. Writes a page for each patient.",
-        (ask.MODEL, ask.EXPRESSION, ask.METHYLATION, *outcomes.values(), *RARELY_NEEDED[1:]),
+        (ask.MODEL, *MATRICES, *outcomes.values(), *RARELY_NEEDED[1:]),
         (predict,),
     )
 

@@ -11,8 +11,14 @@ def _column(label: str, help: str, optional: bool = True) -> Input:
     return Input(label, help, "text", optional=optional)
 
 
-EXPRESSION = _table("Expression matrix", "Genes by samples. Give expression, methylation or both.")
+EXPRESSION = _table("Expression matrix", "Genes by samples. Every omic is optional, but give at least one.")
 METHYLATION = _table("Methylation matrix", "CpGs or genes by samples, as beta values or M-values.")
+FURTHER_OMICS = Input(
+    "Further omics",
+    "A list of matrices, each named after its omic: copy-number, mutations, mirna, protein or any other.",
+    "collection",
+    True,
+)
 EXPRESSION_FILES = Input(
     "Expression files", "Instead of a matrix: a collection with one file for each sample.", "collection", True
 )

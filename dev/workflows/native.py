@@ -152,6 +152,8 @@ def _defaults(parameters: list[Element], connected: set[str], prefix: str = "") 
         name = parameter_name(parameter)
         if parameter.tag == "section":
             state[name] = _defaults(parameter.findall("*"), connected, f"{prefix}{name}|")
+        elif parameter.tag == "repeat":
+            state[name] = []
         elif parameter.tag == "conditional":
             first_case = parameter.findall("param") + parameter.findall("when[1]/*")
             state[name] = _defaults(first_case, connected, f"{prefix}{name}|") | {"__current_case__": 0}

@@ -20,11 +20,11 @@ def subtype_p(cohort, name):
 
 
 def test_the_committed_test_data_is_what_the_command_writes(tmp_path, test_data):
-    assert main(["simulate", "--out", str(tmp_path)]) == 0
+    assert main(["simulate", "--more-omics", "copy-number,protein", "--out", str(tmp_path)]) == 0
     names = {path.name for path in tmp_path.glob("[!.]*")}
-    assert len(names) == 13
+    assert len(names) == 17
     for name in names:
-        if name.endswith(("expression.tsv", "methylation.tsv")):
+        if name.endswith(("expression.tsv", "methylation.tsv", "protein.tsv")):
             # Processors differ in the last bit of exp, which can move the last printed digit.
             ours, theirs = (pd.read_table(folder / name, index_col=0) for folder in (tmp_path, test_data))
             pd.testing.assert_frame_equal(ours, theirs, atol=0.0011, rtol=0)

@@ -1,9 +1,17 @@
-- doc: Simulated subtypes are learnt from expression alone, with no optional input
+- doc: Simulated subtypes are learnt from copy number and protein, with no other optional input
   job:
-    Expression matrix:
-      class: File
-      path: ../../test-data/expression.tsv
-      filetype: tabular
+    Further omics:
+      class: Collection
+      collection_type: list
+      elements:
+        - class: File
+          identifier: copy-number
+          path: ../../test-data/copy-number.tsv
+          filetype: tabular
+        - class: File
+          identifier: protein
+          path: ../../test-data/protein.tsv
+          filetype: tabular
     Clinical table:
       class: File
       path: ../../test-data/clinical.tsv

@@ -1,13 +1,17 @@
-- doc: Simulated patients are called from methylation alone, and scored
+- doc: Simulated patients are called from protein alone, and scored
   job:
     Model:
       class: File
       path: ../../test-data/fitted/classify.zip
       filetype: zip
-    Methylation matrix:
-      class: File
-      path: ../../test-data/new-methylation.tsv
-      filetype: tabular
+    Further omics:
+      class: Collection
+      collection_type: list
+      elements:
+        - class: File
+          identifier: protein
+          path: ../../test-data/new-protein.tsv
+          filetype: tabular
     Clinical table:
       class: File
       path: ../../test-data/new-clinical.tsv
@@ -32,9 +36,9 @@
       class: File
       path: ../../test-data/fitted/prognosis.zip
       filetype: zip
-    Expression matrix:
+    Methylation matrix:
       class: File
-      path: ../../test-data/new-expression.tsv
+      path: ../../test-data/new-methylation.tsv
       filetype: tabular
     Clinical table:
       class: File

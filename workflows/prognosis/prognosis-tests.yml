@@ -8,6 +8,14 @@
       class: File
       path: ../../test-data/methylation.tsv
       filetype: tabular
+    Further omics:
+      class: Collection
+      collection_type: list
+      elements:
+        - class: File
+          identifier: protein
+          path: ../../test-data/protein.tsv
+          filetype: tabular
     Clinical table:
       class: File
       path: ../../test-data/clinical.tsv
