@@ -1,11 +1,12 @@
 """Holding a Galaxy workflow's results equal to those of `deepautoglioma run`."""
 
 import csv
-import subprocess
+from contextlib import contextmanager
 
 import pytest
 
 from dev.layout import PRODUCT_BIN
+from dev.processes import running
 
 FLAGS = {
     "Expression matrix": "--expression",
@@ -43,10 +44,20 @@ def number_or_text(cell):
         return cell
 
 
-def assert_same_results(user, outputs, workflow, form, out, further_omics=()):
+@contextmanager
+def run_alongside(workflow, form, folder, further_omics=()):
+    """Run the command into `folder`/out while the block waits for Galaxy, which leaves a core idle."""
     options = [f"{FLAGS[label]}={answer}" for label, answer in form.items()]
     options += [f"--omic={name}={path}" for name, path in further_omics]
-    subprocess.run([PRODUCT_BIN / "deepautoglioma", "run", workflow, *options, "--out", out], check=True)
+    log = folder / "run.log"
+    with running(
+        [PRODUCT_BIN / "deepautoglioma", "run", workflow, *options, "--out", folder / "out"], log
+    ) as run:
+        yield
+        assert run.wait() == 0, log.read_text()
+
+
+def assert_same_results(user, outputs, out):
     for label, file in FILES.items():
         # The jobs have other numbers of threads, which changes the order of sums.
         expected = [pytest.approx(row, abs=1e-3) for row in parse_table((out / file).read_bytes())]

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from dev.layout import TEST_DATA
 from dev.library import EXAMPLE_FORM, import_workflow, read_workflow, wait_for_outputs
 from dev.tests import browser
-from dev.tests.command_line import assert_same_results, download_table
+from dev.tests.command_line import assert_same_results, download_table, run_alongside
 
 
 def test_from_upload_to_a_called_patient(galaxy, tmp_path):
@@ -23,7 +23,7 @@ def test_from_upload_to_a_called_patient(galaxy, tmp_path):
     biopsy = tmp_path / "Zoë's biopsy.csv"
     biopsy.write_text("".join(f"{gene};{value.replace('.', ',')}\r\n" for gene, value in rows), "utf-16")
 
-    with browser.logged_in(galaxy) as page:
+    with run_alongside("classification", EXAMPLE_FORM, tmp_path), browser.logged_in(galaxy) as page:
         browser.upload(page, [biopsy, *(file for file in EXAMPLE_FORM.values() if isinstance(file, Path))])
         trained = run("classification", EXAMPLE_FORM)
         expect(page.get_by_role("heading", name="On patients that the model had not seen")).to_be_visible()
@@ -40,4 +40,4 @@ def test_from_upload_to_a_called_patient(galaxy, tmp_path):
     assert galaxy.user.datasets.download_dataset(trained["Report"]).startswith(b"%PDF")
     calls = download_table(galaxy.user, called["Predictions"])
     assert [(call["sample"], call["subtype"]) for call in calls] == [("N1-0001", "Type B")]
-    assert_same_results(galaxy.user, trained, "classification", EXAMPLE_FORM, tmp_path / "out")
+    assert_same_results(galaxy.user, trained, tmp_path / "out")

@@ -9,16 +9,28 @@ import yaml
 from dev.layout import GALAXY_BIN, TOOLS, WORKFLOWS, workflow_files
 from dev.library import wait_for_outputs
 from dev.processes import running
-from dev.tests.command_line import assert_same_results
+from dev.tests.command_line import assert_same_results, run_alongside
 
 SUITES = {"workflows": workflow_files(), "tools": [TOOLS]}
 SECONDS_ALLOWED = 1800
 
 
+def prognosis_inputs():
+    """The form of the prognosis workflow's test, and its further omics."""
+    folder = WORKFLOWS / "prognosis"
+    job = yaml.safe_load((folder / "prognosis-tests.yml").read_text())[0]["job"]
+    further = [(file["identifier"], folder / file["path"]) for file in job.pop("Further omics")["elements"]]
+    form = {
+        label: folder / value["path"] if isinstance(value, dict) else value for label, value in job.items()
+    }
+    return form, further
+
+
 @pytest.fixture(scope="module")
 def results(galaxy):
     """Planemo runs one test at a time, so the two suites run side by side."""
-    with ExitStack() as stack:
+    form, further = prognosis_inputs()
+    with run_alongside("prognosis", form, galaxy.state, further), ExitStack() as stack:
         runs = []
         for name, paths in SUITES.items():
             stem = galaxy.state / name
@@ -41,13 +53,7 @@ def test_suite_passes(results, suite):
     assert not failed, "\n".join(problems)
 
 
-def test_prognosis_equals_the_command_line(galaxy, results, tmp_path):
-    folder = WORKFLOWS / "prognosis"
-    job = yaml.safe_load((folder / "prognosis-tests.yml").read_text())[0]["job"]
-    further = [(file["identifier"], folder / file["path"]) for file in job.pop("Further omics")["elements"]]
-    form = {
-        label: folder / value["path"] if isinstance(value, dict) else value for label, value in job.items()
-    }
+def test_prognosis_equals_the_command_line(galaxy, results):
     test = next(test for test in results["workflows"] if test["id"].startswith("prognosis"))
     outputs = wait_for_outputs(galaxy.user, test["data"]["invocation_details"]["details"]["invocation_id"])
-    assert_same_results(galaxy.user, outputs, "prognosis", form, tmp_path, further)
+    assert_same_results(galaxy.user, outputs, galaxy.state / "out")
