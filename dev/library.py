@@ -9,6 +9,7 @@ from bioblend.galaxy import GalaxyInstance
 from dev.layout import TEST_DATA, WORKFLOWS
 
 EXAMPLE_FILES = (
+    *("new-copy-number.tsv", "new-protein.tsv", "copy-number.tsv", "protein.tsv"),
     *("new-clinical.tsv", "new-methylation.tsv", "new-expression.tsv"),
     *("gene-sets.gmt", "annotation.tsv", "methylation.tsv", "expression.tsv", "clinical.tsv"),
 )

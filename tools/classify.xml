@@ -11,17 +11,13 @@
             <param argument="--method" type="select" optional="true" label="Classifier">
                 <option value="cnn">Convolutional network (CNN) on the latent features</option>
                 <option value="ann">Dense network (ANN) on the latent features</option>
-                <option value="svm">Linear SVM on genes and CpGs</option>
-                <option value="ridge">Ridge logistic regression on genes and CpGs</option>
-                <option value="forest">Random forest on genes and CpGs</option>
+                <option value="svm">Linear SVM on the omics' features</option>
+                <option value="ridge">Ridge logistic regression on the omics' features</option>
+                <option value="forest">Random forest on the omics' features</option>
             </param>
             <param argument="--threshold" type="float" min="0" max="1" optional="true" label="Least probability for a call"/>
             <section name="simple" title="SVM, ridge and forest">
-                <param argument="--omics" type="select" optional="true" label="Omics to read">
-                    <option value="both">Both</option>
-                    <option value="expression">Expression</option>
-                    <option value="methylation">Methylation</option>
-                </param>
+                <expand macro="text" argument="--omics" label="Omics to read" help="Their names, separated by commas: expression,protein for example. All, if empty."/>
                 <param argument="--top-features" type="integer" min="1" optional="true" label="Features of each omic that the SVM reads"/>
                 <param argument="--limit-to" type="data" format="@TABLES@" multiple="true" optional="true" label="Use only the features of these datasets" help="An external cohort's matrices, or lists of its features."/>
             </section>
@@ -70,7 +66,7 @@ The cohort and the model so far. The networks need a model that has been through
 
 **What it returns**
 
-- The genes and CpGs behind each subtype, and the gene list for *enrich*.
+- The features behind each subtype, and the gene list for *enrich*.
 - A figure, a section for *report*, and the finished model for *evaluate* and *predict*. It holds summaries of the
   patients but no ids or rows. The papers' autoencoders can memorise patients, so treat their models like the data.
 
