@@ -66,7 +66,7 @@ def test_survival_is_also_scored_within_a_combination(survival):
     expected = [concordance_index(f["time"], -f["risk"], f["event"]) for _, f in calls.groupby("fold")]
     row = survival.tables["subsets"].frame.iloc[0]
     assert (row["c_index"], row["deaths"]) == pytest.approx((np.mean(expected), calls["event"].sum()))
-    assert "Which omics a patient has can itself go with survival" in " ".join(survival.summary)
+    assert "which they have can itself go with survival" in survival.headline[-1]
     assert "132 held-out patients" in survival.figures["evaluate"].caption
 
 
@@ -115,3 +115,14 @@ def test_patients_with_no_omic_that_the_model_reads_are_not_scored(fit, patchy):
     result = evaluated(fit("classification", patchy, prepare={"omics": "expression"}), patchy, folds=2)
     assert set(result.tables["predictions"].frame["sample"]) == set(patchy.samples.index[:177])
     assert "omics" not in result.tables
+
+
+def test_an_omic_that_few_have_is_judged_on_those_few(fit):
+    cohort = simulate(one_omic=0, more_omics=["protein"]).cohort
+    cohort = without(cohort, "protein", np.arange(120) >= 36)
+    result = evaluated(fit("classification", cohort, **ON_LATENT), cohort, compare=["single-omics"])
+    assert "the main scores are of those with expression and methylation" in " ".join(result.summary)
+    assert list(result.tables["omics"].frame["patients"]) == [120, 120, 36]
+    refitted = result.tables["comparisons"].frame.set_index("model")["value"].filter(like="-only")
+    assert list(refitted.index) == ["expression-only", "methylation-only", "protein-only"]
+    assert refitted["protein-only"] * 36 == pytest.approx(round(refitted["protein-only"] * 36))

@@ -63,7 +63,8 @@ def test_stages_that_need_expression_and_methylation_say_so(instead):
 
 def test_features_and_directions_are_named_as_suits_their_kind(instead):
     assert all(
-        words in said(instead / "differential") for words in ("genes (mutations) and", " proteins tested")
+        words in said(instead / "differential")
+        for words in ("genes (mutations) and", " proteins, by one-way")
     )
     markers = pd.read_table(instead / "classify" / "markers.tsv").groupby("omic")
     directions = markers["direction"].agg(set)

@@ -63,29 +63,36 @@ def add_subsets(result: Result, records: pd.DataFrame, main_split: str, model: M
     if records.empty:
         return
     metric = main_metric(records, model.task)
-    result.summary.append(_sentence(records, scores_of(metrics, main_split + SUBSET), metric))
+    sentence = _sentence(records, scores_of(metrics, main_split + SUBSET), metric)
+    (result.headline if _evidence(records, metric) >= FEWEST_TO_SCORE else result.summary).append(sentence)
     combinations = _by_combination(records, metric, model.classes)
     if combinations[metric].notna().any():
         needed = "patients" if metric == "accuracy" else "deaths"
         caption = (
-            f"Held-out patients who lack an omic, by the omics that they have, with 95% intervals. A "
-            f"combination needs {FEWEST_TO_SCORE} {needed} for a score of its own."
+            "Held-out patients who lack an omic, scored within each combination of omics that has "
+            f"{FEWEST_TO_SCORE} {needed}, with 95% intervals. The rows are of different patients, so their gaps "
+            "are not the cost of the missing omics."
         )
         result.tables["subsets"] = Table(combinations, caption, len(combinations))
 
 
+def _evidence(records: pd.DataFrame, metric: str) -> int:
+    """How many patients a score rests on; for survival, how many deaths."""
+    once = first_tests(records)
+    return len(once) if metric == "accuracy" else int(once["event"].sum())
+
+
 def _sentence(records: pd.DataFrame, scores: pd.DataFrame, metric: str) -> str:
-    patients = counted(len(first_tests(records)), "more patient")
-    opening = f"Held out in the same folds, and scored apart: {patients} with only some of the omics."
-    if metric not in scores.index:
-        return f"{opening} Their survival could not be scored: no two in one test set can be ranked."
-    text = f"{opening} {METRIC_NAMES[metric]}: {with_interval(scores.loc[metric])}."
-    text += " They may differ in more than their omics, so a gap from the main score is not just that lack."
-    if metric != "accuracy" and records["omics"].nunique() > 1:
-        text += (
-            " Which omics a patient has can itself go with survival, and this score compares patients of "
-            "different combinations; a score for one combination does not."
+    patients = f"{counted(len(first_tests(records)), 'other held-out patient')} with only some of the omics"
+    if metric == "accuracy":
+        return (
+            f"For {patients}, the likeliest subtype was right in {with_interval(scores.loc[metric], '.1%')}."
         )
+    if metric not in scores.index:
+        return f"Survival could not be scored for {patients}: no two in one test set can be ranked."
+    text = f"For {patients}, the {METRIC_NAMES[metric]} was {with_interval(scores.loc[metric])}."
+    if records["omics"].nunique() > 1:
+        text += " It compares patients with different omics, and which they have can itself go with survival."
     return text
 
 

@@ -38,8 +38,8 @@ def run(options: Namespace, out: Path) -> Result:
     tested = {omic: state.inputs[omic].kept.sum() for omic in passed}
     differing = {omic: mask.sum() for omic, mask in passed.items()}
     result.summary.append(
-        f"Of {features_in(tested, state)} tested, {features_in(differing, state)} "
-        f"differ between the {len(step.classes_)} subtypes ({rules[step.test]})."
+        f"The {len(step.classes_)} subtypes differ in {features_in(differing, state, of=tested)}, by "
+        f"{rules[step.test]}."
     )
     result.tables["differential"] = Table(
         table,

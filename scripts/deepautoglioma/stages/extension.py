@@ -67,7 +67,7 @@ def settings(options: Namespace, *without: str) -> dict[str, Any]:
     return {name: value for name, value in vars(options).items() if name not in ("cohort", "model", *without)}
 
 
-def features_in(counts: dict[str, Any], state: State) -> str:
+def features_in(counts: dict[str, Any], state: State, of: dict[str, Any] | None = None) -> str:
     """Put counts of features into words, as in "12 genes (expression), 1 gene (mutations) and 30 proteins".
 
     Parameters
@@ -76,6 +76,8 @@ def features_in(counts: dict[str, Any], state: State) -> str:
         By omic, or "latent".
     state : State
         With those omics.
+    of : dict of str to int, optional
+        The totals, to say "12 of 300 genes".
     """
 
     def phrase(omic: str, count: int) -> str:
@@ -86,6 +88,8 @@ def features_in(counts: dict[str, Any], state: State) -> str:
             noun = "feature"
         return counted(count, noun) + ("" if noun.lower() == omic.lower() else f" ({omic})")
 
+    if of:
+        return joined(f"{int(count):,} of {phrase(omic, int(of[omic]))}" for omic, count in counts.items())
     return joined(phrase(omic, int(count)) for omic, count in counts.items())
 
 

@@ -40,8 +40,8 @@ def run(options: Namespace, out: Path) -> Result:
         return result
 
     table = _scores(step, state)
-    counts = table.groupby("omic")["passed"].agg(["size", "sum"]).loc[list(passed)]
-    tested, passing = (features_in(column.to_dict(), state) for _, column in counts.items())
+    by_omic = table.groupby("omic")["passed"]
+    passing = features_in(by_omic.sum()[list(passed)].to_dict(), state, of=by_omic.size().to_dict())
     fitted = table["p"].notna()
     kind = "latent feature" if "latent" in passed else "feature"
     result.methods = (
@@ -49,14 +49,13 @@ def run(options: Namespace, out: Path) -> Result:
         f"[@efron1977], at a Wald p under {step.alpha:g}."
     )
     if "latent" in passed and state.screens["survival"].keys() & state.inputs.keys():
-        result.summary += [f"Of {tested} tested, {passing} passed the screen.", CIRCULAR]
+        result.summary += [f"{passing} passed the screen.", CIRCULAR]
         result.tables["survival"] = Table(table.assign(test="descriptive"), CIRCULAR)
         result.figures["survival"] = message_picture(CIRCULAR)
         return result
 
     result.summary.append(
-        f"Of {tested} tested, {passing} {'is' if table['passed'].sum() == 1 else 'are'} "
-        f"associated with survival at p < {step.alpha:g}, where chance alone would give about "
+        f"Survival is associated with {passing} at p < {step.alpha:g}, where chance alone would give about "
         f"{step.alpha * fitted.sum():,.0f} in all; {(table['fdr'] < step.alpha).sum():,} passed at a false "
         f"discovery rate of {step.alpha:g}. Survival is known for {counted(int(known.sum()), 'patient')}, "
         f"with {counted(int(event[known].sum()), 'death')}."
