@@ -104,6 +104,17 @@ def test_noise_is_shown_to_add_nothing(classes, survival):
         assert not result.tables["metrics"].frame.duplicated(["model", "split", "metric"]).any()
 
 
+def test_the_weights_are_those_that_the_folds_learnt(classes, patchy):
+    (model, result), design = classes, Design(folds=3)
+    folds = [fit_split(model, patchy, design, split, {})[0] for split in design.splits(model, patchy)]
+    learnt = [fitted.get("encode").omic_weights_["noise"] for fitted in folds]
+    scores = scores_of(result.tables["metrics"].frame, "cv")
+    rows = scores.loc[[f"omic_weight{which}[noise]" for which in ("", "_min", "_max")]]
+    assert list(rows["value"]) == pytest.approx([np.mean(learnt), min(learnt), max(learnt)])
+    assert rows[["low", "high"]].isna().all(axis=None)
+    assert max(learnt) < 0.3
+
+
 def test_a_model_trained_on_complete_patients_only_still_scores_the_others(fit, patchy):
     model = fit("classification", patchy, prepare={"paired_only": True})
     metrics = evaluated(model, patchy, protocol="holdout", folds=2).tables["metrics"].frame

@@ -8,6 +8,7 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.pdf.patient_page import ROW, Patient, _Charts, subtype_outlines
 from deepautoglioma.simulate import simulate
 from deepautoglioma.stages.simulate import write_patients
+from deepautoglioma.store.model_file import load_model
 from deepautoglioma.store.result_file import read_result
 from reportlab.pdfgen.canvas import Canvas
 
@@ -59,6 +60,11 @@ def instead(data, tmp_path_factory):
 def test_stages_that_need_expression_and_methylation_say_so(instead):
     assert "the model has only copy-number, mutations and protein" in said(instead / "pair")
     assert "needs both expression and methylation" in said(instead / "drivers")
+
+
+def test_encode_gives_the_weights(instead):
+    weights = load_model(instead / "encode" / "model.zip").get("encode").omic_weights_
+    assert all(f"{omic} {weights[omic]:.2f}" in said(instead / "encode") for omic in MORE)
 
 
 def test_features_and_directions_are_named_as_suits_their_kind(instead):

@@ -70,8 +70,8 @@ def add_subsets(result: Result, records: pd.DataFrame, main_split: str, model: M
         needed = "patients" if metric == "accuracy" else "deaths"
         caption = (
             "Held-out patients who lack an omic, scored within each combination of omics that has "
-            f"{FEWEST_TO_SCORE} {needed}, with 95% intervals. The rows are of different patients, so their gaps "
-            "are not the cost of the missing omics."
+            f"{FEWEST_TO_SCORE} {needed}, with 95% intervals. The rows are of different patients, so their "
+            "gaps are not the cost of the missing omics."
         )
         result.tables["subsets"] = Table(combinations, caption, len(combinations))
 

@@ -79,13 +79,14 @@ def omics_read(model: Model) -> list[str]:
 
 
 def omic_weights(model: Model) -> dict[str, float]:
-    """Return the weight that a fitted model learnt for each omic; empty unless it reads latent features.
+    """Return the weight that a fitted model learnt for each omic; empty if its score rests on none.
 
     Parameters
     ----------
     model : Model
     """
-    return dict(getattr(model.get("encode"), "omic_weights_", {})) if _reads_latent(model) else {}
+    encode = model.get("encode")
+    return encode.omic_weights_ if _reads_latent(model) and encode.weighs_omics else {}
 
 
 def default_comparisons(model: Model) -> list[str]:

@@ -38,12 +38,16 @@ def run(options: Namespace, out: Path) -> Result:
     )
     if max(step.error_.values()) >= 1:
         result.summary.append("An error of 100% or more is no better than guessing each feature’s mean.")
-    weights = step.omic_weights_ if len(step.error_) > 1 else {}
+    weights = step.omic_weights_ if step.encoder.on_axes and len(step.omic_weights_) > 1 else {}
     if weights:
         each = joined(f"{omic} {weight:.2f}" for omic, weight in weights.items())
         result.summary.append(
-            f"The omics’ weights, where the largest is 1: {each}. "
+            f"The omics’ weights, learnt from any training outcomes, where the largest is 1: {each}. "
             "What each omic adds can be told only from held-out patients, in the evaluation."
+        )
+        result.methods += (
+            " Each omic was weighted by how well a ridge regression on it alone predicted any training "
+            "outcomes, leaving out one patient at a time."
         )
     table = pd.DataFrame(latent, state.samples.index, latent_names(latent)).reset_index(names="sample")
     result.tables["latent"] = Table(table, "Each training sample’s latent features.")
@@ -53,8 +57,8 @@ def run(options: Namespace, out: Path) -> Result:
         f"The training samples on the first two principal components of the latent features{loss}. "
         "Reconstruction error is the mean squared error as a share of the variance."
     )
-    if state.screens.get("differential"):
-        caption += " The subtypes helped to choose the features, so separation is no evidence of accuracy."
+    if state.screens.get("differential") or (weights and pd.notna(labels).any()):
+        caption += " The subtypes helped to shape the features, so separation is no evidence of accuracy."
     result.figures["encode"] = picture(encoding(latent, labels, step.loss_, step.error_, weights), caption)
     return result
 
