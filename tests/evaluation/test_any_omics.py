@@ -130,10 +130,10 @@ def test_patients_with_no_omic_that_the_model_reads_are_not_scored(fit, patchy):
 
 def test_an_omic_that_few_have_is_judged_on_those_few(fit):
     cohort = simulate(one_omic=0, more_omics=["protein"]).cohort
-    cohort = without(cohort, "protein", np.arange(120) >= 36)
+    cohort = without(cohort, "protein", np.arange(120) >= 24)
     result = evaluated(fit("classification", cohort, **ON_LATENT), cohort, compare=["single-omics"])
     assert "the main scores are of those with expression and methylation" in " ".join(result.summary)
-    assert list(result.tables["omics"].frame["patients"]) == [120, 120, 36]
+    assert list(result.tables["omics"].frame["patients"]) == [120, 120, 24]
     refitted = result.tables["comparisons"].frame.set_index("model")["value"].filter(like="-only")
     assert list(refitted.index) == ["expression-only", "methylation-only", "protein-only"]
-    assert refitted["protein-only"] * 36 == pytest.approx(round(refitted["protein-only"] * 36))
+    assert refitted["protein-only"] * 24 == pytest.approx(round(refitted["protein-only"] * 24))
