@@ -86,7 +86,7 @@ def omic_weights(model: Model) -> dict[str, float]:
     model : Model
     """
     encode = model.get("encode")
-    return encode.omic_weights_ if _reads_latent(model) and encode.weighs_omics else {}
+    return encode.omic_weights_ if _reads_latent(model) and encode.encoder.on_axes else {}
 
 
 def default_comparisons(model: Model) -> list[str]:
