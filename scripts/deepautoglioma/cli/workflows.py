@@ -85,6 +85,10 @@ class Chain:
         for option, file in (("cohort", "cohort.h5mu"), ("model", "model.zip")):
             if (folder / file).exists():
                 self.given[option] = folder / file
+        if (
+            "clinical_features" in shared
+        ):  # with survival subtypes they enter the risk, and not the classifier too
+            self.given.pop("clinical_features", None)
 
     def file(self, stage: str, name: str) -> Path:
         """The path of a file that a stage wrote.
@@ -117,6 +121,7 @@ class Chain:
         cohort, recipe = load_cohort(self.given["cohort"]), load_model(self.given["model"])
         table = str(self.given.get("clinical") or self.given.get("survival_table"))
         columns = [*self.given.get("covariates", ()), *self.given.get("adjust_for", ())]
+        columns += self.given.get("clinical_features", ())
         check_covariates(cohort.clinical, columns, table)
         for role in filter(STEPS.__contains__, stages):
             recipe.steps.append(recipe.step_from_preset(role))

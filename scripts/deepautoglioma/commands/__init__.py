@@ -29,6 +29,7 @@ _SHARED = (
     biology.GENE_SETS,
     *evaluation.SPLITS,
     evaluation.COVARIATES,
+    modelling.CLINICAL_FEATURES,
 )
 _CLUSTERING = tuple(option for option in modelling.CLUSTER.options if option.name in ("k", "adjust_for"))
 WORKFLOWS = {

@@ -13,6 +13,9 @@ TRAINING = (
     Option("dropout", "share of units dropped in training", "float", low=0, high=0.9),
 )
 BUDGET = Option("budget", "features kept from each omic", "int", low=1)
+CLINICAL_FEATURES = Option(
+    "clinical_features", "clinical columns that the model reads beside the omics, such as age,grade", "list"
+)
 TIMES = Option("times", "years at which to give survival probabilities, such as 1,3,5", "list")
 
 PREPARE = Command(
@@ -97,6 +100,7 @@ CLUSTER = Command(
         Option("max_k", "most subtypes to try", "int", low=2, high=10),
         Option("adjust_for", "clinical columns that the subtypes should not repeat", "list"),
         TIMES,
+        CLINICAL_FEATURES,
     ),
 )
 CLASSIFY = Command(
@@ -110,6 +114,7 @@ CLASSIFY = Command(
         Option("omics", "omics that svm, ridge and forest read, as NAME,NAME (default: all)"),
         Option("top_features", "features of each omic that the svm reads", "int", low=1),
         Option("limit_to", "matrices or lists of an external cohort: use only their features", "files"),
+        CLINICAL_FEATURES,
         Option("convolutions", "convolution layers", "int", low=1, high=16),
         Option("filters", "filters in each convolution", "int", low=1, high=128),
         Option("kernel_size", "width of each filter", "int", low=1, high=15),

@@ -7,9 +7,10 @@ import pandas as pd
 
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.evaluation.records import PROBABILITY_PREFIX, one_per_patient, truth_of
-from deepautoglioma.evaluation.variants import CLINICAL, MAJORITY
+from deepautoglioma.evaluation.variants import CLINICAL, MAJORITY, OWN_CLINICAL, clinical_features
 from deepautoglioma.io.clinical.covariates import typed_covariates
 from deepautoglioma.model import Model
+from deepautoglioma.names import column_key
 from deepautoglioma.stats.cox_models import held_out_risk, standardised_design
 
 
@@ -27,7 +28,8 @@ def without_omics(
         The fold's model, for its task and threshold.
     cohort : Cohort
     covariates : sequence of str
-        Clinical columns; with none there is no clinical model.
+        Clinical columns; with none there is no clinical model. The fitted model's own
+        clinical features get one too.
     train, test : arrays of int
         Rows of the cohort whose outcome is known.
     """
@@ -35,19 +37,30 @@ def without_omics(
     if fitted.task == "classification":
         shares = known["truth"].astype(str).value_counts(normalize=True).sort_index()
         yield _calls(new, pd.DataFrame([shares] * len(new), new.index), 0.0).assign(model=MAJORITY)
-    if not covariates:
-        return
-    clinical = typed_covariates(cohort.clinical, covariates, "The clinical table").dropna()
+    features = clinical_features(fitted)
+    same = set(map(column_key, features)) == set(map(column_key, covariates))
+    for name, columns in ((CLINICAL, covariates), (OWN_CLINICAL, [] if same else features)):
+        if columns:
+            clinical = typed_covariates(cohort.clinical, columns, "The clinical table").dropna()
+            yield from (
+                records.assign(model=name) for records in _clinical_model(fitted, clinical, known, new)
+            )
+
+
+def _clinical_model(
+    fitted: Model, clinical: pd.DataFrame, known: pd.DataFrame, new: pd.DataFrame
+) -> Iterator[pd.DataFrame]:
+    """The new patients' records; nothing if too few patients have every variable."""
     known, new = (rows[rows["sample"].isin(clinical.index)] for rows in (known, new))
     if known.empty or new.empty:
         return
     variables = clinical.loc[known["sample"]], clinical.loc[new["sample"]]
     if fitted.task == "classification":
         probabilities = _logistic_regression(*variables, known["truth"].astype(str)).set_axis(new.index)
-        yield _calls(new, probabilities, fitted.get("classify").threshold).assign(model=CLINICAL)
+        yield _calls(new, probabilities, fitted.get("classify").threshold)
     elif known["event"].any():
         risk = held_out_risk(variables[0], known["time"], known["event"], variables[1])
-        yield new.assign(model=CLINICAL, risk=risk, called=False)
+        yield new.assign(risk=risk, called=False)
 
 
 def _logistic_regression(train: pd.DataFrame, test: pd.DataFrame, labels: pd.Series) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from deepautoglioma.steps.base import Step
 
 MAJORITY, CLINICAL, SHUFFLED = "majority", "clinical", "shuffled"
 NO_NETWORK = "no-network"
+NO_CLINICAL, OWN_CLINICAL = "no-clinical-features", "clinical-features"
 SIMPLE_MODELS = ("ridge", "forest", "ridge-cox")
 NETWORK_CLASSIFIERS = ("cnn", "ann")
 RANDOM_DRAWS = 10
@@ -23,6 +24,8 @@ TITLES = {
     "forest": "random forest",
     "ridge-cox": "ridge Cox regression",
     CLINICAL: "clinical variables alone",
+    NO_CLINICAL: "your model without its clinical features",
+    OWN_CLINICAL: "your model’s clinical features alone",
     "cnn": "CNN",
     "ann": "ANN",
     "random-features": f"random features ({RANDOM_DRAWS} draws)",
@@ -74,8 +77,19 @@ def omics_read(model: Model) -> list[str]:
     ----------
     model : Model
     """
-    step = model.get("classify" if model.task == "classification" else "risk")
+    step = model.get(_scored_role(model))
     return list(((step and step.panel_) or model.get("encode").panel_).columns)
+
+
+def clinical_features(model: Model) -> list[str]:
+    """Name the clinical columns behind a model's main score.
+
+    Parameters
+    ----------
+    model : Model
+    """
+    step = model.get(_scored_role(model))
+    return list(step.clinical_features) if step else []
 
 
 def omic_weights(model: Model) -> dict[str, float]:
@@ -164,9 +178,15 @@ def variants(fitted: Model, comparisons: list[str]) -> Iterator[Variant]:
     fitted = without_recognition(fitted)
     if plain := without_networks(fitted):
         yield plain
+    if clinical_features(fitted):
+        yield Variant(NO_CLINICAL, fitted.edit(_scored_role(fitted), clinical_features=()))
     yield from _simple_models(fitted)
     for comparison in comparisons:
         yield from (other for other in _compared(fitted, comparison) if not plain or other.name != plain.name)
+
+
+def _scored_role(model: Model) -> str:
+    return "classify" if model.task == "classification" else "risk"
 
 
 def _reads_latent(model: Model) -> bool:
@@ -174,15 +194,18 @@ def _reads_latent(model: Model) -> bool:
 
 
 def _simple_models(fitted: Model) -> Iterator[Variant]:
+    clinical = clinical_features(fitted)
     if fitted.task == "prognosis":
         times = fitted.get("risk").times if fitted.get("risk") else None
-        simple = fitted.step_from_preset("risk", source="features", times=times)
+        simple = fitted.step_from_preset("risk", source="features", times=times, clinical_features=clinical)
         yield Variant("ridge-cox", _unencoded(fitted, simple))
         return
     own = fitted.get("classify")
     for method in ("ridge", "forest"):
         if method != own.method:
-            simple = fitted.step_from_preset("classify", method=method, threshold=own.threshold)
+            simple = fitted.step_from_preset(
+                "classify", method=method, threshold=own.threshold, clinical_features=clinical
+            )
             yield Variant(method, _unencoded(fitted, simple))
 
 

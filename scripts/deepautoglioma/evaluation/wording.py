@@ -12,13 +12,17 @@ from deepautoglioma.evaluation.records import PIPELINE
 from deepautoglioma.evaluation.variants import (
     CLINICAL,
     MAJORITY,
+    NO_CLINICAL,
+    OWN_CLINICAL,
     SHUFFLED,
     SIMPLE_MODELS,
+    clinical_features,
     title_of,
     why_inapplicable,
     without_networks,
 )
 from deepautoglioma.model import Model
+from deepautoglioma.names import joined
 from deepautoglioma.stats.intervals import FOLD_DESIGN_EFFECT
 
 METRIC_NAMES = {"accuracy": "Accuracy", "c_index": "C-index", "c_index_subtypes": "C-index of the subtypes"}
@@ -51,11 +55,16 @@ def verdicts(own: pd.Series, comparisons: pd.DataFrame, model: Model, patients: 
         )
     if (plain := without_networks(model)) and plain.name in comparisons.index:
         sentences.append(_networks(model, plain.recipe, comparisons.loc[plain.name]))
-    if CLINICAL in comparisons.index:
-        subject = "The risk score" if model.task == "prognosis" else "The model"
-        if patients[CLINICAL] < patients[PIPELINE]:
-            subject = f"Among the {patients[CLINICAL]:,} patients with every covariate, {subject.lower()}"
-        sentences.append(_against(subject, "the clinical variables alone", comparisons.loc[CLINICAL]))
+    whole = "The risk score" if model.task == "prognosis" else "The model"
+    if NO_CLINICAL in comparisons.index:
+        subject = f"With {joined(clinical_features(model))}, {whole.lower()}"
+        sentences.append(_against(subject, "the same model without", comparisons.loc[NO_CLINICAL]))
+    for name in comparisons.index.intersection([CLINICAL, OWN_CLINICAL]):
+        subject = whole
+        if patients[name] < patients[PIPELINE]:
+            subject = f"Among the {patients[name]:,} patients with every covariate, {whole.lower()}"
+        baseline = "the clinical variables alone" if name == CLINICAL else "its clinical features alone"
+        sentences.append(_against(subject, baseline, comparisons.loc[name]))
     return sentences
 
 

@@ -16,6 +16,7 @@ from deepautoglioma.model import Model
 from deepautoglioma.names import joined
 from deepautoglioma.omic_kinds import METHYLATION, in_order
 from deepautoglioma.result import Picture, Result, Table
+from deepautoglioma.stages.clinical_features import add_clinical_features
 from deepautoglioma.stages.extension import Extension, features_in, settings, training
 from deepautoglioma.stages.gene_list import gene_list
 from deepautoglioma.stages.model_card import checks_sentence, checks_table
@@ -62,6 +63,7 @@ def run(options: Namespace, out: Path) -> Result:
     result.tables["genes"] = gene_list(model, state, chosen)
     drawn = markers[turn < max(1, HEAT_MAP_ROWS // (len(step.classes_) * len(panel)))]
     result.figures["classify"] = _heat_map(drawn, state, step.classes_)
+    add_clinical_features(result, step, state)
     result.tables["checks"] = checks_table(model)
     result.summary.append(checks_sentence(result.tables["checks"].frame))
     return result

@@ -10,6 +10,7 @@ from deepautoglioma.figures.latent import clustering
 from deepautoglioma.figures.style import picture
 from deepautoglioma.names import counted, joined
 from deepautoglioma.result import Result, Table
+from deepautoglioma.stages.clinical_features import add_clinical_features
 from deepautoglioma.stages.extension import Extension, settings
 from deepautoglioma.stages.horizons import years_in
 from deepautoglioma.steps.cluster import Cluster
@@ -20,8 +21,8 @@ STABLE = 0.75
 
 def run(options: Namespace, out: Path) -> Result:
     extension, years = Extension(options, out), years_in(options.times)
-    step = extension.add("cluster", **settings(options, "times"))
-    risk = extension.add("risk", times=years)
+    step = extension.add("cluster", **settings(options, "times", "clinical_features"))
+    risk = extension.add("risk", times=years, clinical_features=options.clinical_features)
     state, classes = extension.state, step.classes_
     subtypes, scores = np.asarray(state.subtypes), np.asarray(state.risk)
     overlaps = pd.DataFrame(
@@ -61,6 +62,7 @@ def run(options: Namespace, out: Path) -> Result:
         f"{len(overlaps)} bootstrap resamples [@hennig2007]. A ridge Cox model on the latent features, with "
         "its penalty chosen in inner folds, gave the risk score and survival probabilities."
     )
+    add_clinical_features(result, risk, state)
     return result
 
 

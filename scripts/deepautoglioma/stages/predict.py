@@ -20,6 +20,7 @@ from deepautoglioma.pdf.patient_page import patient_page, subtype_outlines
 from deepautoglioma.pdf.report import write_report
 from deepautoglioma.prediction import Prediction
 from deepautoglioma.result import Result, Table
+from deepautoglioma.stages.clinical_features import unused_clinical_features
 from deepautoglioma.stages.horizons import years_in
 from deepautoglioma.stages.model_card import card_section
 from deepautoglioma.stages.patient_pages import patients, verdict
@@ -52,6 +53,7 @@ def run(options: Namespace, out: Path) -> Result:
 
     result = Result("predict", "Calls for the new samples", headline=_headline(table))
     result.headline += _unknown_omics(model, reading.cohort)
+    result.headline += unused_clinical_features(model, prediction.state)
     result.headline += [*_survival_limits(prediction, years), *scores.headline]
     if options.recalibrate:
         result.headline.append(recalibrate(model, prediction, out / "model.zip"))
@@ -140,8 +142,8 @@ def _survival_limits(prediction: Prediction, years: list[float] | None) -> list[
     lines, levels = [], [level for level in prediction.levels if level]
     if (rank_only := prediction.recognised.sum() - len(levels)) > 0:
         lines.append(
-            f"{counted(rank_only, 'sample')} got a rank, and no chance of survival or hazard ratio, for "
-            "seeming to come from another platform. There, risks keep their order but not their level, "
+            f"{counted(rank_only, 'sample')} got a rank, and no chance of survival or hazard ratio, since "
+            "they seem to come from another platform. There, risks keep their order but not their level, "
             "until the model is recalibrated on that platform’s outcomes."
         )
     horizon = min((level.horizon_years for level in levels), default=float("inf"))

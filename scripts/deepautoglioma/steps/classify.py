@@ -1,6 +1,6 @@
 """A calibrated classifier of the known subtypes, or of those that the model discovered."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -11,10 +11,12 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.names import feature_key
 from deepautoglioma.networks.layers import Weights
 from deepautoglioma.omic_kinds import chosen_omics
+from deepautoglioma.recognition.review import Review
 from deepautoglioma.stats.axes import principal_axes
 from deepautoglioma.stats.calibration import calibrate, fit_calibration, fit_contrasts
 from deepautoglioma.stats.disclosure import Pools, past_one_patient, to_standard_error
 from deepautoglioma.steps.base import Step, fitted
+from deepautoglioma.steps.clinical_stack import ClinicalStack
 from deepautoglioma.steps.differential import anova_screen, labels_once
 from deepautoglioma.steps.heads import HEADS, Head, TrainingData
 from deepautoglioma.steps.inner_splits import balancing_weights, inner_folds
@@ -55,6 +57,8 @@ class Classify(Step):
         The features of each omic that the svm reads, the best by ANOVA.
     limit_to : Index, optional
         Names of the only features that svm, ridge and forest may read, such as an external cohort's.
+    clinical_features : sequence of str, default ()
+        Clinical columns to add to the omics' prediction, such as age and grade. New samples may lack them.
     shortcut : bool, default True
         For cnn and ann: add the network's scores to a linear discriminant's, and train it on samples with
         features masked. False gives the first paper's networks.
@@ -84,6 +88,7 @@ class Classify(Step):
     budget: int = 2000
     top_features: int = 100
     limit_to: pd.Index | None = field(default=None, repr=False)
+    clinical_features: Sequence[str] = ()
     shortcut: bool = True
     convolutions: int = 2
     filters: int = 4
@@ -106,6 +111,7 @@ class Classify(Step):
     contrasts_: np.ndarray = fitted()
     """Classes × classes: gives each contrast of classes its own temperature; see `fit_contrasts`."""
     calibration_: np.ndarray = fitted()
+    clinical_: ClinicalStack | None = fitted()
     map_: dict[str, np.ndarray] = fitted()
     """A plane that shows the subtypes apart: its axes, and each class's centre and covariance on it."""
 
@@ -138,20 +144,27 @@ class Classify(Step):
         data = TrainingData(copies, labels, weights, held_out, len(self.classes_), omic_of_input)
         self.weights_, scores = self.head.fit(self, data, rng)
         self._fit_calibration(data, scores, missingness)
+        self._fit_clinical(state, used, labels, scores[0], missingness[0])
         self.map_ = _subtype_map(copies[0], labels, state.patients[used])
         return self
 
     def transform(self, state: State) -> State:
         blocks = self.panel(state).read(state)
         x = self._inputs(state, blocks)
-        scores = self._tempered(self.head.score(self, self.weights_, x))
+        probabilities = self._calibrated(self.head.score(self, self.weights_, x), _missingness(blocks))
         return replace(
             state,
             classes=self.classes_,
-            probabilities=calibrate(scores, _missingness(blocks), self.prior_, self.calibration_),
+            probabilities=self.clinical_.probabilities(state, probabilities)
+            if self.clinical_
+            else probabilities,
             place=x @ self.map_["axes"],
             coverage=coverage(blocks),
         )
+
+    def review(self, state: State, review: Review) -> None:
+        for feature in self.clinical_.features if self.clinical_ else ():
+            feature.review(state, review)
 
     def panel(self, state: State) -> Panel:
         """Give the genes and CpGs that the classifier depends on: its own, or the encoder's.
@@ -216,7 +229,9 @@ class Classify(Step):
 
     def _held_out(self, state: State, labels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """Fits × samples, as in `TrainingData`. The papers' networks train slowly, so get one inner fold."""
-        folds = inner_folds(state, labels, rng)[: 1 if self._paper_network else None]
+        folds = inner_folds(state, labels, rng)[
+            : 1 if self._paper_network and not self.clinical_features else None
+        ]
         return np.vstack([np.zeros(len(labels), bool), folds])
 
     def _fit_inputs(self, state: State, copies: Iterable[Blocks]) -> tuple[np.ndarray, np.ndarray]:
@@ -244,6 +259,22 @@ class Classify(Step):
             counted.ravel(),
             self.prior_,
         )
+
+    def _fit_clinical(
+        self, state: State, used: np.ndarray, labels: np.ndarray, scores: np.ndarray, missingness: np.ndarray
+    ) -> None:
+        """The last three are of the used samples, and the scores are held-out ones."""
+        self.clinical_ = None
+        if self.clinical_features:
+            by_sample = np.full(len(used), -1)
+            by_sample[used] = labels
+            patients = state.once(used & state.core, by_sample)
+            held_out = self._calibrated(scores, missingness)[patients[used]]
+            labels = np.where(patients, by_sample, -1)
+            self.clinical_ = ClinicalStack.for_classes(state, self.clinical_features, labels, held_out)
+
+    def _calibrated(self, scores: np.ndarray, missingness: np.ndarray) -> np.ndarray:
+        return calibrate(self._tempered(scores), missingness, self.prior_, self.calibration_)
 
     def _tempered(self, scores: np.ndarray) -> np.ndarray:
         return self.prior_ + (scores - self.prior_) @ self.contrasts_

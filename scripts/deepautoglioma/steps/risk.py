@@ -16,6 +16,7 @@ from deepautoglioma.stats.axes import principal_axes
 from deepautoglioma.stats.cox import fit_cox, log_likelihood
 from deepautoglioma.stats.disclosure import past_one_patient
 from deepautoglioma.steps.base import Step, fitted
+from deepautoglioma.steps.clinical_stack import ClinicalStack
 from deepautoglioma.steps.inner_splits import inner_folds
 from deepautoglioma.steps.panel import AXES_FOR_FILLING, Panel, coverage, side_by_side
 from deepautoglioma.steps.recalibration import is_on_platform
@@ -62,6 +63,8 @@ class Risk(Step):
         The most features of each omic, when `source` is "features".
     times : sequence of float, default (1, 3, 5)
         The years at which predictions give survival probabilities.
+    clinical_features : sequence of str, default ()
+        Clinical columns to add to the omics' prediction, such as age and grade. New samples may lack them.
     """
 
     role = "risk"
@@ -69,10 +72,12 @@ class Risk(Step):
     source: str = "latent"
     budget: int = 2000
     times: Sequence[float] = (1.0, 3.0, 5.0)
+    clinical_features: Sequence[str] = ()
 
     panel_: Panel | None = fitted()
     centre_: np.ndarray = fitted()
     coef_: np.ndarray = fitted()
+    clinical_: ClinicalStack | None = fitted()
     days_: np.ndarray = fitted()
     """An even grid, over the whole months for which ten training patients were still followed."""
     hazard_: np.ndarray = fitted()
@@ -111,12 +116,24 @@ class Risk(Step):
             self.coef_ = past_one_patient(self.coef_[:, None], len(x))[:, 0]
         # Keep only the part of the mean that moves the risk: all of it could reveal a patient left out.
         self.centre_ = self.coef_ * (centre @ self.coef_) / (self.coef_ @ self.coef_ + np.float32(1e-30))
-        self.days_, self.hazard_ = hazard_curve(held_out_risk[paired] * slope, time, event)
+        risk, self.clinical_ = held_out_risk[paired] * slope, None
+        if self.clinical_features:
+            patients = known & state.core
+            self.clinical_ = ClinicalStack.for_risk(state, self.clinical_features, patients, risk)
+            risk = self.clinical_.risk(replace(state, rows=state.rows[patients]), risk)
+        self.days_, self.hazard_ = hazard_curve(risk, time, event)
         return self
 
     def transform(self, state: State) -> State:
         inputs, shares = self._inputs(state)
-        return replace(state, risk=(inputs - self.centre_) @ self.coef_, coverage=shares)
+        risk = (inputs - self.centre_) @ self.coef_
+        return replace(
+            state, risk=self.clinical_.risk(state, risk) if self.clinical_ else risk, coverage=shares
+        )
+
+    def review(self, state: State, review: Review) -> None:
+        for feature in self.clinical_.features if self.clinical_ else ():
+            feature.review(state, review)
 
     @property
     def level(self) -> SurvivalLevel:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from deepautoglioma.commands import STAGES
-from deepautoglioma.commands.modelling import BUDGET
+from deepautoglioma.commands.modelling import BUDGET, CLINICAL_FEATURES
 from deepautoglioma.commands.option import Option
 from deepautoglioma.errors import InputError
 from deepautoglioma.read_by import READ_BY, unread
@@ -25,6 +25,7 @@ PYTHON_ONLY = {
         Option("source", "what the risk is fitted on", choices=("latent", "features")),
         Option("times", "years at which to give survival probabilities", "list"),
         BUDGET,
+        CLINICAL_FEATURES,
     ),
     "classify": (BUDGET, Option("shortcut", "add a linear discriminant's scores", "yes-no")),
 }

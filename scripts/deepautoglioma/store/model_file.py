@@ -23,6 +23,8 @@ from deepautoglioma.recognition.survival_level import SurvivalLevel
 from deepautoglioma.recognition.typicality import Subtypes, Typicality
 from deepautoglioma.source import Source
 from deepautoglioma.steps.base import Step
+from deepautoglioma.steps.clinical_features import ClinicalFeature
+from deepautoglioma.steps.clinical_stack import ClinicalStack
 from deepautoglioma.steps.panel import Panel
 from deepautoglioma.steps.profile_check import ProfileCheck
 from deepautoglioma.steps.purity import Purity
@@ -40,6 +42,8 @@ RECORDS = {
     "typicality": Typicality,
     "subtypes": Subtypes,
     "agreement": Agreement,
+    "clinical stack": ClinicalStack,
+    "clinical feature": ClinicalFeature,
     "survival level": SurvivalLevel,
 }
 REMEDY = "Give the model (model.zip) that the stage before wrote, or that the workflow produced."

@@ -61,6 +61,8 @@ def from_format_1(role: str, settings: dict[str, Any], learnt: dict[str, Any]) -
     if role == "survival":
         for found in learnt["omics_"].values():
             found["ranking"] = best_first(-found["p"], found["fdr"] < settings["alpha"])
+    if role in ("risk", "classify"):
+        settings["clinical_features"], learnt["clinical_"] = (), None
     if role == "risk":
         learnt["recalibrations_"] = []
     if role == "classify":

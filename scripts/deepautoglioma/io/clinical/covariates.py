@@ -15,6 +15,8 @@ MOST_CODES = 5
 """Numbers with so few values, such as grades 2, 3 and 4, are taken as groups."""
 MOST_GROUPS = 30
 _UNIT = re.compile(r"(?<=[\d+])\s*(?:years?(?: old)?|yrs?\.?|y|y/?o|%)(?!\w)", re.IGNORECASE)
+_ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
+_GRADE = re.compile(r"(?:cns\W*)?(?:who\W*)?(?:grade\W*|g)?(\d|i{1,3}|iv)(?:\.0*)?")
 _BOUND = re.compile(
     r"(?:[<>]=?|=[<>]|[≤≥]|over|above|under|below|(?:older|younger|more|greater|less) than)\s*([\d.,]+)"
     r"|([\d.,]+)\s*(?:\+|(?:or|and|&) (?:older|over|above|more|greater|younger|under|below|less))",
@@ -74,6 +76,31 @@ def check_covariates(clinical: pd.DataFrame, names: Sequence[str], where: object
     remarks = Remarks()
     _typed_table(clinical, names, where, remarks)
     return remarks.notes
+
+
+def measurements(cells: pd.Series) -> pd.Series:
+    """Read a column that is known to hold measurements, with NaN for any cell that does not.
+
+    Parameters
+    ----------
+    cells : pandas.Series
+        Text, with a row for each sample.
+    """
+    bare = _without_bounds(cells.dropna().astype(str).str.replace(_UNIT, "", regex=True), Remarks())
+    numbers = bare[bare.map(is_number).astype(bool)]
+    return parse_column(numbers, f"The clinical table, column '{cells.name}'").reindex(cells.index)
+
+
+def group_key(cell: object) -> str:
+    """Spell a group so that other tables' spellings match it: 'G4', 'WHO IV' and '4.0' all give '4'.
+
+    Parameters
+    ----------
+    cell : object
+    """
+    text = plain(str(cell))
+    number = _GRADE.fullmatch(text)
+    return str(_ROMAN.get(number[1], number[1])) if number else text
 
 
 def _typed_table(
