@@ -4,9 +4,10 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="environment" operation="operation_2990"/>
-    <expand macro="run" stage="classify" inputs="cohort model settings"/>
+    <expand macro="run" stage="classify" inputs="cohort model clinical_features settings"/>
     <inputs>
         <expand macro="cohort_and_model" after="encode (known subtypes) or from cluster (survival subtypes)"/>
+        <expand macro="clinical_features"/>
         <expand macro="settings">
             <param argument="--method" type="select" optional="true" label="Classifier">
                 <option value="cnn">Convolutional network (CNN) on the latent features</option>

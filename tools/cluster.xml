@@ -4,10 +4,11 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="environment" operation="operation_3432"/>
-    <expand macro="run" stage="cluster" inputs="cohort model adjust_for settings"/>
+    <expand macro="run" stage="cluster" inputs="cohort model clinical_features adjust_for settings"/>
     <inputs>
         <expand macro="cohort_and_model" after="encode, or from survival after it"/>
         <expand macro="text" argument="--adjust-for" label="Clinical columns that the subtypes should not repeat" help="Separated by commas: IDH status, say. Usually left empty."/>
+        <expand macro="clinical_features"/>
         <expand macro="settings">
             <param argument="--k" type="integer" min="0" max="10" optional="true" label="Number of subtypes" help="0 lets the data choose."/>
             <param argument="--max-k" type="integer" min="2" max="10" optional="true" label="Most subtypes to try"/>
@@ -21,6 +22,7 @@
     <tests>
         <test expect_num_outputs="4">
             <expand macro="test_cohort_and_model" model="encode"/>
+            <param name="clinical_features" value="age,grade"/>
             <conditional name="settings">
                 <param name="choice" value="custom"/>
                 <param name="k" value="4"/>
@@ -35,8 +37,8 @@
 **What it does**
 
 Groups the patients by K-means on the latent features that are linked to survival, and names the groups S1,
-S2, ... from lowest to highest risk. It also fits a continuous risk score. Whether the groups hold in unseen
-patients is a question for *evaluate*.
+S2, ... from lowest to highest risk. It also fits a continuous risk score, which can read clinical columns such
+as age beside the omics. Whether the groups hold in unseen patients is a question for *evaluate*.
 
 **What it needs**
 

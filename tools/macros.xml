@@ -173,6 +173,9 @@
     <xml name="covariates">
         <expand macro="text" argument="--covariates" label="Clinical columns to compare with" help="Separated by commas: age,grade for example."/>
     </xml>
+    <xml name="clinical_features">
+        <expand macro="text" argument="--clinical-features" label="Clinical columns for the model to read" help="Separated by commas: age,grade for example. They are added to what the omics predict. New patients may lack them."/>
+    </xml>
     <xml name="times">
         <expand macro="text" argument="--times" label="Years at which to give survival probabilities" help="For example 1,3,5.">
             <validator type="regex" message="Give numbers, separated by commas">^[0-9., ]*$</validator>

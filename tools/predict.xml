@@ -9,7 +9,7 @@
         <param argument="--model" type="data" format="zip" label="Model" help="From a workflow, or from DeepAutoGlioma classify or evaluate."/>
         <expand macro="omics"/>
         <expand macro="features"/>
-        <section name="outcomes" title="Known outcomes, to validate the model">
+        <section name="outcomes" title="Clinical table: features that the model reads, and known outcomes">
             <expand macro="clinical"/>
             <param argument="--recalibrate" type="select" optional="true" label="Recalibrate survival for this platform" help="For a survival model. Needs 20 patients, with 10 deaths. Returns a model that gives chances of survival for other patients of this platform.">
                 <option value="yes">Yes</option>

@@ -64,9 +64,9 @@ def _pair(before: Step) -> Step:
     return _after(before, "pair", "Link CpGs to genes", {"source|annotation": ask.ANNOTATION})
 
 
-def _classify(before: Step) -> Step:
+def _classify(before: Step, **links: Link) -> Step:
     outputs = {"shown": {"markers_table": "Markers of each subtype"}, "reported": {"figure": "Heat map"}}
-    return _after(before, "classify", "Train the classifier", **outputs)
+    return _after(before, "classify", "Train the classifier", links, **outputs)
 
 
 def _evaluate(before: Step, subtypes: str, **links: Link) -> Step:
@@ -95,8 +95,8 @@ def classification() -> Workflow:
     survival = _after(differential, "survival", "Screen for survival")
     pair = _pair(survival)
     encode = _after(pair, "encode", "Train the autoencoder")
-    classify = _classify(encode)
-    columns = (label, time, ask.EVENT, ask.TIME_UNIT, ask.COVARIATES)
+    classify = _classify(encode, clinical_features=ask.CLINICAL_FEATURES)
+    columns = (label, time, ask.EVENT, ask.TIME_UNIT, ask.CLINICAL_FEATURES, ask.COVARIATES)
     return Workflow(
         "classification",
         "DeepAutoGlioma: learn known subtypes",
@@ -138,7 +138,7 @@ def prognosis() -> Workflow:
     )
     drivers = _after(classify, "drivers", "Find driver genes", shown={"drivers_table": "Driver genes"})
     drivers = replace(drivers, at=(evaluate.at[0], BELOW))
-    columns = (time, event, ask.TIME_UNIT, ask.COVARIATES)
+    columns = (time, event, ask.TIME_UNIT, ask.CLINICAL_FEATURES, ask.COVARIATES)
     modelling = (prepare, pair, encode, survival, cluster, classify)
     return Workflow(
         "prognosis",

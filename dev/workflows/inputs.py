@@ -42,7 +42,7 @@ CONTROLS = _column(
     "Controls among the samples", "COLUMN=VALUE,VALUE of the clinical table. Normal tissue is found unasked."
 )
 CLINICAL = _table("Clinical table", "One row for each patient or sample.", optional=False)
-OUTCOMES = _table("Clinical table", "Only to validate the model on patients whose outcomes are known.")
+OUTCOMES = _table("Clinical table", "If the model reads clinical features, or to validate it on known outcomes.")
 SURVIVAL_TABLE = _table("Survival table", "Only if survival is kept apart from the clinical table.")
 LABEL = _column("Subtype column", "Name of the clinical column with the known subtypes.")
 TIME = _column("Survival time column", "Name of the column with the time to death or to last follow-up.")
@@ -50,6 +50,9 @@ EVENT = _column("Survival event column", "Name of the column that says whether t
 TIME_UNIT = Input("Unit of survival time", "If unset: as the table says, or days.", "choice", optional=True)
 COVARIATES = _column(
     "Covariate columns", "Clinical columns to compare with, separated by commas: age,grade for example."
+)
+CLINICAL_FEATURES = _column(
+    "Clinical features", "Clinical columns for the model to read beside the omics: age,grade for example."
 )
 ANNOTATION = _table("CpG annotation", "Illumina's manifest or a probe-gene table, to link CpGs to genes.")
 GENE_SETS = _table("Gene sets", "A GMT file (GO, KEGG, Reactome), to find pathways.")
