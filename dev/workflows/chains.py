@@ -121,7 +121,10 @@ def prognosis() -> Workflow:
     pair = _pair(prepare)
     encode = _after(pair, "encode", "Train the autoencoder")
     survival = _after(encode, "survival", "Screen for survival")
-    cluster = _after(survival, "cluster", "Find the subtypes", shown={"subtypes_table": "Survival subtypes"})
+    choices: dict[str, Link] = {"clinical_features": ask.CLINICAL_FEATURES}
+    cluster = _after(
+        survival, "cluster", "Find the subtypes", choices, shown={"subtypes_table": "Survival subtypes"}
+    )
     classify = _classify(cluster)
     evaluate = _evaluate(classify, "survival", covariates=ask.COVARIATES)
     covariates = Step(

@@ -42,7 +42,9 @@ CONTROLS = _column(
     "Controls among the samples", "COLUMN=VALUE,VALUE of the clinical table. Normal tissue is found unasked."
 )
 CLINICAL = _table("Clinical table", "One row for each patient or sample.", optional=False)
-OUTCOMES = _table("Clinical table", "If the model reads clinical features, or to validate it on known outcomes.")
+OUTCOMES = _table(
+    "Clinical table", "If the model reads clinical features, or to validate it on known outcomes."
+)
 SURVIVAL_TABLE = _table("Survival table", "Only if survival is kept apart from the clinical table.")
 LABEL = _column("Subtype column", "Name of the clinical column with the known subtypes.")
 TIME = _column("Survival time column", "Name of the column with the time to death or to last follow-up.")

@@ -72,7 +72,9 @@ def test_the_true_effects_are_found(model):
 def test_each_known_feature_helps_and_none_leaves_the_omics_risk(model, cohorts):
     training, new = cohorts
     tables = [risk(model, new), risk(model, new, age=None), risk(model, new, age=None, grade=None)]
-    scores = [concordance_index(new.samples["time"], -table["risk"], new.samples["event"]) for table in tables]
+    scores = [
+        concordance_index(new.samples["time"], -table["risk"], new.samples["event"]) for table in tables
+    ]
     assert scores[0] > scores[1] + 0.02 > scores[2] + 0.03
     np.testing.assert_allclose(tables[2]["risk"], risk(chain(Risk()).fit(training), new)["risk"], atol=1e-5)
 
