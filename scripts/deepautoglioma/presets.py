@@ -21,7 +21,7 @@ def _first_paper(latent: int, activation: str) -> Settings:
             "batch_size": 16,
             "learning_rate": 1e-3,
         },
-        "classify": {"shortcut": False, "hidden": 100},
+        "classify": {"shortcut": False, "hidden": 100, "learning_rate": 1e-3},
         "classify cnn": {
             "convolutions": 8,
             "filters": 1,

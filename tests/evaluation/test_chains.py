@@ -122,7 +122,7 @@ def test_the_printed_p_is_of_the_curves_drawn(models, cohort):
 @pytest.mark.parametrize(
     ("roles", "name", "methods"),
     [
-        ("encode classify", "no-network", ["pca", "discriminant"]),
+        ("encode classify", "no-network", ["pca", "linear"]),
         ("encode cluster risk classify", "pca", ["pca", "svm"]),
     ],
 )

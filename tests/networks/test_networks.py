@@ -16,7 +16,7 @@ def test_the_cnn_is_what_stock_keras_layers_compute(filters, width):
 
     rng = np.random.default_rng(0)
     cnn = Classifier(2, "elu")
-    weights = cnn.start(rng, 21, 3, filters, width, 5, gain=1.0)
+    weights = cnn.start(rng, 21, 3, filters, width, 5)
     stock = keras.Sequential(
         [
             keras.Input((21, 1)),
@@ -39,7 +39,7 @@ def test_eight_one_filter_relu_layers_start_alive_for_every_seed():
     cnn = Classifier(8, "relu")
     x = np.random.default_rng(0).normal(size=(20, 100)).astype(np.float32)
     for seed in range(100):
-        weights = cnn.start(np.random.default_rng(seed), 100, 3, 1, 3, 10, gain=1.0)
+        weights = cnn.start(np.random.default_rng(seed), 100, 3, 1, 3, 10)
         assert cnn.scores(np, one_network(weights), x)[0].std(0).min() > 0.01
 
 

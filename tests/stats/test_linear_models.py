@@ -1,13 +1,17 @@
 import numpy as np
 import pytest
 from deepautoglioma.stats import axes
-from deepautoglioma.stats.calibration import calibrate, fit_calibration
+from deepautoglioma.stats.calibration import calibrate, fit_calibration, fit_stacking_factors
 from deepautoglioma.stats.discriminant import discriminant
-from deepautoglioma.stats.ridge import logistic_regression, ridge_regression
+from deepautoglioma.stats.ridge import (
+    LogisticPath,
+    ridge_regression,
+    sparse_logistic_regression,
+    tuned_logistic_regression,
+)
 from scipy.special import softmax
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.linear_model import LogisticRegression, RidgeCV
 
 
 @pytest.fixture
@@ -25,12 +29,39 @@ def factor_data(samples, features, seed=0):
     return (x - x.mean(0)).astype(np.float32), factors
 
 
-def test_logistic_regression_matches_scikit_learn(classes):
+@pytest.mark.parametrize("count", [2, 3])
+def test_logistic_regression_minimises_the_penalised_multinomial_loss(classes, count):
+    x, labels = classes[0], classes[1] % count
+    weights = np.arange(90) % 4 / 2
+    coef, intercept = LogisticPath(x, labels, weights).fit(0.5)
+    error = (np.eye(count)[labels] - softmax(x @ coef + intercept, axis=1)) * weights[:, None]
+    np.testing.assert_allclose(x.T @ error, 0.5 * (x**2).sum(1).mean() * coef, atol=0.05)
+    np.testing.assert_allclose(error.sum(0), 0, atol=0.2)
+
+
+def test_a_fit_that_sees_one_class_gives_the_others_no_chance(classes):
     x, labels = classes
-    design = np.column_stack([x, np.ones(90)])
-    coef = logistic_regression(design, np.eye(3)[labels].T, np.ones((1, 90)), 4.0, np.zeros((1, 3, 9)))
-    expected = LogisticRegression(C=1 / 4.0, tol=1e-9).fit(x, labels).predict_proba(x)
-    np.testing.assert_allclose(softmax(design @ coef[0].T, axis=1), expected, atol=2e-3)
+    coef, intercept = LogisticPath(x, labels, (labels == 1) * 1.0).fit(0.5)
+    assert softmax(x @ coef + intercept, axis=1)[:, 1].min() > 0.95
+
+
+def test_an_inner_fit_chooses_its_signature_without_the_samples_that_it_holds_out():
+    rng = np.random.default_rng(0)
+    x, labels = rng.normal(size=(100, 2000)), np.arange(100) % 2
+    held_out = np.arange(100) // 20 == np.arange(-1, 5)[:, None]
+    training = (x, labels, np.ones(100), held_out)
+    coef, _ = sparse_logistic_regression(*training, tuned_logistic_regression(*training)[0])
+    right = (x @ coef).argmax(2) == labels
+    assert (coef.any(2).sum(1) == 100).all()
+    assert right[~held_out].mean() > 0.95 and right[held_out].mean() < 0.65
+
+
+def test_stacking_finds_the_true_factors_and_gives_noise_none():
+    rng = np.random.default_rng(0)
+    evidence = rng.normal(size=(3, 6000, 3))
+    labels = (softmax(2 * evidence[0] + 0.5 * evidence[1], axis=1).cumsum(1) < rng.random((6000, 1))).sum(1)
+    factors = fit_stacking_factors(evidence, labels, np.ones(6000), np.zeros(3), np.full(3, 1 / 3))
+    np.testing.assert_allclose(factors, [2, 0.5, 0], atol=0.1)
 
 
 def test_unshrunken_discriminant_matches_scikit_learn(classes):
@@ -40,11 +71,16 @@ def test_unshrunken_discriminant_matches_scikit_learn(classes):
     np.testing.assert_allclose(softmax(x @ coef[0] + intercept[0], axis=1), expected, atol=1e-8)
 
 
-def test_ridge_regression_matches_scikit_learn():
-    x, factors = factor_data(40, 10)
-    x, y = x.astype(float), factors - factors.mean(0)
-    expected = RidgeCV((x**2).sum() / 10 * 10.0 ** np.arange(-2, 4.1, 0.5)).fit(x, y)
-    np.testing.assert_allclose(ridge_regression(x, y), expected.coef_.T, atol=1e-5)
+@pytest.mark.parametrize("targets", [1, 2])
+def test_ridge_regression_recovers_a_signal_and_shrinks_noise(targets):
+    rng = np.random.default_rng(0)
+    x, slopes, noise = (
+        rng.normal(size=(200, 10)),
+        rng.normal(size=(10, targets)),
+        rng.normal(size=(200, targets)),
+    )
+    np.testing.assert_allclose(ridge_regression(x, x @ slopes + noise / 10), slopes, atol=0.05)
+    assert np.linalg.norm(ridge_regression(x, noise)) < np.linalg.norm(np.linalg.lstsq(x, noise)[0]) / 2
 
 
 @pytest.mark.parametrize(("shape", "most_exact"), [((30, 80), 1000), ((80, 30), 1000), ((80, 90), 10)])

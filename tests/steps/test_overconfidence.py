@@ -18,7 +18,8 @@ def two_alike(seed, features=20_000):
 
 
 @pytest.mark.parametrize(
-    "method", ["ridge", "svm", "forest", "discriminant", pytest.param("cnn", marks=pytest.mark.slow)]
+    "method",
+    ["ridge", "svm", "forest", "discriminant", "linear", pytest.param("cnn", marks=pytest.mark.slow)],
 )
 def test_only_the_class_that_differs_is_called(method):
     cohort, classify = two_alike(0), Classify(method=method)

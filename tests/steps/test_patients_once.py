@@ -35,7 +35,7 @@ def test_subtypes_and_risks_are_the_same(models):
             np.testing.assert_allclose(getattr(twice, name), getattr(once, name), atol=1e-4)
 
 
-@pytest.mark.parametrize("method", ["discriminant", "ridge", "forest"])
+@pytest.mark.parametrize("method", ["discriminant", "linear", "ridge", "forest"])
 def test_a_classifier_counts_each_patient_once(models, method):
     once, twice = (Classify(method=method).fit(state, np.random.default_rng(0)) for state in models[2:])
     np.testing.assert_allclose(twice.prior_, once.prior_, atol=1e-6)

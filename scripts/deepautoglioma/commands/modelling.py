@@ -4,6 +4,8 @@ from deepautoglioma.commands.inputs import ANNOTATION, BATCH, CLINICAL_FILES, CO
 from deepautoglioma.commands.option import COHORT, MODEL, Command, Option
 from deepautoglioma.presets import SETTINGS
 
+CLASSIFIERS = ("cnn", "ann", "linear", "discriminant", "svm", "ridge", "forest")
+
 TRAINING = (
     Option("activation", "of the hidden layers", choices=("relu", "elu", "tanh", "linear")),
     Option("epochs", "passes over the training samples", "int", low=1, high=100_000),
@@ -105,7 +107,7 @@ CLASSIFY = Command(
     (
         COHORT,
         MODEL,
-        Option("method", "kind of classifier", choices=("cnn", "ann", "svm", "ridge", "forest")),
+        Option("method", "kind of classifier", choices=CLASSIFIERS),
         Option("threshold", "least probability for a call", "float", low=0, high=1),
         Option("omics", "omics that svm, ridge and forest read, as NAME,NAME (default: all)"),
         Option("top_features", "features of each omic that the svm reads", "int", low=1),

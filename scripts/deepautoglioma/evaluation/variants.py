@@ -110,7 +110,7 @@ def without_recognition(model: Model) -> Model:
 
 
 def without_networks(model: Model) -> Variant | None:
-    """Return the model with PCA for its autoencoder, and a linear discriminant for its CNN or ANN.
+    """Return the model with PCA for its autoencoder, and with the linear classifiers but no CNN or ANN.
 
     Parameters
     ----------
@@ -126,7 +126,7 @@ def without_networks(model: Model) -> Variant | None:
     if _reads_latent(model) and model.get("encode").method == "autoencoder":
         plain = plain.edit("encode", method="pca")
     if classify and classify.method in NETWORK_CLASSIFIERS:
-        plain, name = plain.edit("classify", method="discriminant"), NO_NETWORK
+        plain, name = plain.edit("classify", method="linear"), NO_NETWORK
     return None if plain is model else Variant(name, plain)
 
 

@@ -198,7 +198,7 @@ def search(design: Design, settings: grid.Settings, refitted: bool) -> str:
 def _networks(model: Model, plain: Model, comparison: pd.Series) -> str:
     swaps = {
         "encode": "PCA in place of the autoencoder",
-        "classify": "a linear discriminant in place of the classifier’s network",
+        "classify": "linear classifiers alone in place of the CNN or ANN",
     }
     swapped = " and ".join(
         words

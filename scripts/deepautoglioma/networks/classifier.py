@@ -19,20 +19,23 @@ from deepautoglioma.networks.layers import (
 
 @dataclass(frozen=True)
 class Classifier:
-    """Convolutions (none in the ANN), dropout, max pooling, a dense layer and class scores."""
+    """Convolutions (none in the ANN), dropout, max pooling, a dense layer and class scores.
+
+    Parameters
+    ----------
+    convolutions : int
+    activation : str
+        Of the convolutions or, if there are none, of the dense layer.
+    l1 : float, default 0
+        The penalty on the absolute weights of the dense layer.
+    """
 
     convolutions: int
     activation: str
+    l1: float = 0.0
 
     def start(
-        self,
-        rng: np.random.Generator,
-        inputs: int,
-        classes: int,
-        filters: int,
-        width: int,
-        hidden: int,
-        gain: float,
+        self, rng: np.random.Generator, inputs: int, classes: int, filters: int, width: int, hidden: int
     ) -> Weights:
         """Draw one network's starting weights.
 
@@ -45,8 +48,6 @@ class Classifier:
             The number of filters in each convolution, and the width of each.
         hidden : int
             The width of the dense layer.
-        gain : float
-            Scales the last layer. With 0, the scores start at zero.
         """
         weights: Weights = {}
         for layer in range(self.convolutions):
@@ -57,7 +58,7 @@ class Classifier:
             weights[f"conv{layer}"] = kernel.astype(np.float32)
             weights[f"conv{layer}_bias"] = np.full((1, filters), 0.1, np.float32)
         flat = filters * (inputs // 2) if self.convolutions else inputs
-        return weights | glorot(rng, "dense", flat, hidden) | glorot(rng, "scores", hidden, classes, gain)
+        return weights | glorot(rng, "dense", flat, hidden) | glorot(rng, "scores", hidden, classes)
 
     def scores(self, xp: Any, weights: Weights, x: Tensor, drop: Dropout = no_dropout) -> Tensor:
         """Compute the logits, as networks × samples × classes.
@@ -85,16 +86,15 @@ class Classifier:
         return dense(xp, weights, "scores", hidden)
 
     def loss(self, xp: Any, weights: Weights, batch: dict[str, Tensor], drop: Dropout) -> Tensor:
-        """Compute a batch's weighted cross-entropy, summed over the networks.
+        """Compute a batch's weighted cross-entropy with the penalty, summed over the networks.
 
         Parameters
         ----------
         xp, weights, drop
             As for `scores`.
         batch : dict
-            Has the input, the one-hot target, an offset to the logits (samples × networks × classes), and the
-            weight (samples × networks).
+            Has the input, the one-hot target, and the weight (samples × networks).
         """
-        logits = self.scores(xp, weights, batch["input"], drop) + xp.swapaxes(batch["offset"], 0, 1)
-        log_loss = -xp.sum(xp.log_softmax(logits) * batch["target"], axis=-1)
-        return xp.sum(xp.mean(log_loss * xp.transpose(batch["weight"]), axis=1))
+        log_p = xp.log_softmax(self.scores(xp, weights, batch["input"], drop))
+        log_loss = -xp.sum(log_p * batch["target"], axis=-1) * xp.transpose(batch["weight"])
+        return xp.sum(xp.mean(log_loss, axis=1)) + self.l1 * xp.sum(xp.abs(weights["dense"]))

@@ -19,7 +19,9 @@ from deepautoglioma.result import Picture, Result, Table
 from deepautoglioma.stages.extension import Extension, features_in, settings, training
 from deepautoglioma.stages.gene_list import gene_list
 from deepautoglioma.stages.model_card import checks_sentence, checks_table
+from deepautoglioma.stats.ridge import SIGNATURE_FEATURES
 from deepautoglioma.steps.classify import Classify
+from deepautoglioma.steps.inner_splits import INNER_FOLDS
 from deepautoglioma.steps.state import State
 
 HEAT_MAP_ROWS, MARKERS_SHOWN = 40, 16
@@ -98,6 +100,8 @@ def _methods(step: Classify, state: State) -> str:
         text += f", limited to a list of {len(step.limit_to):,} features"
     if step.head.network:
         text += f" ({_network(step)})"
+    if "shares" in step.weights_:
+        text += f". {_stack(step)}"
     traced = " Markers were traced by integrated gradients [@sundararajan2017]." if step.on_latent else ""
     unseen = "out of each tree’s bag" if step.head.out_of_bag else "held out in inner splits"
     return (
@@ -106,13 +110,25 @@ def _methods(step: Classify, state: State) -> str:
     )
 
 
+def _stack(step: Classify) -> str:
+    members = [
+        "a shrunken linear discriminant on the latent features",
+        "a ridge logistic regression [@pedregosa2011] on the selected features",
+        f"another on up to {SIGNATURE_FEATURES} features with the largest coefficients",
+        f"the mean of {INNER_FOLDS + 1} such networks",
+    ]
+    shares = [
+        f"{member} ({share:.0%})" for member, share in zip(members, step.weights_["shares"], strict=False)
+    ]
+    listed = f"{', '.join(shares[:-1])} and {shares[-1]}"
+    return f"Its scores were a sum, in shares learnt on inner splits, of {listed}"
+
+
 def _network(step: Classify) -> str:
     text = f"{step.hidden} dense units, {training(step)}"
     if step.method == "cnn":
         filters = f"{step.filters} filters of width {step.kernel_size}"
         text = f"{step.convolutions} convolutions with {filters}, {text}"
-    if step.shortcut:
-        text += "; its scores were added to those of a shrunken linear discriminant"
     return text
 
 

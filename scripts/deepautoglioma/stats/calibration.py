@@ -6,6 +6,8 @@ from scipy.special import log_softmax, softmax
 LOG_INVERSE_TEMPERATURE = (-8.0, 4.0)
 TEMPERATURE_PRECISION = 1.0
 """The precision of a normal prior that holds the contrasts' log temperatures together."""
+SHARE_PRECISION = 10.0
+"""The precision of a normal prior that holds stacked classifiers near their expected shares."""
 
 
 def calibrate(
@@ -104,6 +106,41 @@ def fit_contrasts(
         loss, start, jac=True, method="L-BFGS-B", bounds=[LOG_INVERSE_TEMPERATURE] * len(start)
     ).x
     return (axes * np.exp(found - found.max()) @ axes.T).astype(np.float32)
+
+
+def fit_stacking_factors(
+    evidence: np.ndarray, labels: np.ndarray, weights: np.ndarray, prior: np.ndarray, expected: np.ndarray
+) -> np.ndarray:
+    """Find the factors, none negative, by which several classifiers' logits add up to the lowest log loss.
+
+    Parameters
+    ----------
+    evidence : ndarray of shape (classifiers, samples, classes)
+        Held-out logits, less the prior.
+    labels, weights : ndarray of shape (samples,)
+        Each sample's class number and weight.
+    prior : ndarray of shape (classes,)
+        The classes' log shares.
+    expected : ndarray of shape (classifiers,)
+        The shares that a small cohort stays near. They apply once each classifier has its own temperature.
+
+    Returns
+    -------
+    ndarray of shape (classifiers,)
+    """
+    from scipy.optimize import minimize
+
+    targets = _smoothed_targets(labels, evidence.shape[2], weights)
+    alone = np.array([fit_inverse_temperature(own, labels, weights, prior)[0] for own in evidence])
+    tempered = evidence * alone[:, None, None]
+
+    def loss(shares: np.ndarray) -> tuple[float, np.ndarray]:
+        log_p = log_softmax(prior + np.tensordot(shares, tempered, 1), axis=1)
+        gradient = np.tensordot(tempered, (np.exp(log_p) - targets) * weights[:, None], 2)
+        pull = SHARE_PRECISION * (shares - expected)
+        return -(log_p * targets).sum(1) @ weights + pull @ (shares - expected) / 2, gradient + pull
+
+    return alone * minimize(loss, expected, jac=True, method="L-BFGS-B", bounds=[(0, None)] * len(alone)).x
 
 
 def fit_inverse_temperature(

@@ -1,6 +1,7 @@
 """Linear discriminant analysis with a shrunken covariance.
 
 It models where each class lies, not only the borders, and so needs fewer patients than logistic regression.
+scikit-learn's cannot weigh samples, as a patient's repeats and the patients who lack an omic must be.
 """
 
 import numpy as np

@@ -1,8 +1,9 @@
-"""Ridge-penalised regressions whose penalty is chosen on the training samples."""
+"""Ridge-penalised regressions whose penalty is chosen on the training samples.
+
+scikit-learn is imported where it is used, since calling a patient does not need it.
+"""
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import log_softmax
 
 from deepautoglioma.stats.axes import principal_axes
 from deepautoglioma.stats.calibration import fit_inverse_temperature
@@ -10,6 +11,13 @@ from deepautoglioma.stats.calibration import fit_inverse_temperature
 PENALTIES = 10.0 ** np.arange(0.5, -3.1, -0.5)
 """For logistic regression, as multiples of a sample's mean squared length; strongest first."""
 MAX_RANK = 600
+SOLVER_LENGTH, SOLVER_TOLERANCE = 30.0, 1e-3
+"""Samples are scaled to this length, so that the solver's tolerance means the same on any data."""
+ANCHOR_WEIGHT = 1e-3
+SIGNATURE_FEATURES, SIGNATURE_PENALTY = 100, 0.03
+
+Linear = tuple[np.ndarray, np.ndarray]
+"""Coefficients of shape (fits, features, classes), and intercepts of shape (fits, classes)."""
 
 
 def ridge_regression(x: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -26,56 +34,57 @@ def ridge_regression(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     -------
     ndarray of shape (features, targets)
     """
-    left, singular, right = np.linalg.svd(x.astype(np.float64), full_matrices=False)
-    variance, projected = singular**2, left.T @ y
+    from sklearn.linear_model import RidgeCV
 
-    def left_out_error(penalty: float) -> float:
-        kept = variance / (variance + penalty)
-        leverage = np.minimum(left**2 @ kept + 1 / len(x), 1 - 1e-9)
-        return (((y - (left * kept) @ projected) / (1 - leverage)[:, None]) ** 2).sum()
-
-    penalty = min((variance.mean() + 1e-12) * 10.0 ** np.arange(-2, 4.1, 0.5), key=left_out_error)
-    return right.T @ (projected * (singular / (variance + penalty))[:, None])
+    x = x.astype(np.float64)
+    penalties = ((x**2).sum() / min(x.shape) + 1e-12) * 10.0 ** np.arange(-2, 4.1, 0.5)
+    return RidgeCV(penalties).fit(x, y).coef_.reshape(y.shape[1], -1).T
 
 
-def logistic_regression(
-    x: np.ndarray, targets: np.ndarray, weights: np.ndarray, penalty: float, start: np.ndarray
-) -> np.ndarray:
-    """Fit several multinomial ridge logistic regressions at once, which differ in their sample weights.
+class LogisticPath:
+    """A multinomial ridge logistic regression that starts each fit from its last.
 
     Parameters
     ----------
     x : ndarray of shape (samples, features)
-        The last column is all ones, and is hardly penalised.
-    targets : ndarray of shape (classes, samples)
-        One-hot.
-    weights : ndarray of shape (fits, samples)
-    penalty : float
-    start : ndarray of shape (fits, classes, features)
-        The coefficients to start from.
-
-    Returns
-    -------
-    ndarray of shape (fits, classes, features)
+        Centred.
+    labels, weights : ndarray of shape (samples,)
+        Each sample's class number and weight. A weight of 0 leaves the sample out.
     """
-    ridge = np.append(np.full(x.shape[1] - 1, penalty), 1e-3)
-    step = 1 / np.sqrt(0.1 * weights.mean(0) @ x**2 + ridge)  # evens out the curvature for L-BFGS
 
-    def loss(scaled: np.ndarray) -> tuple[float, np.ndarray]:
-        coef = scaled.reshape(-1, x.shape[1]) * step
-        log_p = log_softmax((coef @ x.T).reshape(len(weights), -1, len(x)), axis=1)
-        error = ((np.exp(log_p) - targets) * weights[:, None]).reshape(-1, len(x))
-        value = 0.5 * (ridge * coef**2).sum() - ((log_p * targets).sum(1) * weights).sum()
-        return value, ((error @ x + ridge * coef) * step).ravel()
+    def __init__(self, x: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> None:
+        from sklearn.linear_model import LogisticRegression
 
-    found = minimize(loss, (start / step).ravel(), jac=True, method="L-BFGS-B", options={"ftol": 1e-7})
-    return found.x.reshape(start.shape) * step
+        self.classes, used = labels.max() + 1, weights > 0
+        self.scale = SOLVER_LENGTH / float(np.sqrt((x**2).sum(1).mean()) + 1e-9)
+        # A nearly weightless average sample of each class keeps a class that an inner fold lacks.
+        self.x = np.vstack([x[used] * self.scale, np.zeros((self.classes, x.shape[1]), x.dtype)])
+        self.labels = np.append(labels[used], np.arange(self.classes))
+        self.weights = np.append(weights[used], np.full(self.classes, ANCHOR_WEIGHT))
+        self.model = LogisticRegression(warm_start=True, tol=SOLVER_TOLERANCE, max_iter=1000)
+
+    def fit(self, penalty: float) -> tuple[np.ndarray, np.ndarray]:
+        """Give the coefficients, as features × classes, and the intercepts.
+
+        Parameters
+        ----------
+        penalty : float
+            As a multiple of a sample's mean squared length.
+        """
+        # For two classes scikit-learn fits one log odds, of which each class takes half.
+        to_classes = np.array([[-0.5, 0.5]]) if self.classes == 2 else np.eye(self.classes)
+        self.model.C = (2 if self.classes == 2 else 1) / (penalty * SOLVER_LENGTH**2)
+        self.model.fit(self.x, self.labels, self.weights)
+        coef, intercept = self.model.coef_.T @ to_classes, self.model.intercept_ @ to_classes
+        return (coef * self.scale).astype(np.float32), intercept.astype(np.float32)
 
 
 def tuned_logistic_regression(
     x: np.ndarray, labels: np.ndarray, weights: np.ndarray, held_out: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+) -> Linear:
     """Fit ridge logistic regressions, with one penalty that is chosen by held-out log loss.
+
+    They are fitted on the samples' principal components, of which there are at most MAX_RANK.
 
     Parameters
     ----------
@@ -84,25 +93,43 @@ def tuned_logistic_regression(
     labels, weights : ndarray of shape (samples,)
         Each sample's class number and weight.
     held_out : bool array of shape (fits, samples)
-        The samples that each fit leaves out.
-
-    Returns
-    -------
-    coef : ndarray of shape (fits, features, classes)
-    intercept : ndarray of shape (fits, classes)
+        The samples that each fit leaves out. The first fit leaves out none.
     """
     axes = principal_axes(x, min(MAX_RANK, *x.shape))
-    rotated = np.column_stack([x @ axes, np.ones(len(x))]).astype(np.float64)
-    targets = np.eye(labels.max() + 1)[labels].T
-    coef = np.zeros((len(held_out), len(targets), rotated.shape[1]))
-    size = (x**2).sum(1).mean() + 1e-9
-    best, lowest = coef, np.inf
-    for penalty in PENALTIES * size:
-        coef = logistic_regression(rotated, targets, weights * ~held_out, penalty, coef)
-        logits = np.einsum("fks,fs->sk", coef @ rotated.T, held_out)
-        _, loss = fit_inverse_temperature(logits, labels, weights * held_out.any(0))
-        if loss < lowest:
-            best, lowest = coef, loss
-        elif loss > lowest * 1.02:
+    rotated = x @ axes
+    final, *inner = (LogisticPath(rotated, labels, weights * ~rows) for rows in held_out)
+    tried = []
+    for penalty in PENALTIES:
+        fits = [path.fit(penalty) for path in inner]
+        logits = sum(
+            (rotated @ c + b) * rows[:, None] for (c, b), rows in zip(fits, held_out[1:], strict=True)
+        )
+        _, loss = fit_inverse_temperature(np.asarray(logits), labels, weights * held_out.any(0))
+        tried.append((loss, penalty, fits))
+        lowest, best_penalty, best_fits = min(tried, key=lambda entry: entry[0])
+        if loss > lowest * 1.02:
             break
-    return (axes @ best[..., :-1].swapaxes(1, 2)).astype(np.float32), best[..., -1].astype(np.float32)
+    coef, intercept = map(np.stack, zip(final.fit(best_penalty), *best_fits, strict=True))
+    return axes @ coef, intercept
+
+
+def sparse_logistic_regression(
+    x: np.ndarray, labels: np.ndarray, weights: np.ndarray, held_out: np.ndarray, ridge: np.ndarray
+) -> Linear:
+    """Refit each ridge logistic regression on just the features with its largest coefficients.
+
+    Many subtypes are defined by a signature of some dozens of genes, which all the others dilute.
+
+    Parameters
+    ----------
+    x, labels, weights, held_out
+        As for `tuned_logistic_regression`.
+    ridge : ndarray of shape (fits, features, classes)
+        Its coefficients. Each fit chooses features by its own, so that held-out samples stay unseen.
+    """
+    coef, intercept = np.zeros_like(ridge), np.zeros_like(ridge[:, 0])
+    for fit, rows in enumerate(held_out):
+        top = np.argsort(-(ridge[fit] ** 2).sum(1), kind="stable")[:SIGNATURE_FEATURES]
+        path = LogisticPath(x[:, top], labels, weights * ~rows)
+        coef[fit, top], intercept[fit] = path.fit(SIGNATURE_PENALTY)
+    return coef, intercept

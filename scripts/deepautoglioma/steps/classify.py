@@ -1,6 +1,7 @@
 """A calibrated classifier of the known subtypes, or of those that the model discovered."""
 
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -11,12 +12,11 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.names import feature_key
 from deepautoglioma.networks.layers import Weights
 from deepautoglioma.omic_kinds import chosen_omics
-from deepautoglioma.stats.axes import principal_axes
 from deepautoglioma.stats.calibration import calibrate, fit_calibration, fit_contrasts
-from deepautoglioma.stats.disclosure import Pools, past_one_patient, to_standard_error
+from deepautoglioma.stats.disclosure import to_standard_error
 from deepautoglioma.steps.base import Step, fitted
 from deepautoglioma.steps.differential import anova_screen, labels_once
-from deepautoglioma.steps.heads import HEADS, Head, TrainingData
+from deepautoglioma.steps.heads import HEADS, Head
 from deepautoglioma.steps.inner_splits import balancing_weights, inner_folds
 from deepautoglioma.steps.panel import (
     AXES_FOR_FILLING,
@@ -29,6 +29,8 @@ from deepautoglioma.steps.panel import (
 )
 from deepautoglioma.steps.selection import choose
 from deepautoglioma.steps.state import Blocks, State
+from deepautoglioma.steps.subtype_map import subtype_map
+from deepautoglioma.steps.training_data import TrainingData
 
 GRADIENT_STEP = 0.05
 
@@ -42,8 +44,8 @@ class Classify(Step):
 
     Parameters
     ----------
-    method : {"cnn", "ann", "discriminant", "svm", "ridge", "forest"}, default "cnn"
-        The first three read latent features, so they need an Encode step. The others read genes and CpGs.
+    method : {"cnn", "ann", "linear", "discriminant", "svm", "ridge", "forest"}, default "cnn"
+        A row of `HEADS`. All but the last three read latent features, so they need an Encode step.
     threshold : float, default 0.8
         The least probability for a call.
     omics : str, default "all"
@@ -56,22 +58,22 @@ class Classify(Step):
     limit_to : Index, optional
         Names of the only features that svm, ridge and forest may read, such as an external cohort's.
     shortcut : bool, default True
-        For cnn and ann: add the network's scores to a linear discriminant's, and train it on samples with
-        features masked. False gives the first paper's networks.
+        For cnn and ann: train the network on samples with features masked, and stack it with the classifiers
+        of "linear" (see `fit_stack`). False gives the first paper's networks.
     convolutions : int, default 2
         Convolution layers of the cnn.
     filters : int, default 4
         Filters in each convolution.
     kernel_size : int, default 3
         The width of each filter.
-    hidden : int, default 16
+    hidden : int, default 32
         The width of the dense layer. This and the settings below are for cnn and ann.
     activation : {"relu", "elu", "tanh", "linear"}, default "relu"
         Of the cnn's convolutions, or of the ann's dense layer.
-    epochs : int, default 8
+    epochs : int, default 20
     batch_size : int, default 32
     optimizer : {"adam", "rmsprop", "sgd"}, default "adam"
-    learning_rate : float, default 0.001
+    learning_rate : float, default 0.01
     dropout : float, default 0
         The share of units that are dropped in training.
     """
@@ -88,12 +90,12 @@ class Classify(Step):
     convolutions: int = 2
     filters: int = 4
     kernel_size: int = 3
-    hidden: int = 16
+    hidden: int = 32
     activation: str = "relu"
-    epochs: int = 8
+    epochs: int = 20
     batch_size: int = 32
     optimizer: str = "adam"
-    learning_rate: float = 1e-3
+    learning_rate: float = 0.01
     dropout: float = 0.0
 
     classes_: list[str] = fitted()
@@ -116,7 +118,7 @@ class Classify(Step):
 
     @property
     def on_latent(self) -> bool:
-        """Whether the classifier reads latent features, rather than genes and CpGs."""
+        """Whether the classifier reads latent features, rather than only the omics' own."""
         return self.head.on_latent
 
     def reads(self) -> tuple[str, ...]:
@@ -132,19 +134,31 @@ class Classify(Step):
         held_out = self._held_out(state, labels, rng)[:, used]
         labels, weights = labels[used], weights[used]
 
-        masked = masked_copies({name: block[used] for name, block in blocks.items()}, rng)
-        copies, missingness = self._fit_inputs(state, masked)
-        omic_of_input = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks.values()])
-        data = TrainingData(copies, labels, weights, held_out, len(self.classes_), omic_of_input)
+        blocks = {name: block[used] for name, block in blocks.items()}
+        same_masks = masked_copies(blocks, deepcopy(rng))
+        copies, missingness = self._fit_inputs(state, masked_copies(blocks, rng))
+        data = TrainingData(
+            copies,
+            labels,
+            weights,
+            held_out,
+            len(self.classes_),
+            features=(self._features(state, copy) for copy in same_masks),
+            omic_of_feature=np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks.values()]),
+            omic_weights=self._omic_weights(state, blocks),
+        )
         self.weights_, scores = self.head.fit(self, data, rng)
         self._fit_calibration(data, scores, missingness)
-        self.map_ = _subtype_map(copies[0], labels, state.patients[used])
+        self.map_ = subtype_map(copies[0], labels, state.patients[used])
         return self
 
     def transform(self, state: State) -> State:
         blocks = self.panel(state).read(state)
         x = self._inputs(state, blocks)
-        scores = self._tempered(self.head.score(self, self.weights_, x))
+        scores = self.head.score(self, self.weights_, x)
+        if "features" in self.weights_:
+            scores = scores + self._features(state, blocks) @ self.weights_["features"][0]
+        scores = self._tempered(scores)
         return replace(
             state,
             classes=self.classes_,
@@ -154,7 +168,7 @@ class Classify(Step):
         )
 
     def panel(self, state: State) -> Panel:
-        """Give the genes and CpGs that the classifier depends on: its own, or the encoder's.
+        """Give the features that the classifier depends on: its own, or the encoder's.
 
         Parameters
         ----------
@@ -196,9 +210,11 @@ class Classify(Step):
                 for row, c in zip(x, contrast, strict=True)
             ]
         )
-        return state.encoder.backpropagate(
-            blocks, (scores[:, 1:] - scores[:, :1]) / (GRADIENT_STEP * self.scale_)
-        )
+        on_latent = (scores[:, 1:] - scores[:, :1]) / (GRADIENT_STEP * self.scale_)
+        gradient = side_by_side(state.encoder.backpropagate(blocks, on_latent))
+        if "features" in self.weights_:
+            gradient = gradient + contrast @ self.weights_["features"][0].T
+        return split_by_omic(gradient, blocks)
 
     @property
     def _paper_network(self) -> bool:
@@ -213,6 +229,10 @@ class Classify(Step):
         repeats = pd.Series(usable).groupby([state.patients, labels]).transform("sum").to_numpy()
         shares = usable / repeats.clip(1)
         return balancing_weights(state, labels, shares) if self.on_latent else shares
+
+    def _omic_weights(self, state: State, blocks: Blocks) -> np.ndarray:
+        learnt = state.encoder.omic_weights_ if self.on_latent and state.encoder else dict.fromkeys(blocks, 1)
+        return np.array([learnt[name] for name in blocks], np.float32)
 
     def _held_out(self, state: State, labels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """Fits × samples, as in `TrainingData`. The papers' networks train slowly, so get one inner fold."""
@@ -233,7 +253,7 @@ class Classify(Step):
         if self._paper_network:  # they keep their own likeliest class, and are tempered towards even odds
             self.prior_, self.contrasts_ = np.zeros(data.classes), np.eye(data.classes, dtype=np.float32)
         else:
-            self.prior_ = np.log(np.bincount(labels, data.weights) / data.weights.sum())
+            self.prior_ = data.prior
             self.contrasts_ = fit_contrasts(scores[0] - self.prior_, labels, weights, self.prior_)
         # The masked copies are the same patients again, so together they count as much as the originals.
         counted = np.outer([0.5, *[0.5 / (copies - 1)] * (copies - 1)], weights)
@@ -248,9 +268,12 @@ class Classify(Step):
     def _tempered(self, scores: np.ndarray) -> np.ndarray:
         return self.prior_ + (scores - self.prior_) @ self.contrasts_
 
+    def _features(self, state: State, blocks: Blocks) -> np.ndarray:
+        return side_by_side(self.panel(state).filled(blocks))
+
     def _raw_inputs(self, state: State, blocks: Blocks) -> np.ndarray:
         if self.panel_:
-            return side_by_side(self.panel_.filled(blocks))
+            return self._features(state, blocks)
         assert state.encoder
         return state.encoder.encode(blocks)
 
@@ -304,15 +327,3 @@ def _missingness(blocks: Blocks) -> np.ndarray:
     """Covariates of the temperature: for each omic, its squared missing share, and whether it is absent."""
     shares = np.column_stack(list(coverage(blocks).values()))
     return np.hstack([(1 - shares) ** 2, shares < MIN_COVERAGE])
-
-
-def _subtype_map(x: np.ndarray, labels: np.ndarray, patients: np.ndarray) -> dict[str, np.ndarray]:
-    groups = [x[labels == label] for label in range(labels.max() + 1)]
-    centres = np.array([group.mean(0) for group in groups])
-    axes = principal_axes(centres - centres.mean(0), 2)
-    if len(groups) == 2:  # two centres give one axis; the other is the largest variation beside it
-        rest = x - x @ axes @ axes.T
-        axes[:, 1:] = Pools.of(rest, patients).axes(rest, 1)
-    axes = past_one_patient(axes, len(np.unique(patients)))
-    covariances = np.array([np.cov((group @ axes).T, bias=True) for group in groups])
-    return {"axes": axes, "centres": centres @ axes, "covariances": covariances}

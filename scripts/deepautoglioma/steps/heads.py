@@ -2,66 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from deepautoglioma.networks.classifier import Classifier
 from deepautoglioma.networks.layers import Weights
-from deepautoglioma.stats.calibration import fit_inverse_temperature
 from deepautoglioma.stats.disclosure import past_one_patient, to_standard_error
 from deepautoglioma.stats.discriminant import averaged_discriminant
 from deepautoglioma.stats.ridge import tuned_logistic_regression
-
-Fit = tuple[Weights, np.ndarray]
-"""The final model's weights, and held-out scores as copies × samples × classes."""
+from deepautoglioma.steps.stacking import fit_stack
+from deepautoglioma.steps.training_data import Fit, HeadSettings, TrainingData
 
 TREES = 150
-NETWORK_SHARES = (0.25, 0.5, 1.0)
+NETWORK_L1 = 0.003
+"""Most latent features are noise, by which a network without this penalty memorises the patients."""
 SVM_COST = 1.0
 FOREST_GRID = 0.125
 """In standard deviations. Without it, a split is the mean of two patients' exact values."""
-
-
-@dataclass(frozen=True)
-class TrainingData:
-    """What a head is fitted on: inputs, labels, sample weights and inner folds."""
-
-    copies: np.ndarray
-    """Copies × samples × inputs: the samples as they are, then masked."""
-    labels: np.ndarray
-    weights: np.ndarray
-    held_out: np.ndarray
-    """Fits × samples. The first fit, which holds nobody out, is the final model; the rest are inner folds."""
-    classes: int
-    omic_of_input: np.ndarray
-    """For a head on genes and CpGs, the number of the omic that each input belongs to."""
-
-    def held_out_scores(self, scores: np.ndarray) -> np.ndarray:
-        """Pick each sample's scores from the fit that did not see it.
-
-        Parameters
-        ----------
-        scores : ndarray of shape (fits, copies, samples, classes)
-
-        Returns
-        -------
-        ndarray of shape (copies, samples, classes)
-        """
-        return np.einsum("fcsk,fs->csk", scores, self.held_out.astype(np.float32))
-
-
-class HeadSettings(Protocol):
-    """The settings of `Classify` that heads read, beside those of a network's `Schedule`."""
-
-    method: str
-    top_features: int
-    shortcut: bool
-    convolutions: int
-    filters: int
-    kernel_size: int
-    hidden: int
-    activation: str
 
 
 @dataclass(frozen=True)
@@ -71,7 +29,7 @@ class Head:
     title: str
     """What the report calls it, at the start of a sentence."""
     on_latent: bool
-    """Whether it reads latent features, rather than genes and CpGs."""
+    """Whether it reads latent features, rather than the omics' own."""
     fit: Callable[[HeadSettings, TrainingData, np.random.Generator], Fit]
     score: Callable[[HeadSettings, Weights, np.ndarray], np.ndarray]
     """From the final model's weights and samples × inputs, the uncalibrated samples × classes."""
@@ -84,32 +42,21 @@ class Head:
     """Whether it reads only each omic's `top_features` by ANOVA."""
 
 
-def _final_model(weights: Weights) -> Weights:
-    return {name: value[:1] for name, value in weights.items()}
-
-
-def _linear_scores(weights: Weights, copies: np.ndarray) -> np.ndarray:
-    return copies[None] @ weights["linear"][:, None] + weights["linear_bias"][:, None, None]
-
-
 def _rounded_linear_fit(coef: np.ndarray, intercept: np.ndarray, data: TrainingData) -> Fit:
-    """Exact coefficients on genes and CpGs could reveal one patient. Those on latent features cannot."""
-    linear = {"linear": past_one_patient(coef, data.weights.sum()), "linear_bias": intercept}
-    return _final_model(linear), data.held_out_scores(_linear_scores(linear, data.copies))
+    """Exact coefficients on the omics' features could reveal one patient. Those on latent features cannot."""
+    return data.linear_fit(past_one_patient(coef, data.weights.sum()), intercept)
 
 
 def _score_linear(step: HeadSettings, weights: Weights, x: np.ndarray) -> np.ndarray:
-    return _linear_scores(weights, x[None])[0, 0]
-
-
-def _discriminant(data: TrainingData) -> Weights:
-    coef, intercept = averaged_discriminant(data.copies[0], data.labels, data.weights, data.held_out)
-    return {"linear": coef, "linear_bias": intercept}
+    return x @ weights["linear"][0] + weights["linear_bias"][0]
 
 
 def _fit_discriminant(step: HeadSettings, data: TrainingData, rng: np.random.Generator) -> Fit:
-    linear = _discriminant(data)
-    return _final_model(linear), data.held_out_scores(_linear_scores(linear, data.copies))
+    return data.linear_fit(*averaged_discriminant(data.copies[0], data.labels, data.weights, data.held_out))
+
+
+def _fit_linear_stack(step: HeadSettings, data: TrainingData, rng: np.random.Generator) -> Fit:
+    return fit_stack(data)
 
 
 def _fit_ridge(step: HeadSettings, data: TrainingData, rng: np.random.Generator) -> Fit:
@@ -118,52 +65,43 @@ def _fit_ridge(step: HeadSettings, data: TrainingData, rng: np.random.Generator)
 
 
 def _architecture(step: HeadSettings) -> Classifier:
-    return Classifier(step.convolutions if step.method == "cnn" else 0, step.activation)
+    return Classifier(
+        step.convolutions if step.method == "cnn" else 0, step.activation, NETWORK_L1 if step.shortcut else 0
+    )
 
 
 def _network_scores(step: HeadSettings, weights: Weights, x: np.ndarray) -> np.ndarray:
+    """Samples × classes: the mean over the networks in `weights`."""
     pieces = np.array_split(x, len(x) // 256 + 1)  # small enough to stay in the cache
-    return np.concatenate([_architecture(step).scores(np, weights, piece) for piece in pieces], axis=1)
+    return np.concatenate([_architecture(step).scores(np, weights, piece).mean(0) for piece in pieces])
 
 
 def _score_network(step: HeadSettings, weights: Weights, x: np.ndarray) -> np.ndarray:
     linear = _score_linear(step, weights, x) if "linear" in weights else np.zeros(1, np.float32)
-    return linear + _network_scores(step, weights, x)[0]
+    return linear + _network_scores(step, weights, x)
 
 
 def _fit_network(step: HeadSettings, data: TrainingData, rng: np.random.Generator) -> Fit:
-    """With a shortcut, the network learns a linear discriminant's residual, and a share of that is added."""
+    """With a shortcut, all the fits' networks are averaged, and stacked. Without, it is the first paper's."""
     from deepautoglioma.networks.training import Schedule, train
 
-    fits, (copies, samples, width) = len(data.held_out), data.copies.shape
-    linear = _discriminant(data) if step.shortcut else {}
-    offset = (
-        _linear_scores(linear, data.copies) if linear else np.zeros((fits, copies, samples, data.classes))
-    )
-    start = _architecture(step).start(
-        rng, width, data.classes, step.filters, step.kernel_size, step.hidden, gain=float(not linear)
-    )
+    fits, (copies, _, width) = len(data.held_out), data.copies.shape
+    shape = (width, data.classes, step.filters, step.kernel_size, step.hidden)
+    starts = [_architecture(step).start(rng, *shape) for _ in range(fits)]
     shown = copies if step.shortcut else 1  # the papers do not train under masks
     arrays = {
         "input": data.copies[:shown].reshape(-1, width),
-        "offset": offset[:, :shown].reshape(fits, -1, data.classes).swapaxes(0, 1),
         "target": np.eye(data.classes)[data.labels],
         "weight": (data.weights * ~data.held_out).T,
     }
-    stacked = {name: np.repeat(value[None], fits, axis=0) for name, value in start.items()}
-    weights, _ = train(_architecture(step), stacked, arrays, Schedule.of(step), rng)
-    residual = np.zeros(offset.shape[1:], np.float32)
-    for fit, rows in enumerate(data.held_out[1:], 1):
-        fold_model = {name: value[fit : fit + 1] for name, value in weights.items()}
+    stacked = {name: np.stack([start[name] for start in starts]) for name in starts[0]}
+    trained, _ = train(_architecture(step), stacked, arrays, Schedule.of(step), rng)
+    final, *inner = ({name: value[fit : fit + 1] for name, value in trained.items()} for fit in range(fits))
+    scores = np.zeros((*data.copies.shape[:2], data.classes), np.float32)
+    for weights, rows in zip(inner, data.held_out[1:], strict=True):
         x = data.copies[:, rows].reshape(-1, width)
-        residual[:, rows] = _network_scores(step, fold_model, x).reshape(copies, -1, data.classes)
-    base = data.held_out_scores(offset)
-    shares = NETWORK_SHARES if linear else (1.0,)
-    share = min(
-        shares, key=lambda s: fit_inverse_temperature((base + s * residual)[0], data.labels, data.weights)[1]
-    )
-    weights |= {name: weights[name] * share for name in ("scores", "scores_bias")}
-    return _final_model(weights | linear), base + share * residual
+        scores[:, rows] = _network_scores(step, weights, x).reshape(copies, -1, data.classes)
+    return fit_stack(data, (trained, scores)) if step.shortcut else (final, scores)
 
 
 def _fit_svm(step: HeadSettings, data: TrainingData, rng: np.random.Generator) -> Fit:
@@ -179,7 +117,7 @@ def _fit_svm(step: HeadSettings, data: TrainingData, rng: np.random.Generator) -
         rows = np.flatnonzero(~held_out)
         labels = data.labels[rows]
         order = np.argsort(-np.nan_to_num(moments(x, rows, labels).anova()[0]), kind="stable")
-        omics = data.omic_of_input[order]
+        omics = data.omic_of_feature[order]
         top = np.concatenate([order[omics == omic][: step.top_features] for omic in np.unique(omics)])
         chosen = x[rows][:, top].astype(np.float64)
         size = (chosen**2).sum(1).mean() + 1e-9
@@ -244,6 +182,7 @@ HEADS = {
         "A convolutional neural network", True, _fit_network, _score_network, "munquad2023", network=True
     ),
     "ann": Head("A dense neural network", True, _fit_network, _score_network, "munquad2023", network=True),
+    "linear": Head("A stack of linear classifiers", True, _fit_linear_stack, _score_linear),
     "discriminant": Head("A shrunken linear discriminant", True, _fit_discriminant, _score_linear),
     "svm": Head(
         "A linear support vector machine", False, _fit_svm, _score_linear, "pedregosa2011", top_by_anova=True
@@ -251,4 +190,4 @@ HEADS = {
     "ridge": Head("A ridge logistic regression", False, _fit_ridge, _score_linear),
     "forest": Head("A random forest", False, _fit_forest, _score_forest, "pedregosa2011", out_of_bag=True),
 }
-"""By method. To offer a new one, also list it in the classify command, and its settings in `READ_BY`."""
+"""By method. A new one is also named in `CLASSIFIERS` and the form, and its settings in `READ_BY`."""

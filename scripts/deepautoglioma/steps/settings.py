@@ -1,7 +1,6 @@
 """Checking a step's settings, by the choices and ranges that the command line declares."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cache
 from math import inf, isfinite
 from numbers import Integral, Real
@@ -26,7 +25,7 @@ PYTHON_ONLY = {
         Option("times", "years at which to give survival probabilities", "list"),
         BUDGET,
     ),
-    "classify": (BUDGET, Option("shortcut", "add a linear discriminant's scores", "yes-no")),
+    "classify": (BUDGET, Option("shortcut", "stack the network with linear classifiers", "yes-no")),
 }
 
 
@@ -40,11 +39,7 @@ def options_of(role: str) -> dict[str, Option]:
         The step's role.
     """
     declared = (*(STAGES[role].options if role in STAGES else ()), *PYTHON_ONLY.get(role, ()))
-    options = {option.name: option for option in declared}
-    if role == "classify":  # the networks' baseline, which evaluate fits
-        methods = tuple(dict.fromkeys((*options["method"].choices, "discriminant")))
-        options["method"] = replace(options["method"], choices=methods)
-    return options
+    return {option.name: option for option in declared}
 
 
 def check_values(role: str, settings: Mapping[str, Any]) -> None:

@@ -196,6 +196,7 @@ class _Encoder(Protocol):
     """What later steps need of the fitted `Encode`."""
 
     panel_: Any
+    omic_weights_: dict[str, float]
 
     def encode(self, blocks: Blocks) -> np.ndarray: ...
     def backpropagate(self, blocks: Blocks, gradient: np.ndarray) -> Blocks: ...
