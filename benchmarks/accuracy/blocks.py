@@ -18,6 +18,7 @@ from deepautoglioma.store.model_file import load_model, save_model
 from benchmarks.accuracy.bench import PRESETS, SURVIVAL, TASKS, Bench, RefusedError, suite
 from benchmarks.accuracy.denoising import denoising
 from benchmarks.accuracy.foreign import foreign, sources_in, without_cohort
+from benchmarks.accuracy.harder import harder
 
 EXTERNAL = {"molecular_class": ("gleize", "ducray"), SURVIVAL: ("freije", "nutt", "ducray")}
 REFUSAL = "refused.txt"
@@ -105,5 +106,6 @@ BLOCKS = {
     "robustness": (robustness, ("molecular_class",)),
     "foreign": (foreign, ("molecular_class", SURVIVAL)),
     "denoising": (denoising, ("molecular_class",)),
+    "harder": (harder, ("molecular_class",)),
     "presets": (presets, tuple(PRESETS)),
 }

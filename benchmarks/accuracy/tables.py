@@ -11,7 +11,7 @@ from deepautoglioma.evaluation.scores import fold_scores, paired_difference
 from deepautoglioma.evaluation.subsets import SUBSET
 from deepautoglioma.evaluation.variants import title_of
 
-from benchmarks.accuracy import foreign_tables, peer
+from benchmarks.accuracy import foreign_tables, harder, peer
 from benchmarks.accuracy.bench import ALL_GENES, PANEL_TASKS, PRESETS, SURVIVAL, TASKS, Bench, read
 from benchmarks.accuracy.blocks import EXTERNAL, REFUSAL
 
@@ -24,6 +24,7 @@ Rows = Iterator[list[object]]
 def markdown(bench: Bench) -> str:
     sections = {
         "Defaults and baselines": _defaults,
+        "Harder classes (accuracy)": harder.table,
         "Flexynesis": _peer,
         "Presets": _presets,
         "Calibration and calls": _calibration,
