@@ -22,6 +22,7 @@
             <requirement type="package" version="3.5.2">charset-normalizer</requirement>
             <requirement type="package" version="3.16.0">h5py</requirement>
             <requirement type="package" version="3.15.1">keras</requirement>
+            <requirement type="package" version="0.30.3">lifelines</requirement>
             <requirement type="package" version="3.11.2">matplotlib-base</requirement>
             <requirement type="package" version="0.5.4">ml_dtypes</requirement>
             <requirement type="package" version="0.3.10">mudata</requirement>

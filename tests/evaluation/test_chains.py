@@ -10,7 +10,6 @@ from deepautoglioma.evaluation.metrics import scores_of
 from deepautoglioma.evaluation.parts import evaluate
 from deepautoglioma.evaluation.summary import summarise
 from deepautoglioma.evaluation.variants import without_networks
-from lifelines.statistics import multivariate_logrank_test
 from scipy.stats import chi2
 from sklearn.linear_model import LogisticRegression
 
@@ -105,13 +104,13 @@ def test_known_subtypes_are_compared_with_a_clinical_classifier(cohort):
     assert f"Among the {len(right)} patients with every covariate, the model beat" in result.headline[-1]
 
 
-def test_the_printed_p_is_of_the_curves_drawn(models, cohort):
+def test_the_printed_p_is_of_the_curves_drawn(models, cohort, log_rank_by_hand):
     model = models["prognosis"].edit("cluster", k=4).fit(cohort)
     model.get("cluster").k = 0  # as if the data had chosen it, so that the folds choose otherwise
     design = Design(folds=2, repeats=2)
     result = summarise(evaluate(design, model, cohort), design, model)
     drawn = result.tables["predictions"].frame.query("repeat == 1 and split == 'cv'")
-    expected = multivariate_logrank_test(drawn["time"], drawn["subtype"], drawn["event"]).test_statistic
+    expected = log_rank_by_hand(drawn["time"], drawn["subtype"], drawn["event"])
     p = scores_of(result.tables["metrics"].frame, "cv")["value"]["log_rank_p"]
     freedom = drawn["subtype"].nunique() - 1
     assert freedom > 1

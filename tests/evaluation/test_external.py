@@ -3,9 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from deepautoglioma.evaluation.external import score_predictions
-from lifelines.statistics import multivariate_logrank_test
 from lifelines.utils import concordance_index
-from scipy.stats import beta
+from scipy.stats import beta, chi2
 
 
 def scored(model, cohort, samples):
@@ -48,7 +47,7 @@ def test_without_usable_outcomes_the_table_is_only_a_header(task, columns, model
     assert any("scored" in line for line in result.summary + result.headline)
 
 
-def test_survival_scores_match_lifelines(models, new_cohort):
+def test_survival_scores_are_right(models, new_cohort, log_rank_by_hand):
     calls, (time, event) = (
         models["prognosis"].predict(new_cohort).table,
         new_cohort.samples[["time", "event"]].to_numpy().T,
@@ -57,7 +56,7 @@ def test_survival_scores_match_lifelines(models, new_cohort):
     assert table.loc["c_index", "value"] == pytest.approx(concordance_index(time, -calls["risk"], event))
     assert table.loc["c_index", "low"] < table.loc["c_index", "value"] < table.loc["c_index", "high"]
     assert table.loc["log_rank_p", "value"] == pytest.approx(
-        multivariate_logrank_test(time, calls["subtype"], event).p_value
+        chi2.sf(log_rank_by_hand(time, calls["subtype"], event), calls["subtype"].nunique() - 1)
     )
 
 

@@ -42,6 +42,7 @@ def test_importing_changes_no_matplotlib_setting():
 import matplotlib
 before = dict(matplotlib.rcParams.copy(), backend=None)
 import {", ".join(MODULES)}, deepautoglioma.api, deepautoglioma.pdf.report
+import lifelines  # as survival curves do
 assert dict(matplotlib.rcParams.copy(), backend=None) == before
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)

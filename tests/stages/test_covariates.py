@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 from deepautoglioma import InputError
 from deepautoglioma.cli.runner import run_stage
+from deepautoglioma.stats.cox import fit_cox
 from deepautoglioma.store.cohort_file import save_cohort
 from deepautoglioma.store.result_file import read_result
-from lifelines import CoxPHFitter
 from lifelines.utils import concordance_index
 from numpy.testing import assert_allclose
 
@@ -69,12 +69,17 @@ def covariates(tmp_path):
     return run
 
 
-def test_out_of_fold_scores_match_lifelines_and_the_gain_is_found(covariates, patients):
+def cox(coded):
+    """The NumPy fit, which is held to R's and which this stage does not use."""
+    return fit_cox(coded.drop(columns=["days", "dead"]), coded.days, coded.dead)
+
+
+def test_out_of_fold_scores_are_right_and_the_gain_is_found(covariates, patients):
     tables, headline, _ = covariates(patients, in_folds(patients))
     coded, scores = patients[["days", "dead", "age", "risk"]].assign(wild=patients.idh == "wild"), []
     for fold in range(5):
         train, test = coded[coded.index % 5 != fold], coded[coded.index % 5 == fold]
-        risk = CoxPHFitter().fit(train, "days", "dead").predict_log_partial_hazard(test)
+        risk = test[["age", "risk", "wild"]].astype(float) @ cox(train).coef
         scores.append(concordance_index(test.days, -risk, test.dead))
     assert tables["models"].c_index["clinical + risk"] == pytest.approx(np.mean(scores), abs=1e-3)
     assert (tables["models"].gain_low[["clinical + risk", "clinical + subtype"]] > 0).all()
@@ -82,19 +87,27 @@ def test_out_of_fold_scores_match_lifelines_and_the_gain_is_found(covariates, pa
     assert "repeat" not in headline
     assert (tables["strata"].low > 0.55).all()
 
-    per_sd = CoxPHFitter().fit(coded, "days", "dead").hazard_ratios_["risk"] ** patients.risk.std()
+    per_sd = np.exp(cox(coded).coef[1] * patients.risk.std())
     assert tables["cox"].query("variable == 'risk'").hazard_ratio.item() == pytest.approx(per_sd, rel=0.03)
 
 
-def test_an_external_cohorts_hazard_ratios_match_lifelines(covariates, patients):
+def test_an_external_cohorts_hazard_ratios_are_right(covariates, patients):
     tables, headline, summary = covariates(patients)
     coded = pd.get_dummies(patients[["days", "dead", "age", "idh", "subtype"]], drop_first=True)
-    expected = CoxPHFitter().fit(coded.assign(age=coded.age / 10), "days", "dead").summary
+    fit = cox(coded.assign(age=coded.age / 10))
+    expected = np.exp(fit.coef[:, None] + np.outer(np.sqrt(np.diag(fit.covariance)), [0, -1.96, 1.96]))
     found = tables["cox"].loc["clinical + subtype"].query("note != 'reference'")
-    columns = ["exp(coef)", "exp(coef) lower 95%", "exp(coef) upper 95%"]
-    assert_allclose(found[["hazard_ratio", "low", "high"]], expected[columns], rtol=1e-4)
+    assert_allclose(found[["hazard_ratio", "low", "high"]], expected, rtol=1e-4)
     assert "300 new patients" in summary
     assert ": a gain" in headline
+
+
+def test_a_covariate_that_records_the_outcome_gets_a_message(covariates, patients):
+    tables, headline, summary = covariates(
+        patients.assign(months=patients.days / 30), covariates="age,months"
+    )
+    assert "could not be fitted" in headline + summary
+    assert tables["cox"].query("variable == 'months'").hazard_ratio.isna().all()
 
 
 def test_a_score_that_only_fits_its_training_patients_gains_nothing(covariates, patients):

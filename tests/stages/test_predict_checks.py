@@ -7,8 +7,8 @@ from deepautoglioma.cli.runner import run_stage
 from deepautoglioma.evaluation.survival_calibration import calibration_table
 from deepautoglioma.simulate import simulate
 from deepautoglioma.stages.simulate import write_patients
-from lifelines import KaplanMeierFitter
 from pypdf import PdfReader
+from scipy.stats import CensoredData, ecdf
 
 SURVIVAL = {"time": "os_days", "event": "os_event"}
 
@@ -70,6 +70,10 @@ def test_with_nothing_recognised_nothing_is_scored(predict, prognostic, disease)
     assert scores.empty and "Nothing could be scored" in pages[0] and "not the tumour: 15" in pages[0]
 
 
+def scipys_curve(time, event):
+    return ecdf(CensoredData.right_censored(time, event == 0)).sf
+
+
 def test_another_platform_gets_a_rank_until_it_is_recalibrated(predict, prognostic, disease, tmp_path):
     first, second = (disease.new_patients(120, platform="other", draw=draw) for draw in (1, 2))
     calls, scores, pages = predict(prognostic, first, days=0.4, recalibrate=True, out="first", **SURVIVAL)
@@ -82,7 +86,7 @@ def test_another_platform_gets_a_rank_until_it_is_recalibrated(predict, prognost
     calls, scores, pages = predict(recalibrated, second, days=0.4, **SURVIVAL)
     given = calls.dropna(subset="survival_1y")
     truth = second.clinical.set_index("patient").loc[given["sample"]]
-    observed = KaplanMeierFitter().fit(0.4 * truth["os_days"], truth["os_event"]).predict(365.25)
+    observed = scipys_curve(0.4 * truth["os_days"], truth["os_event"]).evaluate(365.25)
     assert len(given) > 100 and given["survival_1y"].mean() == pytest.approx(observed, abs=0.1)
     assert "were recalibrated" in pages[0]
     assert predict(recalibrated, first, days=0.4, **SURVIVAL)[1].empty  # they have now trained it
@@ -123,11 +127,13 @@ def test_weeks_that_were_read_as_days_get_a_message_and_no_brier_score(predict, 
     assert "another unit" in pages[0] and "c_index" in scores and "brier_1y" not in scores
 
 
+@pytest.mark.filterwarnings("ignore:The confidence interval is undefined")  # SciPy's, at the ends
 def test_observed_survival_is_kaplan_meiers(disease):
     records = disease.cohort.samples.assign(survival_2y=0.7)
     overall = calibration_table(records).iloc[0]
-    fit = KaplanMeierFitter().fit(records["time"], records["event"])
-    expected = [0.7, fit.predict(730.5), *fit.confidence_interval_.loc[:730.5].iloc[-1]]
+    curve = scipys_curve(records["time"], records["event"])
+    band = curve.confidence_interval(method="log-log")
+    expected = [0.7, *(float(line.evaluate(730.5)) for line in (curve, band.low, band.high))]
     assert overall[["predicted", "observed", "low", "high"]].tolist() == pytest.approx(expected)
 
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from deepautoglioma.stats.cox import fit_cox
 from deepautoglioma.stats.cox_models import held_out_risk, regress
 from numpy.testing import assert_allclose
 
@@ -47,9 +48,29 @@ def test_variables_that_differ_only_in_survivors_are_called_entangled(patients):
     assert list(fit(patients, "site", "near").terms.note) == ["reference", "entangled with other terms"] * 2
 
 
+def test_a_strong_skewed_variable_is_fitted_to_its_optimum():
+    random = np.random.default_rng(0)
+    size = random.lognormal(0, 2.5, 80)
+    time, event = random.exponential(1 / (1 + size) ** 2), np.ones(80)
+    best = fit_cox(size[:, None], time, event).log_likelihood
+    assert regress(pd.DataFrame({"size": size}), time, event).log_likelihood == pytest.approx(best)
+
+
+def test_a_variable_that_orders_the_deaths_gets_a_note_and_no_ratio():
+    time = np.arange(1.0, 201)
+    terms = regress(pd.DataFrame({"months": time / 30}), time, np.ones(200)).terms
+    assert list(terms.note) == ["entangled with other terms"]
+    assert terms[["hazard_ratio", "p"]].isna().all(axis=None)
+
+
 def test_held_out_risk_is_the_cox_models_and_treats_strangers_as_average(patients, design, r):
     train = patients[["strong", "weak", "group"]]
     risk = held_out_risk(train, patients.time, patients.event, train)
     assert_allclose(risk, (design - design.mean(axis=0)) @ r["plain coef"], atol=0.02)
     stranger = pd.DataFrame({"strong": [np.nan], "weak": [np.nan], "group": ["z"]})
     assert held_out_risk(train, patients.time, patients.event, stranger) == pytest.approx(0)
+
+
+def test_a_fold_in_which_nothing_varies_ties_every_patient(patients):
+    flat = pd.DataFrame({"group": ["a"] * len(patients)})
+    assert not held_out_risk(flat, patients.time, patients.event, flat).any()

@@ -27,6 +27,18 @@ def test_log_rank_matches_r(patients, r):
     assert_allclose(within.statistic, r["logrank strata"])
 
 
+def test_a_design_effect_widens_the_band_by_its_square_root(patients):
+    plain, wide = (survival.kaplan_meier(patients.time, patients.event, effect) for effect in (1, 4))
+    widths = [np.log(np.log(curve.low[:20]) / np.log(curve.high[:20])) for curve in (plain, wide)]
+    assert_allclose(widths[1], 2 * widths[0])
+
+
+@pytest.mark.parametrize("strata", [None, [0] * 5])
+def test_log_rank_by_hand_with_a_group_lost_before_the_first_death(strata):
+    found = survival.log_rank([1, 2, 3, 4, 0.5], [1, 1, 1, 1, 0], list("aabbc"), strata)
+    assert found[:2] == pytest.approx(((2 - 1 / 2 - 1 / 3) ** 2 / (1 / 4 + 2 / 9), 1))
+
+
 def test_log_rank_with_nothing_to_compare(patients):
     assert np.isnan(survival.log_rank(patients.time, patients.event, 0 * patients.site).p)
     assert np.isnan(survival.log_rank(patients.time, 0 * patients.event, patients.site).p)
@@ -38,14 +50,15 @@ def test_concordance_matches_r_in_any_block_size(patients, r, stratified, monkey
     monkeypatch.setattr(survival, "PAIRS_AT_ONCE", 1000)
     given = patients.strong.round(), patients.time, patients.event, patients.site if stratified else None
     expected = r["concordance coarse" + " + strata(site)" * stratified]
-    pairs = survival.concordance(*given)
     scores, comparable, squares = survival.pairs_by_patient(*given)
-    error = np.linalg.norm(scores - pairs.harrell * comparable) / sum(pairs)
-    assert_allclose([survival.c_index(*given), error, *pairs], expected)
-    assert squares == pairs.concordant + pairs.tied / 4
+    c_index, pairs = survival.c_index(*given), comparable.sum() / 2
+    error = np.linalg.norm(scores - c_index * comparable) / pairs
+    assert_allclose([c_index, error], expected[:2])
+    concordant, discordant, tied = expected[2:]
+    assert (pairs, scores.sum() / 2) == (concordant + discordant + tied, concordant + tied / 2)
+    assert squares == concordant + tied / 4
     score = mean_score([Tally(patients.index, scores, comparable, squares)], 50, cross_validated=False)
     assert (score.value, score.error) == pytest.approx(expected[:2], rel=0.05)
-    assert pairs.ties_dropped == expected[2] / (expected[2] + expected[3])
 
 
 def test_no_comparable_pair():

@@ -92,7 +92,12 @@ def adjusted(models: dict[str, Adjusted], deaths: int) -> list[str]:
     """
     sentences = []
     for added, model in models.items():
-        if np.isnan(model.p):
+        if np.isnan(model.regression.log_likelihood):
+            sentences.append(
+                f"The model with the {OMIC_TERMS[added]} could not be fitted: its variables predict the "
+                "order of deaths almost perfectly. Use fewer covariates, and none that records the outcome."
+            )
+        elif np.isnan(model.p):
             sentences.append(f"The {OMIC_TERMS[added]} holds no information beyond the covariates.")
         else:
             verdict = "is still" if model.p < ALPHA else "is not clearly"

@@ -1,13 +1,11 @@
-"""Tests of association.
+"""Tests of association, by SciPy, with R's choices among them."""
 
-The rank tests take many columns at once and leave out missing values; SciPy's would go column by column.
-"""
-
+from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from scipy import stats
-from scipy.special import chdtrc, ndtr, stdtr
 
 SMALLEST_EXPECTED_COUNT = 5
 EXACT_BELOW = 50
@@ -19,13 +17,6 @@ class Outcome(NamedTuple):
 
     test: str
     p: float
-
-
-def _ranks(values: np.ndarray) -> np.ndarray:
-    """Mid-ranks down each column, less their mean; 0 where the value is missing."""
-    missing = np.isnan(values)
-    ranked = stats.rankdata(np.where(missing, np.inf, values).T, axis=1).T
-    return np.where(missing, 0.0, ranked - ((~missing).sum(axis=0) + 1) / 2)
 
 
 def spearman(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -41,13 +32,12 @@ def spearman(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     r, p : arrays of shape (columns,)
         The p-value is two-sided, by the t approximation. Both are NaN with under three samples.
     """
-    missing = np.isnan(x) | np.isnan(y)
-    a, b = _ranks(np.where(missing, np.nan, x)), _ranks(np.where(missing, np.nan, y))
-    freedom = (~missing).sum(axis=0) - 2
-    with np.errstate(divide="ignore", invalid="ignore"):
-        r = np.clip((a * b).sum(axis=0) / np.sqrt((a * a).sum(axis=0) * (b * b).sum(axis=0)), -1, 1)
-        r[freedom < 1] = np.nan
-        return r, 2 * stdtr(freedom, -np.abs(r) * np.sqrt(freedom / (1 - r * r)))
+    x, y = np.where(np.isnan(x + y), np.nan, np.array([x, y], dtype=float))
+    tested = _varies(x) & _varies(y) & (np.isfinite(x).sum(axis=0) > 2)
+    r, p = np.full((2, len(tested)), np.nan)
+    found = stats.spearmanrho(x[:, tested], y[:, tested], nan_policy="omit")
+    r[tested], p[tested] = found.statistic, found.pvalue
+    return r, p
 
 
 def rank_test(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
@@ -66,18 +56,14 @@ def rank_test(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
     array of shape (columns,)
         The p-values; NaN for a column that is constant or known in one group only.
     """
-    members = (np.unique(groups)[:, None] == groups).astype(float)
-    ranked, sizes = _ranks(values), members @ ~np.isnan(values)
-    sums, total, freedom = members @ ranked, sizes.sum(axis=0), (sizes > 0).sum(axis=0) - 1
-    with np.errstate(divide="ignore", invalid="ignore"):
-        variance = (ranked * ranked).sum(axis=0) / (total - 1)
-        if len(members) == 2:
-            p = 2 * ndtr(
-                -np.maximum(np.abs(sums[0]) - 0.5, 0) / np.sqrt(variance * sizes.prod(axis=0) / total)
-            )
-        else:
-            p = chdtrc(freedom, np.nansum(sums * sums / sizes, axis=0) / variance)
-    return np.where(freedom > 0, p, np.nan)
+    parts = [values[groups == group].astype(float) for group in np.unique(groups)]
+    test = partial(stats.mannwhitneyu, method="asymptotic") if len(parts) == 2 else stats.kruskal
+    known = np.column_stack([np.isfinite(part).any(axis=0) & _varies(values) for part in parts])
+    p = np.full(len(known), np.nan)
+    for present in np.unique(known[known.sum(axis=1) > 1], axis=0):  # SciPy gives NaN if any group is empty
+        columns = (known == present).all(axis=1)
+        p[columns] = test(*(part[:, columns] for part in compress(parts, present)), nan_policy="omit").pvalue
+    return p
 
 
 def rank_test_name(n_groups: int) -> str:
@@ -146,3 +132,7 @@ def predictability(table: np.ndarray) -> tuple[float, float]:
     """
     accuracy, baseline = table.max(axis=1).sum() / table.sum(), table.sum(axis=0).max() / table.sum()
     return float(accuracy), float((accuracy - baseline) / (1 - baseline)) if baseline < 1 else np.nan
+
+
+def _varies(values: np.ndarray) -> np.ndarray:
+    return np.fmax.reduce(values, initial=-np.inf) > np.fmin.reduce(values, initial=np.inf)

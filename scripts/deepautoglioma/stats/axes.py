@@ -1,10 +1,12 @@
 """Linear summaries of a matrix: principal axes, and iCluster's sparse factors."""
 
 import numpy as np
-from scipy.linalg import eigh, qr
+from scipy.linalg import svd
 
 MAX_EXACT = 1000
-"""Past this many samples and features, subspace iteration keeps the cost linear in each."""
+"""Past this many samples and features, a randomised SVD keeps the cost linear in each."""
+NEGLIGIBLE = 1e-3
+"""A singular value under this share of the largest is taken for rounding error."""
 ICLUSTER_ROUNDS = 50
 ICLUSTER_LASSO = 0.1
 
@@ -25,16 +27,14 @@ def principal_axes(x: np.ndarray, count: int) -> np.ndarray:
         Columns past the rank of `x` are zero. Each column's entry of largest size is positive.
     """
     if min(x.shape) > max(MAX_EXACT, 2 * count):
-        sketch = np.random.default_rng(0).standard_normal((len(x), 2 * count), dtype=np.float32)
-        for _ in range(3):
-            sketch = qr(x @ (x.T @ sketch), mode="economic", check_finite=False)[0]
-        x = sketch.T @ x
-    wide = len(x) < x.shape[1]
-    variance, vectors = eigh((x @ x.T if wide else x.T @ x).astype(np.float64), driver="evd")
-    rank = min(count, int((variance > variance[-1] * 1e-6).sum()))
-    variance, vectors = variance[::-1][:rank], vectors[:, ::-1][:, :rank]
+        from sklearn.utils.extmath import randomized_svd
+
+        vectors, singular, _ = randomized_svd(x.T, count, n_oversamples=count, n_iter=3, random_state=0)
+    else:  # scikit-learn's exact solver is this call, but only after centring
+        vectors, singular, _ = svd(x.T, full_matrices=False)
+    rank = min(count, int((singular > singular[0] * NEGLIGIBLE).sum()))
     axes = np.zeros((x.shape[1], count), np.float32)
-    axes[:, :rank] = x.T @ (vectors / np.sqrt(variance)).astype(np.float32) if wide else vectors
+    axes[:, :rank] = vectors[:, :rank]
     # An axis's sign is arbitrary; fixing it keeps results equal across BLAS builds.
     return axes * np.sign(axes[np.abs(axes).argmax(0), np.arange(count)])
 

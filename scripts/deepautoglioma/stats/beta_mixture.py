@@ -1,4 +1,7 @@
-"""Mixtures of beta distributions, which name a gene's methylation states. Many genes are fitted at once."""
+"""Mixtures of beta distributions, which name a gene's methylation states. Many genes are fitted at once.
+
+SciPy and scikit-learn fit no such mixture.
+"""
 
 from typing import NamedTuple
 

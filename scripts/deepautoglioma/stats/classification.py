@@ -1,6 +1,7 @@
 """Scores of class probabilities. Each takes many weightings of the samples at once, for the bootstrap.
 
 `truth` holds column numbers of `probabilities` (samples × classes); `weights` is draws × samples.
+scikit-learn takes one weighting at a time, which would add about 50 s to a workflow, and no pseudo-counts.
 """
 
 from collections.abc import Callable

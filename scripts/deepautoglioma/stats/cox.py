@@ -1,4 +1,8 @@
-"""Cox's proportional-hazards model, with Efron's handling of ties. Inputs have no missing values."""
+"""Cox's proportional-hazards model, with Efron's handling of ties. Inputs have no missing values.
+
+This is for the risk score, whose penalty is tuned by some 900 fits in a workflow. lifelines would take
+150 s over them instead of 6 s, and has no likelihood or baseline hazard for risks that are given.
+"""
 
 from typing import NamedTuple
 

@@ -1,6 +1,9 @@
-"""Small Cox models on tables of variables: floats are measurements, and text names groups."""
+"""Small Cox models, by lifelines, on tables of variables: floats are measurements, and text names groups."""
 
+import warnings
 from collections.abc import Mapping
+from contextlib import suppress
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -10,19 +13,32 @@ from scipy.special import chdtrc, ndtr
 
 from deepautoglioma.minimums import MIN_DEATHS
 from deepautoglioma.names import natural_key
-from deepautoglioma.stats.cox import fit_cox
 from deepautoglioma.stats.hazards import proportional_hazards
 from deepautoglioma.stats.survival import Z_95
 
 RIDGE_PENALTY = 0.1
 """For standardised columns. It is just enough to give a group without deaths a finite coefficient."""
+TINY_PENALTY = 1e-10
+"""Gives a separating column a huge standard error, where no penalty would make the fit fail."""
 LARGEST_ERROR = 20.0
 """A standard error past this, for a group or a standard deviation, means that the estimate is infinite."""
 ALIASED = 1e-7
+NEWTON = {"precision": 1e-12, "r_precision": 0}
+MAX_RESTARTS = 100
+CONVERGED = 1e-7
 TERM_COLUMNS = [
     *("variable", "level", "patients", "deaths"),
     *("hazard_ratio", "low", "high", "p", "proportional_p", "note"),
 ]
+
+
+_warning_filters = Lock()  # they are shared by all threads, and folds run in several
+
+
+class _Fit(NamedTuple):
+    coef: np.ndarray
+    error: np.ndarray
+    log_likelihood: float
 
 
 class Regression(NamedTuple):
@@ -31,6 +47,7 @@ class Regression(NamedTuple):
     terms: pd.DataFrame
     """With `TERM_COLUMNS`."""
     log_likelihood: float
+    """NaN if the model could not be fitted."""
     df: int
     proportional_p: float
 
@@ -92,9 +109,10 @@ def held_out_risk(train: pd.DataFrame, time: ArrayLike, event: ArrayLike, test: 
         Of the training patients.
     """
     known, new = standardised_design(train, test)
-    coef = fit_cox(known, time, event, RIDGE_PENALTY).coef
+    varies = known.any(axis=0)
+    coef = _fit(known[:, varies], time, event, RIDGE_PENALTY).coef
     # Summed row by row, so that patients who are alike tie exactly; a matrix product may not ensure that.
-    return (new * coef).sum(axis=1)
+    return (new[:, varies] * coef).sum(axis=1)
 
 
 def regress(
@@ -120,8 +138,7 @@ def regress(
     estimable = (terms["note"] == "").to_numpy()
     terms.loc[estimable & ~_independent(x * estimable), "note"] = "no information of its own"
     used = np.flatnonzero(terms["note"] == "")
-    fit = fit_cox(x[:, used], time, event)
-    error = np.sqrt(np.abs(np.diag(fit.covariance)))
+    estimates, error, log_likelihood = _fit(x[:, used], time, event, TINY_PENALTY)
     spread = np.where(terms["measured"].to_numpy()[used], x[:, used].std(axis=0), 1.0)
     finite = error * spread < LARGEST_ERROR
     reasons = np.where(
@@ -130,10 +147,10 @@ def regress(
     terms.loc[used[~finite], "note"] = reasons[used[~finite]]
 
     coef, se = np.full((2, len(terms)), np.nan)
-    coef[used[finite]], se[used[finite]] = fit.coef[finite], error[finite]
+    coef[used[finite]], se[used[finite]] = estimates[finite], error[finite]
     se *= np.sqrt([(design_effects or {}).get(name, 1.0) for name in terms["variable"]])
     names = terms["variable"].to_numpy()[used]
-    p_by_variable, overall_p = _proportional_hazards_p(names, finite, x[:, used], time, event, fit.coef)
+    p_by_variable, overall_p = _proportional_hazards_p(names, finite, x[:, used], time, event, estimates)
     with np.errstate(over="ignore"):
         terms = terms.assign(
             hazard_ratio=np.where(terms["note"] == "reference", 1.0, np.exp(coef)),
@@ -142,7 +159,26 @@ def regress(
             p=2 * ndtr(-np.abs(coef / se)),
             proportional_p=terms["variable"].map(p_by_variable).astype(float).where(~np.isnan(coef)),
         )
-    return Regression(terms[TERM_COLUMNS], fit.log_likelihood, len(used), overall_p)
+    return Regression(terms[TERM_COLUMNS], log_likelihood, len(used), overall_p)
+
+
+def _fit(x: np.ndarray, time: ArrayLike, event: ArrayLike, penalty: float) -> _Fit:
+    """Fit with a ridge on the standardised columns. If the estimates run off to infinity, all are NaN."""
+    from lifelines import CoxPHFitter
+
+    table = pd.DataFrame(x).add_prefix("x").assign(time=np.asarray(time), event=np.asarray(event))
+    start, best = None, -np.inf
+    # lifelines warns of collinear and separating columns, which `regress` reports by their errors instead.
+    # Where they overflow, it raises ConvergenceError or SciPy's ValueError.
+    with _warning_filters, warnings.catch_warnings(action="ignore"), suppress(ValueError):
+        # Its steps dwindle to nothing far from the optimum, as with a skewed covariate: go on from there.
+        for _ in range(MAX_RESTARTS):
+            fit = CoxPHFitter(penalizer=penalty / len(x))
+            fit.fit(table, "time", "event", initial_point=start, fit_options=NEWTON)
+            if abs(fit.log_likelihood_ - best) < CONVERGED:
+                return _Fit(fit.params_.to_numpy(), fit.standard_errors_.to_numpy(), float(best))
+            start, best = fit.params_.to_numpy() * x.std(axis=0, ddof=1), fit.log_likelihood_
+    return _Fit(np.full(x.shape[1], np.nan), np.full(x.shape[1], np.nan), np.nan)
 
 
 def _design(variables: pd.DataFrame, event: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:

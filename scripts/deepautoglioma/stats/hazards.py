@@ -14,7 +14,8 @@ def proportional_hazards(
 ) -> np.ndarray:
     """Test whether the effects in a Cox model change with time.
 
-    This is Grambsch and Therneau's score test on the Kaplan-Meier scale, as in R's cox.zph.
+    This is Grambsch and Therneau's score test on the Kaplan-Meier scale, as in R's cox.zph. lifelines has
+    only an older approximation, with no test of a variable's groups together or of the whole model.
 
     Parameters
     ----------

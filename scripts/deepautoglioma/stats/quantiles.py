@@ -1,4 +1,7 @@
-"""Bringing single samples onto a reference scale."""
+"""Bringing single samples onto a reference scale.
+
+scikit-learn's `QuantileTransformer` cannot do this: it maps each feature across samples.
+"""
 
 import numpy as np
 from scipy.special import ndtri

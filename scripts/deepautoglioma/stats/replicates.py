@@ -98,16 +98,11 @@ def _filled(values: np.ndarray, known: np.ndarray) -> np.ndarray:
 
 def _nearest(points: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """Each row's most similar others, the nearest first, and its cosine with the nearest."""
-    unit = points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
-    count, nearest, best = min(count, len(unit) - 1), [], []
-    for rows in np.array_split(np.arange(len(unit)), 1 + len(unit) // 500):
-        cosines = unit[rows] @ unit.T
-        cosines[np.arange(len(rows)), rows] = -2
-        top = np.argpartition(cosines, -count)[:, -count:]
-        order = np.argsort(-np.take_along_axis(cosines, top, 1), kind="stable")
-        nearest.append(np.take_along_axis(top, order, 1))
-        best.append(cosines.max(axis=1))
-    return np.concatenate(nearest), np.concatenate(best)
+    from sklearn.neighbors import NearestNeighbors
+
+    search = NearestNeighbors(n_neighbors=min(count, len(points) - 1), metric="cosine")
+    distances, nearest = search.fit(points).kneighbors()
+    return nearest, 1 - distances[:, 0]
 
 
 def _close_copies(profiles: np.ndarray, known: np.ndarray, neighbours: np.ndarray) -> list[tuple[int, int]]:

@@ -1,13 +1,16 @@
-"""Survival curves and scores, as R's survival package defines them. Inputs have no missing values."""
+"""Survival curves and scores, by lifelines where it has them. Inputs have no missing values.
 
-from collections.abc import Iterator
+lifelines is imported only when needed: it is slow to load, and `predict` can do without it.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import chdtrc
+from scipy.linalg import pinvh
+from scipy.special import chdtrc, ndtr
 
-from deepautoglioma.stats.risk_sets import stratum_rows
+from deepautoglioma.stats.risk_sets import risk_sets, stratum_rows
 
 Z_95 = 1.959963984540054
 PAIRS_AT_ONCE = 4_000_000
@@ -40,25 +43,6 @@ class LogRank(NamedTuple):
     p: float
 
 
-class Pairs(NamedTuple):
-    """Comparable pairs of patients, by whether the one who died first had the higher risk."""
-
-    concordant: int
-    discordant: int
-    tied: int
-
-    @property
-    def harrell(self) -> float:
-        """The C-index with a tie in risk counted as a half; NaN without a comparable pair."""
-        return (self.concordant + self.tied / 2) / sum(self) if sum(self) else np.nan
-
-    @property
-    def ties_dropped(self) -> float:
-        """The C-index among the pairs that are not tied in risk; NaN without such a pair."""
-        untied = self.concordant + self.discordant
-        return self.concordant / untied if untied else np.nan
-
-
 def step_function(times: np.ndarray, values: np.ndarray, at: ArrayLike, first: float) -> np.ndarray:
     """Evaluate a right-continuous step function.
 
@@ -83,13 +67,13 @@ def kaplan_meier(time: ArrayLike, event: ArrayLike, design_effect: float = 1.0) 
     design_effect : float, default 1
         What Greenwood's variance is multiplied by, for the band.
     """
-    times, slot = np.unique(np.asarray(time, dtype=float), return_inverse=True)
-    at_risk, deaths = _life_table(slot, np.asarray(event, dtype=bool), len(times))
-    survival = np.cumprod(1 - deaths / at_risk)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        greenwood = np.cumsum(deaths / (at_risk * (at_risk - deaths)))
-        power = np.exp(-Z_95 * np.sqrt(design_effect * greenwood) / np.log(survival))
-        return Curve(times, survival, survival**power, survival ** (1 / power))
+    from lifelines import KaplanMeierFitter
+
+    times = np.asarray(time, dtype=float)
+    alpha = 2 * ndtr(-Z_95 * np.sqrt(design_effect))  # widens the band as the larger variance would
+    fit = KaplanMeierFitter(alpha).fit(times, np.asarray(event, dtype=bool), timeline=np.unique(times))
+    low, high = fit.confidence_interval_.to_numpy().T
+    return Curve(fit.timeline, fit.survival_function_.to_numpy()[:, 0], low, high)
 
 
 def log_rank(
@@ -110,29 +94,23 @@ def log_rank(
     design_effect : float, default 1
         The statistic is divided by this for its p, where the groups are not independent.
     """
+    from lifelines.statistics import multivariate_logrank_test
+
     times, died = np.asarray(time, dtype=float), np.asarray(event, dtype=bool)
-    levels, group = np.unique(np.asarray(groups), return_inverse=True)
-    excess, variance = np.zeros(len(levels)), np.zeros((len(levels), len(levels)))
-    if len(levels) < 2:
+    group = np.unique(np.asarray(groups), return_inverse=True)[1]
+    # A group that is lost before the first death has no degree of freedom.
+    seen = times >= times[died].min(initial=np.inf)
+    if (df := len(set(group[seen])) - 1) < 1:
         return LogRank(0.0, 0, np.nan)
-    for rows in stratum_rows(strata, len(times)):
-        distinct, slot = np.unique(times[rows], return_inverse=True)
-        members = [group[rows] == code for code in range(len(levels))]
-        tables = np.array([_life_table(slot[own], died[rows][own], len(distinct)) for own in members])
-        at_risk, deaths = tables.sum(axis=0)
-        shares = tables[:, 0] / at_risk
-        weight = deaths * (at_risk - deaths) / np.maximum(at_risk - 1, 1)
-        excess += tables[:, 1].sum(axis=1) - shares @ deaths
-        variance += np.diag(shares @ weight) - (shares * weight) @ shares.T
-    sizes, axes = np.linalg.eigh(variance)
-    informative = sizes > 1e-9
-    statistic = float(np.sum((excess @ axes[:, informative]) ** 2 / sizes[informative]))
-    df = int(informative.sum())
-    return LogRank(statistic, df, float(chdtrc(df, statistic / design_effect)) if df else np.nan)
+    if strata is None:
+        statistic = multivariate_logrank_test(times[seen], group[seen], died[seen]).test_statistic
+    else:
+        statistic, df = _stratified_log_rank(times, died, group, strata)
+    return LogRank(float(statistic), df, float(chdtrc(df, statistic / design_effect)) if df else np.nan)
 
 
-def concordance(risk: ArrayLike, time: ArrayLike, event: ArrayLike, strata: ArrayLike | None = None) -> Pairs:
-    """Count the concordant, discordant and tied pairs of patients.
+def c_index(risk: ArrayLike, time: ArrayLike, event: ArrayLike, strata: ArrayLike | None = None) -> float:
+    """Compute Harrell's C-index; NaN without a comparable pair.
 
     Two deaths at one time are not compared. A patient censored at the time of a death counts as outliving it.
 
@@ -145,27 +123,16 @@ def concordance(risk: ArrayLike, time: ArrayLike, event: ArrayLike, strata: Arra
     strata : array of shape (samples,), optional
         Only patients of one stratum are compared.
     """
-    comparable = concordant = tied = 0
-    for _, _, outlived, riskier, alike in _compare(risk, time, event, strata):
-        comparable += np.count_nonzero(outlived)
-        concordant += np.count_nonzero(riskier)
-        tied += np.count_nonzero(alike)
-    return Pairs(concordant, comparable - concordant - tied, tied)
+    from lifelines.utils import concordance_index
 
-
-def c_index(risk: ArrayLike, time: ArrayLike, event: ArrayLike, strata: ArrayLike | None = None) -> float:
-    """Compute Harrell's C-index; NaN without a comparable pair.
-
-    Parameters
-    ----------
-    risk : array of shape (samples,)
-        A higher risk should mean an earlier death.
-    time, event : arrays of shape (samples,)
-        Follow-up times, and whether each ended in death.
-    strata : array of shape (samples,), optional
-        Only patients of one stratum are compared.
-    """
-    return concordance(risk, time, event, strata).harrell
+    risks, times = np.asarray(risk, dtype=float), np.asarray(time, dtype=float)
+    died, scores, weights = np.asarray(event, dtype=bool), [], []
+    for rows in stratum_rows(strata, len(times)):
+        exits = _exits(times[rows], died[rows])
+        if pairs := np.sum(len(rows) - np.searchsorted(np.sort(exits), exits[died[rows]], side="right")):
+            scores.append(concordance_index(times[rows], -risks[rows], died[rows]))
+            weights.append(pairs)
+    return float(np.average(scores, weights=weights)) if scores else np.nan
 
 
 def pairs_by_patient(
@@ -176,6 +143,8 @@ def pairs_by_patient(
     baseline: ArrayLike | None = None,
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """Each patient's part in the C-index. A concordant pair scores 1, and a tie in risk a half.
+
+    The intervals are computed from these parts, which lifelines does not give.
 
     Parameters
     ----------
@@ -193,17 +162,20 @@ def pairs_by_patient(
     squares : float
         The sum over pairs of the squared score.
     """
-    (scores, comparable), squares = np.zeros((2, np.size(risk))), 0.0
-    theirs = None if baseline is None else _compare(baseline, time, event, strata)
-    for deaths, others, outlived, riskier, alike in _compare(risk, time, event, strata):
-        score = riskier + alike / 2
-        if theirs:
-            *_, riskier, alike = next(theirs)
-            score -= riskier + alike / 2
-        squares += float(np.sum(score**2))
-        for totals, pairs in ((scores, score), (comparable, outlived)):
-            totals[deaths] += pairs.sum(axis=1)
-            totals[others] += pairs.sum(axis=0)
+    risks, times = np.asarray(risk, dtype=float), np.asarray(time, dtype=float)
+    died = np.asarray(event, dtype=bool)
+    (scores, comparable), squares = np.zeros((2, len(risks))), 0.0
+    for rows in stratum_rows(strata, len(times)):
+        exits, deaths = _exits(times[rows], died[rows]), np.flatnonzero(died[rows])
+        for block in np.array_split(deaths, 1 + len(deaths) * len(rows) // PAIRS_AT_ONCE):
+            outlived, score = exits > exits[block, None], _pair_scores(risks[rows], block)
+            if baseline is not None:
+                score -= _pair_scores(np.asarray(baseline, dtype=float)[rows], block)
+            score *= outlived
+            squares += float(np.sum(score**2))
+            for totals, pairs in ((scores, score), (comparable, outlived)):
+                totals[rows[block]] += pairs.sum(axis=1)
+                totals[rows] += pairs.sum(axis=0)
     return scores, comparable, squares
 
 
@@ -226,32 +198,35 @@ def brier_terms(survival: ArrayLike, time: ArrayLike, event: ArrayLike, at: floa
     alive, dead = times > at, died & (times <= at)
     if not alive.any():
         return np.full(len(times), np.nan)
-    distinct, slot = np.unique(times, return_inverse=True)
-    at_risk, deaths = _life_table(slot, died, len(distinct))
-    censored = np.bincount(slot) - deaths
-    # Deaths come before the censorings at the same time.
-    uncensored = np.cumprod(1 - censored / np.maximum(at_risk - deaths, 1))
+    exits = np.where(died, np.nextafter(times, -np.inf), times)  # deaths come before censorings at one time
+    uncensored = kaplan_meier(exits, ~died)
     terms = np.zeros(len(times))
-    terms[dead] = predicted[dead] ** 2 / np.r_[1.0, uncensored][slot[dead]]
-    terms[alive] = (1 - predicted[alive]) ** 2 / step_function(distinct, uncensored, at, first=1.0)
+    terms[dead] = predicted[dead] ** 2 / uncensored.at(exits[dead])
+    terms[alive] = (1 - predicted[alive]) ** 2 / uncensored.at(at)
     return terms
 
 
-def _compare(
-    risk: ArrayLike, time: ArrayLike, event: ArrayLike, strata: ArrayLike | None
-) -> Iterator[tuple[np.ndarray, ...]]:
-    """Blocks of deaths × their stratum: both sets of rows, then which pairs count, agree, and tie."""
-    risks, times = np.asarray(risk, dtype=float), np.asarray(time, dtype=float)
-    died = np.asarray(event, dtype=bool)
-    for rows in stratum_rows(strata, len(times)):
-        # Times as ranks, with the censored just after the deaths of the same time.
-        exits = 2 * np.unique(times[rows], return_inverse=True)[1].astype(np.int32) + ~died[rows]
-        own, deaths = risks[rows], np.flatnonzero(died[rows])
-        for first in np.array_split(deaths, 1 + len(deaths) * len(rows) // PAIRS_AT_ONCE):
-            outlived, theirs = exits > exits[first, None], own[first, None]
-            yield rows[first], rows, outlived, outlived & (own < theirs), outlived & (own == theirs)
+def _stratified_log_rank(
+    times: np.ndarray, died: np.ndarray, group: np.ndarray, strata: ArrayLike
+) -> tuple[float, int]:
+    """The statistic and its degrees of freedom. lifelines has no stratified test."""
+    members = np.eye(group.max() + 1)[group]
+    excess, variance = died @ members, np.zeros((members.shape[1],) * 2)
+    for sets in risk_sets(times, died, strata):
+        counts = np.cumsum(members[sets.order], axis=0)[sets.last_at_risk]  # deaths × groups at risk
+        at_risk, tied = counts.sum(axis=1), np.bincount(sets.tie)[sets.tie]
+        shares, weight = counts.T / at_risk, (at_risk - tied) / np.maximum(at_risk - 1, 1)
+        excess -= shares.sum(axis=1)
+        variance += np.diag(shares @ weight) - (shares * weight) @ shares.T
+    inverse, df = pinvh(variance, atol=1e-9, return_rank=True)
+    return excess @ inverse @ excess, df
 
 
-def _life_table(slot: np.ndarray, died: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
-    """The numbers at risk and dying at each of `size` distinct times."""
-    return np.cumsum(np.bincount(slot, minlength=size)[::-1])[::-1], np.bincount(slot[died], minlength=size)
+def _exits(times: np.ndarray, died: np.ndarray) -> np.ndarray:
+    """Times as ranks, with the censored just after the deaths of the same time."""
+    return 2 * np.unique(times, return_inverse=True)[1] + ~died
+
+
+def _pair_scores(risks: np.ndarray, deaths: np.ndarray) -> np.ndarray:
+    """Deaths × patients: 1 where the one who died had the higher risk, and a half for a tie."""
+    return (risks < risks[deaths, None]) + (risks == risks[deaths, None]) / 2

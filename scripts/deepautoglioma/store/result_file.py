@@ -20,6 +20,7 @@ KIND, VERSION = "result", 3
 REMEDY = "Give the result (result.zip) of a DeepAutoGlioma tool, not its model, table or figure."
 LIBRARIES = {
     "keras": "Keras",
+    "lifelines": "lifelines",
     "matplotlib": "Matplotlib",
     "numba": "Numba",
     "numpy": "NumPy",
