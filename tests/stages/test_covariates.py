@@ -51,7 +51,9 @@ def in_folds(patients):
 
 
 @pytest.fixture
-def covariates(tmp_path):
+def covariates(tmp_path, monkeypatch):
+    monkeypatch.setattr("deepautoglioma.biology.held_out.EXTERNAL_REPEATS", 1)
+
     def run(patients, calls=None, **options):
         calls = patients.filter(["sample", "subtype", "called", "risk"]) if calls is None else calls
         calls.to_csv(tmp_path / "calls.tsv", sep="\t", index=False)
