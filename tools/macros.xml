@@ -124,7 +124,7 @@
         <param argument="--model" type="data" format="zip" label="Model so far" help="The model from @AFTER@."/>
     </xml>
     <xml name="omics">
-        <param argument="--expression" type="data" format="@TABLES@" optional="true" label="Expression matrix" help="Genes by samples, either way round: counts, TPM, RSEM or array intensities, logged or not. Any omic may be left out. Here and below, an AnnData file (.h5ad) will do for a matrix."/>
+        <param argument="--expression" type="data" format="@TABLES@" optional="true" label="Expression matrix" help="Genes by samples, either way round: counts, TPM, RSEM or array intensities, logged or not. Any omic may be left out, or come as an .h5ad or .h5mu file."/>
         <param argument="--methylation" type="data" format="@TABLES@" optional="true" label="Methylation matrix" help="CpGs or genes by samples, either way round: beta values or M-values."/>
         <section name="per_sample" title="Or one file for each sample (GDC, featureCounts)">
             <param name="expression_files" type="data_collection" collection_type="list" format="@TABLES@" optional="true" label="Expression files" help="A collection whose elements are named after the samples."/>
@@ -133,7 +133,7 @@
         </section>
         <repeat name="omic" title="Further omic" help="Copy number, mutations, miRNA, protein or any other matrix of numbers, beside or instead of those above.">
             <expand macro="text" argument="omic_name" optional="false" label="Name of the omic" help="The name says how to read it: copy-number, mutations, mirna, protein, or any other for plain numbers. New patients need the name that the model was trained with."/>
-            <param name="matrix" type="data" format="@TABLES@" label="Matrix" help="Features by samples, either way round."/>
+            <param name="matrix" type="data" format="@TABLES@" label="Matrix" help="Features by samples, either way round, or an .h5ad file. To read every modality of an .h5mu file, name it 'all'."/>
         </repeat>
         <param name="omic_files" type="data_collection" collection_type="list" format="@TABLES@" optional="true" label="Further omics, as a collection" help="A list of matrices whose elements are named after their omics: copy-number or protein, say."/>
     </xml>

@@ -107,7 +107,8 @@ quality, and starts a model with its filter, imputation and scaling.
 
 - At least one omic: expression, methylation, or any further matrices, such as copy number, mutations, miRNA or
   protein. A patient may lack some of them. Expression and methylation may come as one file for each sample.
-- A clinical table, and the names of its subtype column, its survival columns, or both.
+- A clinical table, and the names of its subtype column, its survival columns, or both. An AnnData (.h5ad) or
+  MuData (.h5mu) file can be given as a matrix, and again as the clinical table, for its ``obs``.
 - If you have them, controls: normal tissue, and tumours that could be mistaken for yours. The model learns to
   make no call on these. A kind counts as normal tissue if its name says so, and the report lists which do.
 
@@ -116,10 +117,10 @@ A further omic's name says how it is checked and scaled:
 =============== ==========================================
 Name            Values
 =============== ==========================================
-``copy-number`` GISTIC calls or log ratios
-``mutations``   0 or 1 for each gene
+``copy-number`` GISTIC calls, log ratios or copies
+``mutations``   0 or 1 for each gene, not a MAF or VCF
 ``mirna``       counts or reads per million, logged or not
-``protein``     normalised abundances, as from RPPA
+``protein``     levels on a log scale, as from RPPA
 any other       numbers, used as they are
 =============== ==========================================
 

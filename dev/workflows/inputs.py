@@ -15,7 +15,8 @@ EXPRESSION = _table("Expression matrix", "Genes by samples. Every omic is option
 METHYLATION = _table("Methylation matrix", "CpGs or genes by samples, as beta values or M-values.")
 FURTHER_OMICS = Input(
     "Further omics",
-    "A list of matrices, each named after its omic: copy-number, mutations, mirna, protein or any other.",
+    "A list of matrices, each named after its omic: copy-number, mutations, mirna, protein or any other. "
+    "Name an .h5mu file 'all' to read all of its modalities.",
     "collection",
     True,
 )
