@@ -120,8 +120,7 @@ def _stack(step: Classify) -> str:
     shares = [
         f"{member} ({share:.0%})" for member, share in zip(members, step.weights_["shares"], strict=False)
     ]
-    listed = f"{', '.join(shares[:-1])} and {shares[-1]}"
-    return f"Its scores were a sum, in shares learnt on inner splits, of {listed}"
+    return f"Its scores were a sum, in shares learnt on inner splits, of {joined(shares)}"
 
 
 def _network(step: Classify) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.errors import InputError
-from deepautoglioma.names import feature_key
+from deepautoglioma.names import feature_key, joined
 from deepautoglioma.networks.layers import Weights
 from deepautoglioma.omic_kinds import chosen_omics
 from deepautoglioma.stats.calibration import calibrate, fit_calibration, fit_contrasts
@@ -293,8 +293,8 @@ class Classify(Step):
             )
         if unpaired := [name for k, name in enumerate(classes) if not (state.core & (labels == k)).any()]:
             raise InputError(
-                f"No training patient of class '{unpaired[0]}' has both omics. Leave that class out in "
-                "prepare, or use one omic only."
+                f"No training patient of class '{unpaired[0]}' has {joined(state.core_omics)} together. "
+                "Leave that class out in prepare, or give fewer omics."
             )
         return classes, labels
 
