@@ -44,8 +44,9 @@ class Classify(Step):
 
     Parameters
     ----------
-    method : {"cnn", "ann", "linear", "discriminant", "svm", "ridge", "forest"}, default "cnn"
-        A row of `HEADS`. All but the last three read latent features, so they need an Encode step.
+    method : str, default "cnn"
+        A key of `HEADS`. "svm", "ridge" and "forest" read the omics' own features. The others, such as "ann"
+        and "linear", read latent features, so they need an Encode step.
     threshold : float, default 0.8
         The least probability for a call.
     omics : str, default "all"
