@@ -13,6 +13,7 @@
                 <option value="ann">Dense network (ANN) on the latent features</option>
                 <option value="linear">Stack of linear classifiers: the CNN's, without the network</option>
                 <option value="discriminant">Linear discriminant on the latent features</option>
+                <option value="logistic">Logistic regression on the latent features</option>
                 <option value="svm">Linear SVM on the omics' features</option>
                 <option value="ridge">Ridge logistic regression on the omics' features</option>
                 <option value="forest">Random forest on the omics' features</option>

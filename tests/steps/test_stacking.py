@@ -64,6 +64,11 @@ def test_the_stack_matches_logistic_regression_where_the_discriminant_fails(unev
     assert own > ridge - 0.01
 
 
+def test_logistic_regression_on_latent_features_beats_the_discriminant_there(uneven):
+    logistic, discriminant = (accuracy(fitted(uneven, m), uneven) for m in ("logistic", "discriminant"))
+    assert logistic > discriminant + 0.03
+
+
 def test_a_class_that_the_latent_features_lose_is_still_found_and_explained():
     rng = np.random.default_rng(0)
     labels = (rng.random(1400) < 0.3).astype(int)

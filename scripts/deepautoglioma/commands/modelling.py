@@ -4,7 +4,7 @@ from deepautoglioma.commands.inputs import ANNOTATION, BATCH, CLINICAL_FILES, CO
 from deepautoglioma.commands.option import COHORT, MODEL, Command, Option
 from deepautoglioma.presets import SETTINGS
 
-CLASSIFIERS = ("cnn", "ann", "linear", "discriminant", "svm", "ridge", "forest")
+CLASSIFIERS = ("cnn", "ann", "linear", "discriminant", "logistic", "svm", "ridge", "forest")
 
 TRAINING = (
     Option("activation", "of the hidden layers", choices=("relu", "elu", "tanh", "linear")),

@@ -55,6 +55,11 @@ def _fit_discriminant(step: HeadSettings, data: TrainingData, rng: np.random.Gen
     return data.linear_fit(*averaged_discriminant(data.copies[0], data.labels, data.weights, data.held_out))
 
 
+def _fit_logistic(step: HeadSettings, data: TrainingData, rng: np.random.Generator) -> Fit:
+    found = tuned_logistic_regression(data.copies[0], data.labels, data.weights, data.held_out)
+    return data.linear_fit(*found)
+
+
 def _fit_linear_stack(step: HeadSettings, data: TrainingData, rng: np.random.Generator) -> Fit:
     return fit_stack(data)
 
@@ -184,6 +189,7 @@ HEADS = {
     "ann": Head("A dense neural network", True, _fit_network, _score_network, "munquad2023", network=True),
     "linear": Head("A stack of linear classifiers", True, _fit_linear_stack, _score_linear),
     "discriminant": Head("A shrunken linear discriminant", True, _fit_discriminant, _score_linear),
+    "logistic": Head("A logistic regression", True, _fit_logistic, _score_linear, "pedregosa2011"),
     "svm": Head(
         "A linear support vector machine", False, _fit_svm, _score_linear, "pedregosa2011", top_by_anova=True
     ),
