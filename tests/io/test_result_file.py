@@ -5,7 +5,7 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.result import Picture, Result, Table
 from deepautoglioma.source import Source
 from deepautoglioma.store.archive import write_archive
-from deepautoglioma.store.result_file import read_result, write_result
+from deepautoglioma.store.result_file import read_result, write_archived, write_files
 
 FRAME = pd.DataFrame({"gene": ["=A", None, "C"], "p": [1.5e-40, np.nan, 1.0], "n": np.int32([1, 2, 3])})
 RESULT = Result(
@@ -18,7 +18,8 @@ RESULT = Result(
 
 
 def test_files_hold_everything_and_the_zip_what_the_report_prints(tmp_path):
-    write_result(RESULT, tmp_path)
+    write_files(RESULT, tmp_path)
+    write_archived(RESULT, tmp_path)
     assert {path.name for path in tmp_path.iterdir()} == {"top.tsv", "rest.tsv", "plot.png", "result.zip"}
     assert pd.read_table(tmp_path / "top.tsv").shape == (3, 3)
     result, software = read_result(tmp_path / "result.zip")
@@ -29,9 +30,9 @@ def test_files_hold_everything_and_the_zip_what_the_report_prints(tmp_path):
 
 
 def test_the_same_result_gives_the_same_bytes(tmp_path):
-    write_result(RESULT, tmp_path)
+    write_archived(RESULT, tmp_path)
     first = (tmp_path / "result.zip").read_bytes()
-    write_result(RESULT, tmp_path)
+    write_archived(RESULT, tmp_path)
     assert (tmp_path / "result.zip").read_bytes() == first
 
 

@@ -8,7 +8,7 @@ from deepautoglioma.citations import CITATIONS
 from deepautoglioma.cli.runner import run_stage
 from deepautoglioma.figures import style
 from deepautoglioma.result import Result, Table
-from deepautoglioma.store.result_file import write_result
+from deepautoglioma.store.result_file import write_archived
 from pypdf import PdfReader
 
 AWKWARD = "<b>é β</b> & $x^$ =1 <img src='x'/>"
@@ -20,7 +20,7 @@ def report(tmp_path):
         folders = [tmp_path / str(number) for number in range(len(results))]
         for result, folder in zip(results, folders, strict=True):
             folder.mkdir(exist_ok=True)
-            write_result(result, folder)
+            write_archived(result, folder)
         run_stage("report", {"results": [folder / "result.zip" for folder in folders]} | options, tmp_path)
         return [" ".join(page.extract_text().split()) for page in PdfReader(tmp_path / "report.pdf").pages]
 

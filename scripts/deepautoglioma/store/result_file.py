@@ -32,20 +32,6 @@ LIBRARIES = {
 }
 
 
-def write_result(result: Result, folder: Path) -> None:
-    """Write a result's tables, its figures and result.zip.
-
-    Parameters
-    ----------
-    result : Result
-        What a stage found.
-    folder : Path
-        An existing folder.
-    """
-    write_files(result, folder)
-    write_archived(result, folder)
-
-
 def write_files(result: Result, folder: Path) -> None:
     """Write each table as NAME.tsv and each figure as NAME.png.
 

@@ -1,7 +1,6 @@
 """Reading one file of an omic's values, a block at a time."""
 
 from collections.abc import Collection, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from io import StringIO
 
@@ -117,11 +116,13 @@ def read_matrix(source: Source, known: Collection[str] = ()) -> Matrix:
 def _blocks(sheet: Sheet, layout: Layout) -> Iterator[Block]:
     line, rows = sheet.first_line, 0
     expected = sheet.source.path.stat().st_size // BLOCK_BYTES + 2
-    texts = progress(_read_ahead(sheet), f"Reading {sheet.source}", expected)
-    for at, (text, share_read) in enumerate(texts):
+    texts = progress(sheet.blocks(BLOCK_BYTES), f"Reading {sheet.source}", expected)
+    for at, text in enumerate(texts):
         # Judging by the share read refuses a huge file at once. The margin allows for uneven lines.
         if at == 1:
-            check_matrix_size(sheet.source, int(0.9 * text.count(b"\n") / share_read), len(layout.values))
+            check_matrix_size(
+                sheet.source, int(0.9 * text.count(b"\n") / sheet.text.share_read()), len(layout.values)
+            )
         whole = _parse_plain(text, sheet, layout) if len(text) > PIECE_BYTES else None
         for piece in [text] if whole else _pieces(text):
             plain = whole or _parse_plain(piece, sheet, layout)
@@ -143,16 +144,6 @@ def betas_of(signals: np.ndarray, methylated: list[int], unmethylated: list[int]
     """
     m, u = signals[methylated].clip(0), signals[unmethylated].clip(0)
     return np.where(m + u > 0, m / (m + u + 100), np.nan)
-
-
-def _read_ahead(sheet: Sheet) -> Iterator[tuple[bytes, float]]:
-    """The next block is read and unpacked while this one is parsed."""
-    blocks = ((text, sheet.text.share_read()) for text in sheet.blocks(BLOCK_BYTES))
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, blocks, None)
-        while block := coming.result():
-            coming = pool.submit(next, blocks, None)
-            yield block
 
 
 def _pieces(text: bytes) -> Iterator[bytes]:
