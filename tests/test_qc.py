@@ -3,7 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from deepautoglioma import qc
+from deepautoglioma.io.text.remarks import Remarks
 from deepautoglioma.simulate import simulate
+from deepautoglioma.stages.quality import check_quality
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +38,21 @@ def test_a_swap_is_found_with_its_partner(large):
     found = qc.agreement(*overviews(large.omics["expression"], replace(omic, rows=rows)))
     assert found.samples[found.mismatch].tolist() == pair
     assert found.partner[found.mismatch].tolist() == pair[::-1]
+
+
+def test_among_many_omics_only_the_swapped_one_is_named(large):
+    labels, omic = large.samples["label"].to_numpy(), large.omics["methylation"]
+    pair = [0, int(np.argmax(labels != labels[0]))]
+    rows = omic.rows.copy()
+    rows[pair] = rows[pair[::-1]]
+    more = {"protein": replace(omic, rows=rows), **dict.fromkeys(["a", "b", "c"], omic)}
+    quality = check_quality(replace(large, omics=large.omics | more), None, Remarks())
+    flags = quality.flags[quality.flags != ""]
+    assert flags.tolist() == [
+        f"possible swap between expression and protein; its protein fits {other}"
+        for other in flags.index[::-1]
+    ]
+    assert flags.index.equals(large.samples.index[pair]) and len(quality.pictures) == 2
 
 
 def test_unrelated_omics_are_not_judged(large):

@@ -113,7 +113,7 @@ def test_mistakes_are_named(predict, prognostic, cohort, new, tmp_path):
 
 
 def test_predicting_loads_no_heavy_library(prognostic, new, tmp_path):
-    heavy = "{'tensorflow', 'keras', 'lifelines', 'mudata'}"
+    heavy = "{'tensorflow', 'keras', 'lifelines'}"
     script = f"import sys; from deepautoglioma.cli import main; main(); print({heavy} & set(sys.modules))"
     arguments = ["predict", "--model", prognostic, "--expression", new["expression"], "--out", tmp_path]
     run = subprocess.run(

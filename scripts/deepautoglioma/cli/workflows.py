@@ -115,7 +115,7 @@ class Chain:
 
     def _check_cohort(self, stages: tuple[str, ...]) -> None:
         cohort, recipe = load_cohort(self.given["cohort"]), load_model(self.given["model"])
-        table = str(self.given.get("clinical") or self.given.get("survival_table"))
+        table = str(self.given.get("clinical") or self.given.get("survival_table") or "The obs table")
         columns = [*self.given.get("covariates", ()), *self.given.get("adjust_for", ())]
         check_covariates(cohort.clinical, columns, table)
         for role in filter(STEPS.__contains__, stages):
