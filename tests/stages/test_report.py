@@ -76,7 +76,7 @@ def test_only_the_works_that_were_used_are_cited_and_once(report):
 def test_every_work_that_the_stages_cite_is_listed_and_no_other():
     package = Path(deepautoglioma.__file__).parent
     sources = [path.read_text() for path in package.rglob("*.py") if path.name != "citations.py"]
-    assert set(re.findall(r'[@"]([a-z]+\d{4})\b', " ".join(sources))) == set(CITATIONS)
+    assert set(re.findall(r'[@"]([a-z]+(?:19|20)\d\d)\b', " ".join(sources))) == set(CITATIONS)
 
 
 def test_numbers_keep_three_digits_counts_stay_whole_and_no_p_is_zero(report):
