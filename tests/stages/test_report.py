@@ -8,7 +8,7 @@ from deepautoglioma.citations import CITATIONS
 from deepautoglioma.cli.runner import run_stage
 from deepautoglioma.figures import style
 from deepautoglioma.result import Result, Table
-from deepautoglioma.store.result_file import write_result
+from deepautoglioma.store.result_file import write_archived
 from pypdf import PdfReader
 
 AWKWARD = "<b>é β</b> & $x^$ =1 <img src='x'/>"
@@ -20,7 +20,7 @@ def report(tmp_path):
         folders = [tmp_path / str(number) for number in range(len(results))]
         for result, folder in zip(results, folders, strict=True):
             folder.mkdir(exist_ok=True)
-            write_result(result, folder)
+            write_archived(result, folder)
         run_stage("report", {"results": [folder / "result.zip" for folder in folders]} | options, tmp_path)
         return [" ".join(page.extract_text().split()) for page in PdfReader(tmp_path / "report.pdf").pages]
 
@@ -76,7 +76,7 @@ def test_only_the_works_that_were_used_are_cited_and_once(report):
 def test_every_work_that_the_stages_cite_is_listed_and_no_other():
     package = Path(deepautoglioma.__file__).parent
     sources = [path.read_text() for path in package.rglob("*.py") if path.name != "citations.py"]
-    assert set(re.findall(r'[@"]([a-z]+\d{4})\b', " ".join(sources))) == set(CITATIONS)
+    assert set(re.findall(r'[@"]([a-z]+(?:19|20)\d\d)\b', " ".join(sources))) == set(CITATIONS)
 
 
 def test_numbers_keep_three_digits_counts_stay_whole_and_no_p_is_zero(report):

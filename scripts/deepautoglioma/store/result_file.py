@@ -20,6 +20,7 @@ KIND, VERSION = "result", 3
 REMEDY = "Give the result (result.zip) of a DeepAutoGlioma tool, not its model, table or figure."
 LIBRARIES = {
     "keras": "Keras",
+    "lifelines": "lifelines",
     "matplotlib": "Matplotlib",
     "numba": "Numba",
     "numpy": "NumPy",
@@ -29,20 +30,6 @@ LIBRARIES = {
     "sklearn": "scikit-learn",
     "tensorflow": "TensorFlow",
 }
-
-
-def write_result(result: Result, folder: Path) -> None:
-    """Write a result's tables, its figures and result.zip.
-
-    Parameters
-    ----------
-    result : Result
-        What a stage found.
-    folder : Path
-        An existing folder.
-    """
-    write_files(result, folder)
-    write_archived(result, folder)
 
 
 def write_files(result: Result, folder: Path) -> None:
