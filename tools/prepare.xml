@@ -120,6 +120,7 @@ Name            Values
 ``copy-number`` GISTIC calls, log ratios or copies
 ``mutations``   0 or 1 for each gene, not a MAF or VCF
 ``mirna``       counts or reads per million, logged or not
+``lncrna``      counts or TPM, logged or not
 ``protein``     levels on a log scale, as from RPPA
 any other       numbers, used as they are
 =============== ==========================================

@@ -75,6 +75,7 @@ KINDS = (
         "mutations", ("mutation", "mutations", "mut", "snv"), "gene", Scale.BINARY, has_usual_profile=False
     ),
     OmicKind("mirna", ("mirna", "mirnas", "microrna"), "miRNA", Scale.LOG2, standard_names=False),
+    OmicKind("lncrna", ("lncrna", "lncrnas", "lincrna"), "lncRNA", Scale.LOG2, standard_names=False),
     OmicKind(
         "protein",
         ("protein", "proteins", "proteome", "proteomics", "rppa"),

@@ -60,6 +60,10 @@ def test_mirna_is_logged_and_keeps_its_names(only):
     assert found == {"a": {"hsa-let-7a-1|MIMAT0000062": 10, "hsa-let-7a-1|MIMAT0004481": 1}}
 
 
+def test_lncrna_is_logged(only):
+    assert only("lncRNA", "id\ta\nHOTAIR\t255\nMALAT1\t3\n") == {"a": {"HOTAIR": 8, "MALAT1": 2}}
+
+
 def test_proteins_keep_their_names_and_values(only):
     names = ["14-3-3_beta", "14.3.10", "AKT1 AKT2|Akt", "AKT1 AKT2|Akt_pS473", "40001"]
     text = "Composite.Element.REF\ta\tb\n" + "".join(f"{name}\t-1.5\t70\n" for name in names)
