@@ -15,6 +15,7 @@ from deepautoglioma.runtime import in_threads
 from deepautoglioma.store.cohort_file import load_cohort
 from deepautoglioma.store.model_file import load_model, save_model
 
+from benchmarks.accuracy import more_inputs
 from benchmarks.accuracy.bench import PRESETS, SURVIVAL, TASKS, Bench, RefusedError, suite
 from benchmarks.accuracy.denoising import denoising
 from benchmarks.accuracy.foreign import foreign, sources_in, without_cohort
@@ -107,5 +108,7 @@ BLOCKS = {
     "foreign": (foreign, ("molecular_class", SURVIVAL)),
     "denoising": (denoising, ("molecular_class",)),
     "harder": (harder, ("molecular_class",)),
+    "omics": (more_inputs.omics, ("molecular_class", SURVIVAL)),
+    "clinical": (more_inputs.clinical, (SURVIVAL,)),
     "presets": (presets, tuple(PRESETS)),
 }

@@ -11,7 +11,7 @@ from deepautoglioma.evaluation.scores import fold_scores, paired_difference
 from deepautoglioma.evaluation.subsets import SUBSET
 from deepautoglioma.evaluation.variants import title_of
 
-from benchmarks.accuracy import foreign_tables, harder, peer
+from benchmarks.accuracy import foreign_tables, harder, more_inputs, peer
 from benchmarks.accuracy.bench import ALL_GENES, PANEL_TASKS, PRESETS, SURVIVAL, TASKS, Bench, read
 from benchmarks.accuracy.blocks import EXTERNAL, REFUSAL
 
@@ -27,6 +27,8 @@ def markdown(bench: Bench) -> str:
         "Harder classes (accuracy)": harder.table,
         "Flexynesis": _peer,
         "Presets": _presets,
+        "More omics": more_inputs.omics_table,
+        "Clinical features (C-index)": more_inputs.clinical_table,
         "Calibration and calls": _calibration,
         "Missing and spoilt input (`molecular_class`)": _robustness,
         "External cohorts (microarrays, expression only)": _external,
