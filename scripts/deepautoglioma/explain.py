@@ -68,6 +68,33 @@ def explain(model: Model, state: State, top: int = 10) -> pd.DataFrame:
     return table
 
 
+def subtypes_of(state: State) -> pd.Series:
+    """Give each sample's discovered subtype or, if the model has none, its known one (NaN if unknown).
+
+    Parameters
+    ----------
+    state : State
+    """
+    known = state.samples.reindex(columns=["label"])["label"].to_numpy(object)
+    return pd.Series(known if state.subtypes is None else state.subtypes, dtype=object)
+
+
+def omics_risk(model: Model, state: State) -> np.ndarray:
+    """Compute the part of each sample's risk score that comes from its omics, up to a constant.
+
+    Parameters
+    ----------
+    model : Model
+        Fitted, with a risk score.
+    state : State
+        What the model made of the samples.
+    """
+    risk = model.get("risk")
+    if risk.panel_:
+        return side_by_side(risk.panel_.filled(risk.panel_.read(state))) @ risk.coef_
+    return state.latent @ risk.coef_
+
+
 def genes_of(model: Model, state: State, omic: str, columns: np.ndarray) -> pd.Series:
     """Name the genes that some features belong to.
 

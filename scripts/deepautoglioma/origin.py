@@ -31,7 +31,7 @@ class Origin:
     wrote : dict of str to str
         By file name, the digests of the stage's tables that other stages read.
     read : str
-        The digest of such a table, for a stage that was given one in place of a model.
+        The digest of such a table, for a stage that was given one whose origin it could not tell.
     """
 
     run: str = ""

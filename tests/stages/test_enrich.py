@@ -31,7 +31,7 @@ def test_finds_the_planted_sets_and_links_them(enrich, tmp_path):
 def test_says_when_no_set_is_enriched(enrich):
     table, result = enrich(lambda genes: genes.assign(selected=["yes", "no", "no"] * (len(genes) // 3)))
     assert table.fdr.min() > 0.05
-    assert result.summary[0].startswith("None of the 42 gene sets")
+    assert "those selected in genes.tsv (" in result.summary[0] and "None of the 42 gene" in result.summary[0]
 
 
 @pytest.mark.parametrize(
@@ -56,6 +56,8 @@ def test_with_nothing_to_test_it_says_why(enrich, given, reason):
         ({"change": lambda genes: genes.drop(columns="selected")}, "needs 'gene' and 'selected'"),
         ({"change": lambda genes: genes.assign(selected="maybe")}, "neither yes nor no for 'SIM00001'"),
         ({"change": lambda genes: genes.assign(features="many")}, "column 'features'.*not a number"),
+        ({"genes": None}, "Give both a cohort and its model"),
+        ({"ranked_omic": "expression"}, "names one omic of a model"),
         ({"min_size": 9, "max_size": 8}, "larger than the largest"),
     ],
 )

@@ -139,7 +139,7 @@ def test_a_stage_with_nothing_to_do_passes_the_model_on_and_says_why(prepare, st
     out = prepare(**options)(stage)
     assert why in result(out).summary[-1] and "passed on" in result(out).summary[-1]
     assert table(out, stage).empty
-    assert list(table(out, "genes")) == ["gene", "selected", "features"]
+    assert list(table(out, "genes")) == ["gene", "selected", "features", "stage"]
 
 
 def test_survival_subtypes_are_recovered_in_order_of_risk(unlabelled, measured):

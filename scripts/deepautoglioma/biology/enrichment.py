@@ -33,7 +33,7 @@ def enrich(
         The sizes of set to test, counting only genes of the background.
     """
     universe = background(genes, gene_sets)
-    members = _membership(universe.index, gene_sets)
+    members = membership(universe.index, gene_sets)
     size, selected = members.sum(axis=1), universe["selected"].to_numpy()
     tested = np.flatnonzero((size >= min_size) & (size <= max_size))
     if not len(tested):
@@ -100,8 +100,16 @@ def links(enriched: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(pairs, columns=LINK_COLUMNS)
 
 
-def _membership(universe: pd.Index, gene_sets: Mapping[str, Sequence[str]]) -> csr_array:
-    """Sets × genes, True for a member however often it is listed."""
+def membership(universe: pd.Index, gene_sets: Mapping[str, Sequence[str]]) -> csr_array:
+    """Make a matrix of sets × genes that is True for a member, however often it is listed.
+
+    Parameters
+    ----------
+    universe : Index
+        The `feature_key` of each gene.
+    gene_sets : mapping
+        Each set's genes.
+    """
     codes, spellings = pd.factorize(np.array(list(chain(*gene_sets.values())), dtype=object))
     gene = universe.get_indexer(feature_key(spellings))[codes]
     owner = np.repeat(np.arange(len(gene_sets)), [len(members) for members in gene_sets.values()])

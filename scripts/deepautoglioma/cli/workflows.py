@@ -145,7 +145,7 @@ def classification(options: Namespace, out: Path) -> None:
     chain.train(CLASSIFICATION)
     if "covariates" in chain.given:
         chain.run_with("covariates", "cohort", "covariates", predictions=chain.file("evaluate", "folds.tsv"))
-    chain.run_with("enrich", "gene_sets", genes=chain.file("pair", "genes.tsv"))
+    chain.run_with("enrich", "cohort", "model", "gene_sets", genes=chain.file("pair", "genes.tsv"))
     chain.finish()
 
 
@@ -177,5 +177,5 @@ def prognosis(options: Namespace, out: Path) -> None:
     chain.train(PROGNOSIS)
     chain.run_with("covariates", "cohort", "covariates", predictions=chain.file("evaluate", "folds.tsv"))
     chain.run("drivers")
-    chain.run_with("enrich", "gene_sets", genes=chain.file("drivers", "genes.tsv"))
+    chain.run_with("enrich", "cohort", "model", "gene_sets", genes=chain.file("drivers", "genes.tsv"))
     chain.finish()

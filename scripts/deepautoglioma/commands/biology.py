@@ -33,13 +33,17 @@ DRIVERS = Command(
 )
 ENRICH = Command(
     "enrich",
-    "find gene sets that are over-represented in a stage's genes",
+    "find the pathways of each subtype and of the risk score, or of a list of genes",
     (
         Option(
+            "cohort", "cohort.h5mu, from prepare; with --model, whole rankings of genes are tested", "file"
+        ),
+        Option("model", "model.zip, whose subtypes and risk score rank the genes", "file"),
+        Option("ranked_omic", "the omic to rank (default: the first with genes of the sets)"),
+        Option(
             "genes",
-            "genes.tsv, from differential, survival, pair, classify or drivers",
+            "a list to test: genes.tsv, from differential, survival, pair, classify or drivers",
             "file",
-            required=True,
         ),
         GENE_SETS,
         Option("fdr", "false discovery rate (default: 0.05)", "float", 0.05, low=0, high=1),

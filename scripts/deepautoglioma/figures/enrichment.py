@@ -33,6 +33,33 @@ def bars(sets: pd.DataFrame, threshold: float) -> Figure:
 
 
 @style.styled
+def effects(sets: pd.DataFrame) -> Figure:
+    """Draw a bar for each gene set's effect, in a panel for each ranking.
+
+    Parameters
+    ----------
+    sets : pandas.DataFrame
+        With `ranking`, `gene_set` and `effect`.
+    """
+    rankings = dict(list(sets.groupby("ranking", sort=False)))
+    heights = [len(own) + 0.4 for own in rankings.values()]
+    height = min(8, 0.5 + 0.25 * len(heights) + 0.145 * sum(heights))
+    figure, axes = style.new_figure(
+        len(heights), height=height, height_ratios=heights, sharex=True, squeeze=False
+    )
+    for ax, (name, own) in zip(axes[:, 0], rankings.items(), strict=True):
+        ax.barh(range(len(own)), own["effect"], color=np.where(own["effect"] > 0, style.RED, style.BLUE))
+        ax.axvline(0, color=style.INK, linewidth=0.6)
+        ax.set_yticks(
+            range(len(own)), [style.shorten(one, NAME_WIDTH + 12) for one in own["gene_set"]], size=7
+        )
+        ax.set_ylim(len(own) - 0.3, -0.7)
+        ax.set_title(style.shorten(name, 40), loc="left", size=8, pad=2, weight="bold")
+    axes[-1, 0].set_xlabel("Down  ←  effect, in SD  →  up")
+    return figure
+
+
+@style.styled
 def network(sets: pd.DataFrame, links: pd.DataFrame) -> Figure:
     """Draw gene sets as a network. Nodes are numbered and named in a key, so that no names overlap.
 

@@ -62,7 +62,7 @@ def run(options: Namespace, out: Path) -> Result:
     chosen = {
         omic: state.inputs[omic].features.isin(markers["feature"][markers["omic"] == omic]) for omic in panel
     }
-    result.tables["genes"] = gene_list(model, state, chosen)
+    result.tables["genes"] = gene_list("classify", model, state, chosen)
     drawn = markers[turn < max(1, HEAT_MAP_ROWS // (len(step.classes_) * len(panel)))]
     result.figures["classify"] = _heat_map(drawn, state, step.classes_)
     add_clinical_features(result, step, state)

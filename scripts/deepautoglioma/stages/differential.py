@@ -27,7 +27,7 @@ def run(options: Namespace, out: Path) -> Result:
     step = extension.add("differential", **settings(options))
     state, passed = extension.state, {omic: found["passed"] for omic, found in step.omics_.items()}
     result = Result("differential", "Features that differ between subtypes")
-    result.tables["genes"] = gene_list(extension.model, state, passed)
+    result.tables["genes"] = gene_list("differential", extension.model, state, passed)
     if not passed:
         result.summary.append(NO_LABELS)
         result.tables["differential"] = Table(pd.DataFrame(columns=COLUMNS), "")

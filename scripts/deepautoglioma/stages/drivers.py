@@ -122,9 +122,8 @@ def _draw(result: Result, table: pd.DataFrame, data: Promoters, classes: list[st
 
 
 def _genes(table: pd.DataFrame) -> Table:
-    return Table(
-        table[list(GENE_COLUMNS)].rename(columns=GENE_COLUMNS), "Every gene that could have been a driver."
-    )
+    genes = table[list(GENE_COLUMNS)].rename(columns=GENE_COLUMNS)
+    return Table(genes.assign(stage="drivers"), "Every gene that could have been a driver.")
 
 
 def _nothing(reason: str) -> Result:

@@ -1,4 +1,4 @@
-"""Find the gene sets that are over-represented among a stage's genes."""
+"""Find the gene sets that stand out in a model's rankings of genes, or in a stage's list of genes."""
 
 from argparse import Namespace
 from itertools import chain
@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from deepautoglioma.biology import pathways
 from deepautoglioma.biology.enrichment import COLUMNS, LEAST_JACCARD, background, enrich, links
 from deepautoglioma.errors import InputError
 from deepautoglioma.figures import enrichment as draw
@@ -13,45 +14,84 @@ from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.io.omics.gene_sets import read_gene_sets
 from deepautoglioma.names import counted, listed
 from deepautoglioma.result import Result, Table
+from deepautoglioma.stages.gene_list import list_name
+from deepautoglioma.stages.pathways import TITLE, GeneSets, nothing_tested, ranked_result
+from deepautoglioma.stages.same_run import load_cohort_and_model
 from deepautoglioma.store.stage_tables import read_genes
 
-TITLE = "Gene sets"
 BARS, NODES, ROWS = 15, 25, 10
+NO_SETS = "No gene sets were given, so none was tested. Give GMT files, such as GO or Reactome."
 
 
 def run(options: Namespace, out: Path) -> Result:
+    _check(options)
+    genes = read_genes(options.genes) if options.genes else None
+    cohort, model = load_cohort_and_model(options) if options.model else (None, None)
+    gene_sets, results = read_gene_sets(options.gene_sets or []), []
+    if gene_sets and cohort and model:
+        state = model.apply(cohort, model.training_state(cohort).rows, as_trained=True)
+        sizes = options.min_size, options.max_size
+        results.append(ranked_result(model, state, gene_sets, options.ranked_omic, sizes, options.fdr))
+    if gene_sets and genes is not None:
+        of_list = _list_result(genes, gene_sets, options)
+        of_list.summary[0] = f"The list of genes: {list_name(genes, options.genes)}. {of_list.summary[0]}"
+        papers_first = model and model.preset != "default"
+        results.insert(0 if papers_first else len(results), of_list)
+    result = _led_by(*sorted(results, key=lambda one: not one.tables) or [nothing_tested(NO_SETS)])
+    for name, columns in (("pathways", pathways.COLUMNS), ("enrichment", COLUMNS)):
+        result.tables.setdefault(name, Table(pd.DataFrame(columns=columns), ""))
+    return result
+
+
+def _check(options: Namespace) -> None:
     if options.min_size > options.max_size:
         raise InputError(
             f"The smallest gene set to test ({options.min_size}) is larger than the largest "
             f"({options.max_size}). Change one of them."
         )
-    genes = read_genes(options.genes)
-    if not options.gene_sets:
-        return _nothing(
-            "No gene sets were given, so none was tested. Give GMT files, such as GO or Reactome."
+    if bool(options.cohort) != bool(options.model) or not (options.genes or options.model):
+        raise InputError(
+            "Give both a cohort and its model (--cohort and --model) to test whole rankings of genes, or a "
+            "list of genes (--genes), or all three."
         )
-    gene_sets = read_gene_sets(options.gene_sets)
+    if options.ranked_omic and (not options.model or "," in options.ranked_omic):
+        raise InputError(
+            "The omic to rank (--ranked-omic) names one omic of a model. Give one, or leave it out."
+        )
+
+
+def _led_by(first: Result, second: Result | None = None) -> Result:
+    """The second test keeps its words and files, but the report draws and prints only the first."""
+    if second:
+        first.headline = first.headline or second.headline
+        first.summary += second.summary
+        first.tables |= {name: Table(table.frame, table.caption) for name, table in second.tables.items()}
+        first.methods = f"{first.methods} {second.methods}".strip()
+    return first
+
+
+def _list_result(genes: pd.DataFrame, gene_sets: GeneSets, options: Namespace) -> Result:
     if genes["selected"].nunique() < 2:
         chose = "every gene" if genes["selected"].any() else "no gene"
-        return _nothing(f"The stage before selected {chose}, so no gene set was tested.")
+        return nothing_tested(f"The list selected {chose}, so no gene set was tested in it.")
     known = background(genes, gene_sets)
     if known.empty:
         # Not an error: that would discard a whole workflow's results for the sake of an optional stage.
-        return _nothing(
+        return nothing_tested(
             f"No gene set was tested: your genes ({listed(genes['gene'][:3])}) are in none of them. "
             f"The sets name genes like {listed(list(chain(*gene_sets.values()))[:3])}. "
             "Give sets with the same kind of id.",
             prominent=True,
         )
     if known["selected"].nunique() < 2 or len(gene_sets) == 1:
-        return _nothing(
+        return nothing_tested(
             f"No gene set was tested: the sets hold {len(known):,} of your genes, of which "
             f"{known['selected'].sum():,} were selected, and a set is compared with the genes of the other "
             "sets. Add a broad collection, such as GO or Reactome."
         )
     table = enrich(genes, gene_sets, options.min_size, options.max_size)
     if table.empty:
-        return _nothing(
+        return nothing_tested(
             f"No gene set was tested: none has from {options.min_size} to {options.max_size} of the "
             f"{len(genes):,} genes that could have been selected. Widen those limits."
         )
@@ -99,14 +139,3 @@ def _describe(table: pd.DataFrame, options: Namespace) -> Result:
         "Benjamini-Hochberg control [@benjamini1995]."
     )
     return result
-
-
-def _nothing(reason: str, prominent: bool = False) -> Result:
-    return Result(
-        "enrich",
-        TITLE,
-        headline=[reason] if prominent else [],
-        summary=[reason],
-        tables={"enrichment": Table(pd.DataFrame(columns=COLUMNS), "")},
-        figures=dict.fromkeys(("enrich", "network"), message_picture(reason)),
-    )

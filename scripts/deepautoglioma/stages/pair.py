@@ -56,7 +56,7 @@ def run(options: Namespace, out: Path) -> Result:
     if state.pairs is None or not len(state.pairs):
         result.summary.append(f"{_why_no_pairs(options, state)} The model is passed on without pairs.")
         result.tables["pair"] = Table(pd.DataFrame(columns=COLUMNS), "")
-        result.tables["genes"] = gene_list(extension.model, state, passed)
+        result.tables["genes"] = gene_list("pair", extension.model, state, passed)
         result.figures["pair"] = message_picture(result.summary[-1])
         return result
 
@@ -81,7 +81,7 @@ def run(options: Namespace, out: Path) -> Result:
         table = table[COLUMNS[:3]]
     result.summary.append(found)
     result.tables["pair"] = Table(table, "The pairs with the most negative Pearson correlation.", shown=8)
-    result.tables["genes"] = by_gene(table[["gene"]].assign(selected=both))
+    result.tables["genes"] = by_gene("pair", table[["gene"]].assign(selected=both))
     best = zip(PAIRED, state.pairs[table.index[0]], strict=True)
     values = pd.DataFrame({omic: state.inputs[omic].take(np.array([column]))[:, 0] for omic, column in best})
     result.figures["pair"] = picture(

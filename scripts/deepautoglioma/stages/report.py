@@ -39,5 +39,5 @@ def _check_tables(named: list[tuple[str, Result]]) -> None:
                 f"{name} did not start from the folds of {evaluations[0]}. Run covariates on that "
                 "evaluation's calls in each fold (folds.tsv), or leave one of them out."
             )
-        if has_model and not origin.lineage:
+        if has_model:
             result.summary.insert(0, UNTRACED)

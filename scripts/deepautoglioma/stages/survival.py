@@ -29,7 +29,7 @@ def run(options: Namespace, out: Path) -> Result:
     state, passed = extension.state, {omic: found["passed"] for omic, found in step.omics_.items()}
     result = Result("survival", "Features associated with survival")
     measured = {omic: mask for omic, mask in passed.items() if omic != "latent"}
-    result.tables["genes"] = gene_list(extension.model, state, measured)
+    result.tables["genes"] = gene_list("survival", extension.model, state, measured)
     _, event, known = state.survival()
     known = state.once(known & state.core if "latent" in passed else known)
     if not passed:

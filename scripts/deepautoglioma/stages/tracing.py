@@ -39,6 +39,8 @@ def trace(options: Namespace, out: Path) -> Origin:
             origin.lineage, origin.refitted = lineage_of(load_model(options.model)), origin.lineage
             if origin.refitted == origin.lineage:
                 origin.refitted = []
+        if genes := given.get("genes"):
+            origin.read = _of_table(genes, options.cohort).read
     elif table := next(filter(None, map(given.get, TABLE_OPTIONS)), None):
         origin = _of_table(table, given.get("cohort"))
     origin.wrote = {name: table_digest(out / name) for name in TRACED_TABLES if (out / name).exists()}
@@ -52,12 +54,12 @@ def _of_table(table: Source, cohort: Source | None) -> Origin:
     with suppress(InputError):  # there is none in Galaxy, or beside a user's own table
         writer = read_result(beside)[0].origin
         if origin.read in writer.wrote.values():
-            origin.run, origin.lineage = writer.run, writer.lineage
+            origin = Origin(writer.run, writer.lineage)
     if cohort and (run := load_cohort(cohort).run):
         if origin.run not in ("", run):
             raise InputError(
-                f"{table} and {cohort} come from different runs of prepare. Give the cohort that the model "
-                "was evaluated on."
+                f"{table} and {cohort} come from different runs of prepare. Give the cohort that the table "
+                "was made from."
             )
         origin.run = run
     return origin

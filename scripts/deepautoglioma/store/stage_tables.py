@@ -54,9 +54,10 @@ def read_genes(source: Source) -> pd.DataFrame:
     -------
     pandas.DataFrame
         `gene`, `selected` (boolean) and `features`, the gene's number of features (1 if not given).
+        If the table has it, the `stage` that wrote it.
     """
     table = read_table(source)
-    named = [name for name in ("gene", "selected", "features") if matching_columns(table, name)]
+    named = [name for name in ("gene", "selected", "features", "stage") if matching_columns(table, name)]
     if not {"gene", "selected"} <= set(named):
         raise InputError(
             f"{source}: its columns are {listed(table.columns, 8)}, but a list of genes needs 'gene' and "
@@ -70,7 +71,7 @@ def read_genes(source: Source) -> pd.DataFrame:
             f"{source}: 'selected' is neither yes nor no for {listed(wrong['gene'])}. Correct it."
         )
     features = _numbers(table, "features", source).fillna(1) if "features" in table else 1
-    return pd.DataFrame({"gene": as_typed(table["gene"]), "selected": answers == "yes", "features": features})
+    return table.assign(gene=as_typed(table["gene"]), selected=answers == "yes", features=features)
 
 
 def _numbers(table: pd.DataFrame, column: str, source: Source) -> pd.Series:
