@@ -304,7 +304,7 @@ suite's workflows run these chains for you::
 
   Known subtypes
   prepare → differential → survival → pair → encode → classify → evaluate → report
-                                        └→ enrich
+                                                            └→ enrich
   Survival subtypes
   prepare → pair → encode → survival → cluster → classify → evaluate → report
                                                     │          └→ covariates

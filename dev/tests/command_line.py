@@ -24,6 +24,7 @@ FILES = {
     "Scores": "metrics.tsv",
     "Held-out predictions": "predictions.tsv",
     "Markers of each subtype": "stages/classify/markers.tsv",
+    "Pathways in each ranking": "stages/enrich/pathways.tsv",
     "Enriched gene sets": "stages/enrich/enrichment.tsv",
 }
 

@@ -75,10 +75,13 @@ def _evaluate(before: Step, subtypes: str, **links: Link) -> Step:
     return replace(step, renamed={"fitted": f"Model ({subtypes} subtypes)"})
 
 
-def _enrich(genes: Step) -> Step:
-    links = {"genes": genes["genes_table"], "gene_sets": ask.GENE_SETS}
-    at = (genes.at[0] + 1, BELOW)
-    return Step("enrich", "Find pathways", at, links, shown={"enrichment_table": "Enriched gene sets"})
+def _enrich(model: Step, genes: Step | None = None) -> Step:
+    links = {"cohort": model.inputs["cohort"], "model": model["fitted"], "gene_sets": ask.GENE_SETS}
+    shown = {"pathways_table": "Pathways in each ranking"}
+    if genes:
+        links["genes"], shown["enrichment_table"] = genes["genes_table"], "Enriched gene sets"
+    at = (max(model.at[0], (genes or model).at[0]) + 1, BELOW)
+    return Step("enrich", "Find pathways", at, links, shown=shown)
 
 
 def _with_report(*steps: Step) -> tuple[Step, ...]:
@@ -110,7 +113,7 @@ def classification() -> Workflow:
             encode,
             classify,
             _evaluate(classify, "known", covariates=ask.COVARIATES),
-            _enrich(pair),
+            _enrich(classify, pair),
         ),
     )
 
@@ -148,7 +151,7 @@ def prognosis() -> Workflow:
         "DeepAutoGlioma: find survival subtypes",
         "Finds subtypes that differ in survival, tests them on held-out patients and explains their biology.",
         (*FILES, *columns, ask.ANNOTATION, ask.GENE_SETS, ask.PRESET, *CONTROLS.values(), *RARELY_NEEDED),
-        _with_report(*modelling, evaluate, covariates, drivers, _enrich(drivers)),
+        _with_report(*modelling, evaluate, covariates, drivers, _enrich(classify, drivers)),
     )
 
 
