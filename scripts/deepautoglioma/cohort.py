@@ -17,6 +17,8 @@ DAYS_PER_UNIT = {"days": 1.0, "months": 365.25 / 12, "years": 365.25}
 FEATURES_DIGESTED = 1000
 SHARE_FOR_FIRST_TWO, SHARE_FOR_MORE = 0.25, 0.9
 """The least share of the samples so far that must have an omic, for it to join the core omics."""
+SHARE_FOR_COMPLETE = 0.5
+"""With less of any class left than this, the samples that have every omic would give a skewed score."""
 
 
 @dataclass(frozen=True)
@@ -79,11 +81,9 @@ class Cohort:
     def scored_omics(self) -> list[str]:
         """The omics of a complete sample: all of them, unless that leaves too few. Then, the core omics."""
         present = {name: omic.present for name, omic in self.omics.items()}
-        core = core_omics(present)
-        classes = self.samples.reindex(columns=["label"])["label"].astype(str)
-        with_core, with_all = (classes[self._with(names)].value_counts() for names in (core, present))
-        enough = (with_all.reindex(with_core.index, fill_value=0) >= SHARE_FOR_FIRST_TWO * with_core).all()
-        return in_order(present) if enough else core
+        core = core_omics(present, self.samples)
+        kept = _share_of_each_group(self._with(present), self._with(core), self.samples)
+        return in_order(present) if kept >= SHARE_FOR_COMPLETE else core
 
     @property
     def complete(self) -> np.ndarray:
@@ -94,7 +94,7 @@ class Cohort:
         return np.all([self.omics[name].present for name in omics], axis=0)
 
 
-def core_omics(present: dict[str, np.ndarray]) -> list[str]:
+def core_omics(present: dict[str, np.ndarray], samples: pd.DataFrame) -> list[str]:
     """Choose the omics that most samples share. Those samples set a model's mix of classes and its hazards.
 
     With many omics, the few samples that have all of them are seldom typical of the cohort.
@@ -103,14 +103,24 @@ def core_omics(present: dict[str, np.ndarray]) -> list[str]:
     ----------
     present : dict
         By omic, a mask of the samples that have it.
+    samples : DataFrame
+        Their outcomes. An omic that nearly all of one class lack is never core.
     """
     core: list[str] = []
     among = np.any(list(present.values()), axis=0)
     for name in in_order(present):
         least = SHARE_FOR_FIRST_TWO if len(core) < 2 else SHARE_FOR_MORE
-        if (among & present[name]).sum() >= least * among.sum():
+        share = present[name][among].mean()
+        if share >= least and _share_of_each_group(present[name], among, samples) >= least / 2:
             core, among = [*core, name], among & present[name]
     return core or [max(present, key=lambda name: present[name].sum())]
+
+
+def _share_of_each_group(has: np.ndarray, among: np.ndarray, samples: pd.DataFrame) -> float:
+    """The least share that has something, in any class or else among the dead and the living."""
+    outcomes = samples.filter(["label", "event"])
+    groups = outcomes.iloc[:, 0].to_numpy(object) if len(outcomes.columns) else np.zeros(len(samples))
+    return float(np.nan_to_num(pd.Series(has[among]).groupby(groups[among]).mean().min(), nan=1))
 
 
 def content_digest(cohort: Cohort) -> str:

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from deepautoglioma import Classify, Encode, InputError, Model, Prepare, Risk, load_model, save_model
 from deepautoglioma.cohort import core_omics
@@ -56,7 +57,7 @@ def test_a_name_gives_the_kind(name, kind):
 def test_an_omic_that_many_lack_is_not_core():
     has = {"mirna": 60, "expression": 100, "mutations": 95, "methylation": 80}
     present = {name: np.arange(100) < count for name, count in has.items()}
-    assert core_omics(present) == ["expression", "methylation", "mutations"]
+    assert core_omics(present, pd.DataFrame(index=range(100))) == ["expression", "methylation", "mutations"]
 
 
 def test_noise_gets_next_to_no_weight(model, simulation):
@@ -109,6 +110,15 @@ def test_a_model_trains_when_no_patient_has_every_omic(simulation, new):
         for place, (name, omic) in enumerate(cohort.omics.items())
     }
     assert accuracy(linear_chain().fit(replace(cohort, omics=omics)), only(new, *omics)) > 0.9
+
+
+def test_a_model_trains_when_one_class_lacks_an_omic(simulation, new):
+    cohort = only(simulation.cohort, "copy-number", "mirna")
+    lacking = (cohort.samples["label"] == cohort.samples["label"].iloc[0]).to_numpy()
+    mirna = replace(cohort.omics["mirna"], rows=np.where(lacking, -1, cohort.omics["mirna"].rows))
+    cohort = replace(cohort, omics=cohort.omics | {"mirna": mirna})
+    assert cohort.scored_omics == ["copy-number"]
+    assert accuracy(linear_chain().fit(cohort), only(new, "copy-number")) > 0.85
 
 
 def test_a_saved_model_gives_the_same_calls_one_sample_at_a_time(model, new, tmp_path):

@@ -113,7 +113,7 @@ class Prepare(Step):
     def fit(self, state: State, rng: np.random.Generator) -> Self:
         chosen = self._chosen(state.cohort)
         present = {name: omic.present[state.rows] for name, omic in chosen.items()}
-        for names in (*([name] for name in present), core_omics(present)):
+        for names in (*([name] for name in present), core_omics(present, state.samples)):
             has = np.all([present[name] for name in names], axis=0)
             if (count := len(np.unique(state.patients[has]))) < MIN_TRAINING_SIZE:
                 raise InputError(

@@ -135,7 +135,7 @@ class State:
     @cached_property
     def core_omics(self) -> list[str]:
         """The model's omics that most of these samples share. It has a meaning for training samples only."""
-        return core_omics({name: inputs.present for name, inputs in self.inputs.items()})
+        return core_omics({name: inputs.present for name, inputs in self.inputs.items()}, self.samples)
 
     @property
     def core(self) -> np.ndarray:
