@@ -81,8 +81,10 @@ def has_profiles(name: str, omic: Omic) -> bool:
     if not kind.has_usual_profile or kind.scale is not Scale.AS_GIVEN:
         return kind.has_usual_profile
     some = _thinned(omic.values[:: ceil(len(omic.values) / 50)], FEATURES_KEPT)
-    known = [row[~np.isnan(row)] for row in some]
-    return bool(np.median([len(np.unique(row)) - max(FEWEST_LEVELS, len(row) / 2) for row in known]) >= 0)
+    ties = [np.unique(row[~np.isnan(row)], return_counts=True)[1] for row in some]
+    return bool(
+        np.mean([len(sizes) >= FEWEST_LEVELS and sizes.max() < sizes.sum() / 2 for sizes in ties]) > 0.5
+    )
 
 
 def on_one_scale(name: str, omic: Omic) -> np.ndarray:
