@@ -140,7 +140,10 @@ def shared_quantile(x: np.ndarray, quantile: float) -> np.ndarray:
 
 
 def _principal_scores(x: np.ndarray) -> np.ndarray:
-    """The rows' coordinates on about the leading principal axes, by subspace iteration."""
+    """The rows' coordinates on about the leading principal axes, by subspace iteration.
+
+    scikit-learn's `randomized_svd` cannot start from this sketch, and another would change every pool.
+    """
     sketch = np.random.default_rng(0).standard_normal((len(x), min(2 * LEADING_AXES, *x.shape)), np.float32)
     for _ in range(2):
         sketch = qr(x @ (x.T @ sketch), mode="economic", check_finite=False)[0]
