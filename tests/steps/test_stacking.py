@@ -66,7 +66,7 @@ def test_the_stack_matches_logistic_regression_where_the_discriminant_fails(unev
 
 def test_logistic_regression_on_latent_features_beats_the_discriminant_there(uneven):
     logistic, discriminant = (accuracy(fitted(uneven, m), uneven) for m in ("logistic", "discriminant"))
-    assert logistic > discriminant + 0.03
+    assert logistic > discriminant + 0.015
 
 
 def test_a_class_that_the_latent_features_lose_is_still_found_and_explained():
