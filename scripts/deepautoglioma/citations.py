@@ -18,6 +18,9 @@ CITATIONS = {
     "graf1999": "Graf E, Schmoor C, Sauerbrei W, Schumacher M (1999). Assessment and comparison of "
     "prognostic classification schemes for survival data. Stat Med 18:2529–2545. "
     "doi:10.1002/(SICI)1097-0258(19990915/30)18:17/18<2529::AID-SIM274>3.0.CO;2-5",
+    "haghverdi2018": "Haghverdi L, Lun ATL, Morgan MD, Marioni JC (2018). Batch effects in single-cell "
+    "RNA-sequencing data are corrected by matching mutual nearest neighbors. Nat Biotechnol 36:421–427. "
+    "doi:10.1038/nbt.4091",
     "harrell1982": "Harrell FE, Califf RM, Pryor DB, Lee KL, Rosati RA (1982). Evaluating the yield of "
     "medical tests. JAMA 247:2543–2546. doi:10.1001/jama.1982.03320430047030",
     "hennig2007": "Hennig C (2007). Cluster-wise assessment of cluster stability. "

@@ -73,6 +73,9 @@ class Cohort:
     """Identifies what `prepare` read, so that files of two runs are not mixed. Empty if unknown."""
     selection: dict[str, Any] = field(default_factory=dict)
     """For a model's card: the columns of the `label` and the `end_point`, and the `filters` on patients."""
+    batches: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """For each omic that has several batches, the name of each sample's (NaN if unknown), indexed as
+    `samples`. Empty for new samples, which need none."""
 
     def __len__(self) -> int:
         return len(self.samples)
@@ -89,6 +92,13 @@ class Cohort:
     def complete(self) -> np.ndarray:
         """Whether each sample has all of `scored_omics`. The others are scored apart from these."""
         return self._with(self.scored_omics)
+
+    @property
+    def batch(self) -> pd.Series:
+        """Each sample's batch, in the omic that gives most samples one; NaN if it has none."""
+        if self.batches.empty:
+            return pd.Series(np.nan, self.samples.index, object)
+        return self.batches[self.batches.count().idxmax()]
 
     def _with(self, omics: Iterable[str]) -> np.ndarray:
         return np.all([self.omics[name].present for name in omics], axis=0)
@@ -141,6 +151,8 @@ def content_digest(cohort: Cohort) -> str:
     for name, omic in cohort.omics.items():
         digest.update("\t".join([name, *omic.features]).encode())
         digest.update(omic.values[:, :: max(1, len(omic.features) // FEATURES_DIGESTED)].tobytes())
+    if not cohort.batches.empty:  # by number, since a file's name is no part of its content
+        digest.update(cohort.batches.apply(lambda names: pd.factorize(names)[0]).to_csv().encode())
     if cohort.controls is not None:
         digest.update(content_digest(cohort.controls).encode())
     return digest.hexdigest()[:12]

@@ -13,6 +13,7 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.prediction import Prediction
 from deepautoglioma.presets import settings_for
 from deepautoglioma.steps.base import Step
+from deepautoglioma.steps.batches import Batches
 from deepautoglioma.steps.classify import Classify
 from deepautoglioma.steps.cluster import Cluster
 from deepautoglioma.steps.controls import Controls
@@ -28,7 +29,19 @@ from deepautoglioma.steps.survival import Survival
 
 STEPS: dict[str, type[Step]] = {
     step.role: step
-    for step in (Prepare, Controls, Differential, Survival, Pair, Encode, Cluster, Risk, Classify, Recognise)
+    for step in (
+        Prepare,
+        Batches,
+        Controls,
+        Differential,
+        Survival,
+        Pair,
+        Encode,
+        Cluster,
+        Risk,
+        Classify,
+        Recognise,
+    )
 }
 GIVE_RESULTS = ("cluster", "risk", "classify")
 
@@ -40,7 +53,8 @@ class Model:
     Parameters
     ----------
     steps : list of Step, default empty
-        In the order in which they run, starting with Prepare. Fitting adds Controls and Recognise.
+        In the order in which they run, starting with Prepare. Fitting adds Controls and Recognise, and
+        Batches if the cohort has any.
     preset : str, default "default"
         The settings that `step_from_preset` gives: "default", "paper-lgg", "paper-gbm" or "paper-prognosis".
         It does not change the steps that are given here.
@@ -165,7 +179,7 @@ class Model:
         recognise : bool, default True
             False saves the time of the last check, for a model that is only scored and never calls.
         """
-        self.steps = _with_checks(self.steps, recognise)
+        self.steps = _with_checks(self.steps, cohort, recognise)
         for position, step in enumerate(self.steps):
             _check_order(self.steps[:position], step)
         state, self.run = replace(self.training_state(cohort, rows), in_fold=bool(key)), cohort.run
@@ -204,7 +218,7 @@ class Model:
             else:
                 self.run = cohort.run
             state = _replay(earlier, replace(self, steps=[*earlier, step]).training_state(cohort))
-        added = [step, Controls()] if step.role == Prepare.role else [step]
+        added = [step, *_after_prepare(cohort)] if step.role == Prepare.role else [step]
         if any(other.role in GIVE_RESULTS for other in (*earlier, step)):
             added.append(Recognise())
         for new in added:
@@ -284,11 +298,15 @@ class Model:
         return np.random.default_rng([self.seed, crc32(step.role.encode()), len(key), *key])
 
 
-def _with_checks(steps: list[Step], recognise: bool) -> list[Step]:
-    """Any chain learns its controls straight after Prepare, and what is typical last."""
-    checked = [step for step in steps if step.role != Recognise.role]
-    if checked and not any(step.role == Controls.role for step in checked):
-        checked.insert(1, Controls())
+def _after_prepare(cohort: Cohort) -> list[Step]:
+    return [Controls()] if cohort.batches.empty else [Batches(), Controls()]
+
+
+def _with_checks(steps: list[Step], cohort: Cohort, recognise: bool) -> list[Step]:
+    """Any chain learns its batches and controls straight after Prepare, and what is typical last."""
+    checked = [step for step in steps if step.role not in (Batches.role, Recognise.role)]
+    if roles := [step.role for step in checked]:
+        checked[1:1] = [step for step in _after_prepare(cohort) if step.role not in roles]
     if recognise and any(step.role in GIVE_RESULTS for step in checked):
         checked.append(Recognise())
     return checked

@@ -29,12 +29,12 @@ def test_it_writes_its_files_and_accounts_for_everything(files, tmp_path):
 def test_a_confounded_batch_and_a_small_cohort_reach_the_headline(files, tmp_path):
     clinical = pd.read_csv(files["clinical"], sep="\t").head(40)
     clinical["subtype"] = clinical["subtype"].str.replace("Type", "=$x^$ <b>é")
-    clinical["plate"] = clinical["subtype"].str[-1]
+    clinical["plate"] = clinical["subtype"].str[-1].mask(clinical.index % 3 == 0, "mixed")
     clinical.to_csv(tmp_path / "clinical.csv", index=False)
     given = files | {"clinical": tmp_path / "clinical.csv", "label": "subtype", "batch": "Plate"}
     small, batch = prepare.run(resolve(STAGES["prepare"], given), tmp_path).headline
     assert "cohort is small" in small
-    assert "'plate' is confounded with the subtype" in batch
+    assert "batch is confounded with the subtype" in batch
 
 
 def test_a_sound_cohort_has_no_headline(files, tmp_path):

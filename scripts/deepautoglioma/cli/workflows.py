@@ -119,7 +119,8 @@ class Chain:
 
     def _check_cohort(self, stages: tuple[str, ...]) -> None:
         cohort, recipe = load_cohort(self.given["cohort"]), load_model(self.given["model"])
-        table = str(self.given.get("clinical") or self.given.get("survival_table") or "The obs table")
+        tables = self.given.get("clinical") or [self.given.get("survival_table") or "The obs table"]
+        table = " and ".join(map(str, tables))
         columns = [*self.given.get("covariates", ()), *self.given.get("adjust_for", ())]
         columns += self.given.get("clinical_features", ())
         check_covariates(cohort.clinical, columns, table)

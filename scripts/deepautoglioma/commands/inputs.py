@@ -25,7 +25,11 @@ OMIC_FILES = (
     TISSUE,
 )
 CLINICAL_FILES = (
-    Option("clinical", "clinical table (default: the obs of any AnnData or MuData)", "file"),
+    Option(
+        "clinical",
+        "clinical table, or one for each cohort (default: the obs of any AnnData or MuData)",
+        "files",
+    ),
     Option("survival_table", "second clinical table, if survival is kept apart (as on Xena)", "file"),
     Option("label", "column with the known subtypes"),
     Option("classes", "the subtypes to use (default: all)", "list"),
@@ -50,5 +54,9 @@ CONTROLS = (
     ),
     Option("controls", "samples of the matrices that are controls, by kind, as COLUMN=VALUE,VALUE"),
 )
-BATCH = Option("batch", "column with the batch, to check for confounding")
+BATCH = Option(
+    "batch",
+    "column with each sample's batch or cohort, to correct for; or none, if all files are one batch "
+    "(default: each matrix of an omic is a batch)",
+)
 ANNOTATION = Option("annotation", "Illumina manifest, GEO platform table or probe-gene table", "file")

@@ -12,6 +12,7 @@ from deepautoglioma.evaluation import grid
 from deepautoglioma.evaluation.baselines import without_omics
 from deepautoglioma.evaluation.contributions import with_omics_hidden
 from deepautoglioma.evaluation.design import Design
+from deepautoglioma.evaluation.left_out import LEFT_OUT
 from deepautoglioma.evaluation.records import (
     PIPELINE,
     POOLED,
@@ -172,6 +173,31 @@ def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> Spl
     )
 
 
+def run_left_out(model: Model, cohort: Cohort, design: Design, split: Split) -> SplitFit:
+    """Refit the user's model alone without one batch, and predict that batch.
+
+    If the other batches cannot train it, that is recorded as a failure.
+
+    Parameters
+    ----------
+    model, cohort, design
+        As for `run_split`.
+    split : Split
+        From `left_out.left_out_splits`.
+    """
+    fit = SplitFit(split.name, split.repeat, split.fold, {})
+    try:
+        if model.task == "classification" and cohort.samples["label"].iloc[split.train].nunique() < 2:
+            raise InputError(
+                f"The model could not be refitted {_where(split)}: fewer than two subtypes are left."
+            )
+        fitted, settings, _ = fit_split(model, cohort, design, split, {})
+    except InputError as error:
+        return replace(fit, failures={PIPELINE: str(error)})
+    records = _tested(fitted, cohort, split.test, None).assign(model=PIPELINE)
+    return replace(fit, settings=settings, records=_stacked([records], split, cohort))
+
+
 def search_whole_cohort(model: Model, cohort: Cohort, design: Design) -> SplitFit:
     """Run the grid search on all patients, to choose the final model's settings.
 
@@ -241,5 +267,7 @@ def _shuffled(cohort: Cohort, split: Split, seen: np.ndarray, seed: int) -> Coho
 
 
 def _where(split: Split) -> str:
+    if split.name.startswith(LEFT_OUT):
+        return f"without {split.name.removeprefix(LEFT_OUT)}"
     which = {"cv": f"fold {split.fold} of repeat {split.repeat}", "splits": f"split {split.repeat}"}
     return f"on the training patients of {which.get(split.name, 'the hold-out split')}"

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.evaluation import grid
 from deepautoglioma.evaluation.design import Design
-from deepautoglioma.evaluation.folds import SplitFit, run_split, search_whole_cohort
+from deepautoglioma.evaluation.folds import SplitFit, run_left_out, run_split, search_whole_cohort
+from deepautoglioma.evaluation.left_out import LEFT_OUT, left_out_splits
 from deepautoglioma.evaluation.splits import Split
 from deepautoglioma.model import Model
 from deepautoglioma.names import counted
@@ -71,7 +72,9 @@ def run_part(plan: Plan, model: Model, cohort: Cohort) -> Part:
 
     def run(split: Split | None) -> SplitFit:
         if split:
-            return run_split(model, cohort, plan.design, split)
+            return (run_left_out if split.name.startswith(LEFT_OUT) else run_split)(
+                model, cohort, plan.design, split
+            )
         return search_whole_cohort(model, cohort, plan.design)
 
     work = _work(plan.design, model, cohort)[plan.number - 1 :: plan.count]
@@ -107,4 +110,5 @@ def evaluate(design: Design, model: Model, cohort: Cohort) -> list[SplitFit]:
 def _work(design: Design, model: Model, cohort: Cohort) -> list[Split | None]:
     """The splits, then None for the search on all patients that chooses the final model's settings."""
     final_search = [None] if grid.candidates(design.grid, model) else []
-    return [*design.splits(model, cohort), *final_search]
+    left_out = left_out_splits(cohort, model.task) if design.folds else []
+    return [*design.splits(model, cohort), *left_out, *final_search]

@@ -6,6 +6,7 @@ from deepautoglioma.evaluation import findings, grid, wording
 from deepautoglioma.evaluation.contributions import add_contributions
 from deepautoglioma.evaluation.design import Design
 from deepautoglioma.evaluation.folds import WHOLE_COHORT, SplitFit, final_settings
+from deepautoglioma.evaluation.left_out import LEFT_OUT, add_left_out
 from deepautoglioma.evaluation.metrics import (
     COMPARISON_COLUMNS,
     METRIC_COLUMNS,
@@ -53,8 +54,11 @@ def summarise(fits: list[SplitFit], design: Design, model: Model, refitted: bool
         Whether the caller goes on to refit the model with the settings that a grid search chose.
     """
     result = Result("evaluate", "How well the model does on patients it has not seen")
-    if folds := [fit for fit in fits if fit.split != WHOLE_COHORT]:
+    if folds := [fit for fit in fits if not fit.split.startswith((WHOLE_COHORT, LEFT_OUT))]:
         _score(result, folds, design, model)
+        left_out = [fit for fit in fits if fit.split.startswith(LEFT_OUT)]
+        failures = [reason for fit in left_out for reason in fit.failures.values()]
+        add_left_out(result, [fit.records for fit in left_out if not fit.failures], failures, model)
     else:
         _skip(result, design, model)
     main = [fit for fit in folds if fit.split == design.main_split]

@@ -15,6 +15,8 @@ OMICS_WITH_OPTIONS = (EXPRESSION, METHYLATION)
 """These have options of their own name, and options for files of controls."""
 CLINICAL_CHOICES = ("label", "classes", "time", "event", "keep", "patient")
 """These need a clinical table."""
+ONE_BATCH = "none"
+"""As the `batch`, this says that all files of an omic are one batch."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +32,8 @@ class Tables:
     exclude_features: Source | None = None
     tissue: str = "primary"
     clinical: Source | None = None
+    more_clinical: list[Source] = field(default_factory=list)
+    """The clinical tables of further cohorts: all but the first of the option `clinical`."""
     survival_table: Source | None = None
     label: str | None = None
     classes: list[str] | None = None
@@ -42,6 +46,11 @@ class Tables:
     batch: str | None = None
     control_table: Source | None = None
     controls: str | None = None
+
+    @property
+    def batch_column(self) -> str | None:
+        """The clinical column that `batch` names; None if it is not given, or is `ONE_BATCH`."""
+        return None if (self.batch or ONE_BATCH).lower() == ONE_BATCH else self.batch
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Self:
@@ -63,6 +72,9 @@ class Tables:
                 source if source.content is not None else replace(source, content=loaded[source.path].content)
             )
 
+        def table(source: Source) -> Source:
+            return obs_table([load(source)]) or load(source)
+
         def by_omic(prefix: str, more: Mapping[str, list[Source]]) -> list[tuple[str, Source]]:
             named = [
                 *((omic, options.get(prefix + omic) or []) for omic in OMICS_WITH_OPTIONS),
@@ -72,9 +84,11 @@ class Tables:
 
         given = by_omic("", options.get("omic") or {})
         own["omics"], own["control_omics"] = _by_omic(given), _by_omic(by_omic("control_", {}))
-        for name in ("clinical", "survival_table", "control_table"):
+        for name in ("survival_table", "control_table"):
             if name in own:
-                own[name] = obs_table([load(own[name])]) or load(own[name])
+                own[name] = table(own[name])
+        if "clinical" in own:
+            own["clinical"], *own["more_clinical"] = map(table, own["clinical"])
         if "clinical" not in own and any(name in own for name in CLINICAL_CHOICES):
             own["clinical"] = obs_table([source for _, source in given])
         return cls(**own)

@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from deepautoglioma.recognition.projection import damped, factor_loadings, gls_weights, positions
+from deepautoglioma.recognition.projection import factor_loadings, gls_weights, positions
+from deepautoglioma.stats.axes import damped
 from deepautoglioma.stats.disclosure import Pools
 from deepautoglioma.stats.quantiles import onto_reference
 

@@ -4,27 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from deepautoglioma.stats.axes import damped
 from deepautoglioma.stats.disclosure import Pools
 
 MIN_FEATURES = 30
 """With fewer known features than this, a check says nothing about a sample."""
 SAMPLES_PER_AXIS = 8
-
-
-def damped(spread: np.ndarray) -> np.ndarray:
-    """Add the median variance to each feature's, so that scaling does not inflate near-constant features.
-
-    Parameters
-    ----------
-    spread : array of shape (features,)
-        Standard deviations.
-
-    Returns
-    -------
-    array of shape (features,)
-        The regularised standard deviations.
-    """
-    return np.hypot(spread, np.nanmedian(spread) + 1e-6)
 
 
 class Standardised(NamedTuple):

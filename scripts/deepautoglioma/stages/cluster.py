@@ -10,6 +10,7 @@ from deepautoglioma.figures.latent import clustering
 from deepautoglioma.figures.style import picture
 from deepautoglioma.names import counted, joined
 from deepautoglioma.result import Result, Table
+from deepautoglioma.stages.batches import compare_with_batches
 from deepautoglioma.stages.clinical_features import add_clinical_features
 from deepautoglioma.stages.extension import Extension, settings
 from deepautoglioma.stages.horizons import years_in
@@ -63,6 +64,7 @@ def run(options: Namespace, out: Path) -> Result:
         "its penalty chosen in inner folds, gave the risk score and survival probabilities."
     )
     add_clinical_features(result, risk, state)
+    compare_with_batches(result, state, subtypes)
     return result
 
 

@@ -19,7 +19,7 @@ from deepautoglioma.io.clinical.reader import read_clinical
 from deepautoglioma.io.tables import Tables
 from deepautoglioma.io.text.sample_ids import respelled
 from deepautoglioma.minimums import MIN_DEATHS
-from deepautoglioma.names import counted, listed
+from deepautoglioma.names import counted, joined, listed
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stats.intervals import FOLD_DESIGN_EFFECT
 from deepautoglioma.store.cohort_file import load_cohort
@@ -104,7 +104,8 @@ def _join(calls: pd.DataFrame, options: Namespace, result: Result) -> HeldOut | 
         samples, text = cohort.samples, cohort.clinical
     else:
         samples, text = read_clinical(Tables.of(vars(options)), list(calls["sample"].unique()))
-    where = options.cohort or options.clinical
+    table = joined(map(str, options.clinical or ["The clinical table"]))
+    where = options.cohort or table
     calls = calls.assign(sample=respelled(calls["sample"], samples.index))
     known = calls["sample"].isin(samples.index)
     if len(calls) and not known.any():
@@ -113,7 +114,6 @@ def _join(calls: pd.DataFrame, options: Namespace, result: Result) -> HeldOut | 
             f"{listed(calls['sample'].unique(), 3)}, the second {listed(samples.index, 3)}. "
             "Give the clinical data of the patients who were called."
         )
-    table = options.clinical or "The clinical table"
     result.summary += check_covariates(text, options.covariates, table)
     clinical = typed_covariates(text, options.covariates, table)
     calls = _usable_calls(calls, known, result)

@@ -11,10 +11,11 @@ from deepautoglioma.io.cohort.assemble import Reading, read_cohort
 from deepautoglioma.io.omics.omic_samples import REPLICATE
 from deepautoglioma.io.tables import Tables
 from deepautoglioma.model import Model
-from deepautoglioma.names import capitalised, counted, find_column, joined
+from deepautoglioma.names import capitalised, counted, joined
 from deepautoglioma.omic_kinds import Scale, kind_of
 from deepautoglioma.qc import has_profiles
 from deepautoglioma.result import Result, Table
+from deepautoglioma.stages.batches import describe_batches
 from deepautoglioma.stages.quality import check_quality
 from deepautoglioma.steps.prepare import Prepare
 from deepautoglioma.store.cohort_file import save_cohort
@@ -26,11 +27,10 @@ SETTINGS = ("min_expression", "max_off", "max_missing", "scaling")
 def run(options: Namespace, out: Path) -> Result:
     reading = read_cohort(Tables.of(vars(options)), training=True)
     cohort, remarks = reading.cohort, reading.remarks
-    batch = options.batch and find_column(cohort.clinical, options.batch, options.clinical)
     model = Model.start(options.preset, options.seed)
     step = model.step_from_preset("prepare", **{name: getattr(options, name) for name in SETTINGS})
-    quality = check_quality(cohort, batch, remarks)
-    model.extend(step, cohort)
+    quality = check_quality(cohort, remarks)
+    state = model.extend(step, cohort)
     save_cohort(cohort, out / "cohort.h5mu")
     save_model(model, out / "model.zip")
 
@@ -43,7 +43,7 @@ def run(options: Namespace, out: Path) -> Result:
         samples.loc[alone, "used"] = False
         samples.loc[alone, "reason"] += ", and the preset needs every omic"
     features = _features(reading, step)
-    return Result(
+    result = Result(
         "prepare",
         "The cohort",
         headline=[*remarks.warnings, *model.get("controls").warnings],
@@ -57,6 +57,8 @@ def run(options: Namespace, out: Path) -> Result:
         figures={f"prepare-{at}".removesuffix("-1"): one for at, one in enumerate(quality.pictures, 1)},
         methods=_methods(cohort, step),
     )
+    describe_batches(result, model, state)
+    return result
 
 
 def _features(reading: Reading, step: Prepare) -> pd.DataFrame:

@@ -13,12 +13,9 @@ from deepautoglioma.figures.quality import quality_pictures
 from deepautoglioma.io.text.remarks import Remarks
 from deepautoglioma.names import counted, joined, listed
 from deepautoglioma.result import Picture
-from deepautoglioma.stats.survival import log_rank
 
 FEW_PATIENTS = 60
 FEW_IN_A_CLASS = 15
-CONFOUNDED = 0.25
-"""The Goodman-Kruskal lambda above which a batch can count as confounded with the subtype."""
 
 
 @dataclass
@@ -37,16 +34,14 @@ class Quality:
     pictures: list[Picture]
 
 
-def check_quality(cohort: Cohort, batch: str | None, remarks: Remarks) -> Quality:
-    """Check for outliers, missing values, sample swaps, a small cohort and a confounded batch.
+def check_quality(cohort: Cohort, remarks: Remarks) -> Quality:
+    """Check for outliers, missing values, sample swaps and a small cohort.
 
     No sample is removed.
 
     Parameters
     ----------
     cohort : Cohort
-    batch : str or None
-        The clinical column to test against the outcome.
     remarks : Remarks
         The findings are added to it.
     """
@@ -87,8 +82,6 @@ def check_quality(cohort: Cohort, batch: str | None, remarks: Remarks) -> Qualit
             if partner >= 0:
                 flags[sample].append(f"its {pair[1]} fits {ids[partner]}")
     _check_size(cohort, remarks)
-    if batch:
-        _check_batch(cohort, batch, remarks)
     return Quality(pd.Series(map("; ".join, flags), ids), quality_pictures(cohort, overviews, agreements))
 
 
@@ -108,30 +101,3 @@ def _check_size(cohort: Cohort, remarks: Remarks) -> None:
             f"The cohort is small: {' and '.join(scarce)}. Its scores are rough, so go by their intervals.",
             serious=True,
         )
-
-
-def _check_batch(cohort: Cohort, column: str, remarks: Remarks) -> None:
-    # Imported here, since scipy.stats is slow to load and few runs name a batch.
-    from deepautoglioma.stats.association import compare_counts, predictability
-
-    samples = cohort.samples.assign(batch=cohort.clinical[column]).dropna(subset="batch")
-    samples = samples.drop_duplicates("patient")  # the tests need independent rows
-    if not 1 < samples["batch"].nunique() <= len(samples) / 2:
-        remarks.note(
-            f"The batch column '{column}' was not checked: it does not divide the samples into batches."
-        )
-        return
-    if "label" in samples:
-        table = pd.crosstab(samples["batch"], samples["label"]).to_numpy()
-        p = compare_counts(table).p
-        right, gain = predictability(table)
-        outcome, serious = "the subtype", p < 0.01 and gain > CONFOUNDED
-        detail = f"the batch alone tells the subtype of {right:.0%} of patients, p = {p:.2g}"
-    else:
-        p = log_rank(samples["time"], samples["event"], samples["batch"]).p
-        outcome, serious, detail = "survival", p < 0.001, f"log-rank p = {p:.2g}"
-    if serious:
-        text = f"is confounded with {outcome} ({detail}). The scores may reflect batch and not biology."
-    else:
-        text = f"is {'linked with' if p < 0.01 else 'not clearly linked with'} {outcome} ({detail})."
-    remarks.note(f"The batch column '{column}' {text}", serious=serious)

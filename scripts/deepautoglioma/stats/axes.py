@@ -11,6 +11,22 @@ ICLUSTER_ROUNDS = 50
 ICLUSTER_LASSO = 0.1
 
 
+def damped(spread: np.ndarray) -> np.ndarray:
+    """Add the median variance to each feature's, so that scaling does not inflate near-constant features.
+
+    Parameters
+    ----------
+    spread : array of shape (features,)
+        Standard deviations.
+
+    Returns
+    -------
+    array of shape (features,)
+        The regularised standard deviations.
+    """
+    return np.hypot(spread, np.nanmedian(spread) + 1e-6)
+
+
 def principal_axes(x: np.ndarray, count: int) -> np.ndarray:
     """Compute the leading right singular vectors of a matrix.
 

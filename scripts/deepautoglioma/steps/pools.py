@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from deepautoglioma.recognition.projection import damped
+from deepautoglioma.stats.axes import damped
 from deepautoglioma.stats.disclosure import Pools
 from deepautoglioma.steps.state import Inputs
 
@@ -49,9 +49,26 @@ def pools_of(inputs: Inputs, patients: np.ndarray) -> Pools:
     patients : ndarray
         Each sample's patient, including those without the omic.
     """
-    key = ("pools", patients.tobytes())
+    key = _pools_key(patients)
     if key not in inputs.computed:
         values = inputs.take(landmarks(inputs))[inputs.present]
         scaled = (values - np.nanmean(values, 0)) / damped(np.nanstd(values, 0))
         inputs.computed[key] = Pools.of(np.nan_to_num(scaled), patients[inputs.present])
     return inputs.computed[key]
+
+
+def keep_pools(inputs: Inputs, changed: Inputs, patients: np.ndarray) -> None:
+    """Give a corrected omic the pools that earlier steps used before the correction.
+
+    Parameters
+    ----------
+    inputs, changed : Inputs
+        One omic of the training samples, before and after.
+    patients : ndarray
+        As for `pools_of`.
+    """
+    changed.computed[_pools_key(patients)] = pools_of(inputs, patients)
+
+
+def _pools_key(patients: np.ndarray) -> tuple[str, bytes]:
+    return "pools", patients.tobytes()

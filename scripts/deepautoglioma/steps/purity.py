@@ -9,7 +9,7 @@ import pandas as pd
 from deepautoglioma.cohort import Cohort, Omic
 from deepautoglioma.omic_kinds import Scale, kind_of
 from deepautoglioma.recognition.dilution import LEAST_FRACTION, Dilution, unmixed
-from deepautoglioma.recognition.projection import damped
+from deepautoglioma.stats.axes import damped
 from deepautoglioma.steps.pools import first_samples, pools_of
 from deepautoglioma.steps.state import Inputs, State
 

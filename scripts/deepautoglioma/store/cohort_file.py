@@ -47,12 +47,12 @@ def save_cohort(cohort: Cohort, path: Path) -> None:
     path : pathlib.Path
         The file, by custom named cohort.h5mu.
     """
-    clinical = cohort.clinical.astype(object).where(cohort.clinical.notna(), None)
     details = {
         "selection": cohort.selection,
         "format": FORMAT_VERSION,
         "samples": cohort.samples.index.tolist(),
-        "clinical": clinical.to_dict("list"),
+        "clinical": _as_lists(cohort.clinical),
+        "batches": _as_lists(cohort.batches),
         "run": cohort.run,
     }
     uns: dict[str, Any] = {"deepautoglioma": json.dumps(details)}
@@ -121,7 +121,8 @@ def _read_cohort(file: h5py.File, source: Source) -> Cohort:
             f"{source}: the sample '{unknown[0]}' was added or renamed after the cohort was prepared. "
             "Make such changes in the tables, and prepare them again."
         )
-    clinical = clinical[clinical.index.isin(samples.index)]
+    batches = pd.DataFrame(details.get("batches", {}), clinical.index, dtype=object)
+    clinical, batches = (frame[frame.index.isin(samples.index)] for frame in (clinical, batches))
     samples = samples.astype({name: SAMPLE_COLUMNS[name] for name in samples}).reindex(clinical.index)
     controls = None
     if stored := file["uns"].get("controls"):
@@ -135,9 +136,14 @@ def _read_cohort(file: h5py.File, source: Source) -> Cohort:
         controls,
         details.get("run", ""),
         details.get("selection", {}),
+        batches.where(batches.notna(), np.nan),
     )
     # An edited cohort is no longer that of its run.
     return replace(cohort, run=content_digest(cohort)) if rewritten and cohort.run else cohort
+
+
+def _as_lists(text: pd.DataFrame) -> dict[str, list[str | None]]:
+    return text.astype(object).where(text.notna(), None).to_dict("list")
 
 
 def _categorical(samples: pd.DataFrame) -> pd.DataFrame:

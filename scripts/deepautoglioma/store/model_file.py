@@ -23,6 +23,7 @@ from deepautoglioma.recognition.survival_level import SurvivalLevel
 from deepautoglioma.recognition.typicality import Subtypes, Typicality
 from deepautoglioma.source import Source
 from deepautoglioma.steps.base import Step
+from deepautoglioma.steps.batch_offsets import BatchOffsets
 from deepautoglioma.steps.clinical_features import ClinicalFeature
 from deepautoglioma.steps.clinical_stack import ClinicalStack
 from deepautoglioma.steps.panel import Panel
@@ -37,6 +38,7 @@ RECORDS = {
     "panel": Panel,
     "likeness": ProfileCheck,
     "control check": ControlCheck,
+    "batch offsets": BatchOffsets,
     "purity": Purity,
     "dilution": Dilution,
     "typicality": Typicality,

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 import pandas as pd
@@ -36,6 +36,8 @@ class ClinicalTable:
     """Indexed by where each row is in the file, such as 'line 7'."""
     ids: pd.Series = field(default_factory=lambda: pd.Series(dtype=object))
     """The sample that each row describes, once the table is keyed. A patient's row may serve several."""
+    parts: list["ClinicalTable"] = field(default_factory=list)
+    """The tables of several cohorts, if this one is `stacked` from them."""
 
     def id_candidates(self) -> list[str]:
         """The first column, columns named like ids, and columns of text that never repeats."""
@@ -125,6 +127,33 @@ class ClinicalTable:
             groups = rows.groupby(level=0)
             rows = groups.first().where(groups.nunique() == 1)
         return rows.apply(with_decimal_points)
+
+
+def stacked(tables: list[ClinicalTable]) -> ClinicalTable:
+    """Put the tables of several cohorts one under another. A column that one lacks is unknown there.
+
+    Parameters
+    ----------
+    tables : list of ClinicalTable
+        Each after `key_by`. Columns that differ only in case or punctuation are one column.
+    """
+    if len(tables) == 1:
+        return tables[0]
+    parts, columns = [], list[str]()
+    for number, table in enumerate(tables, 1):
+        others = [name for name in columns if name not in table.frame]
+        names = {
+            own: same for own in table.frame if own not in columns for same in matching_columns(others, own)
+        }
+        row = f"{{}} of table {number}".format
+        frame = table.frame.rename(index=row, columns=names)
+        parts.append(
+            ClinicalTable(table.source, frame.loc[:, ~frame.columns.duplicated()], table.ids.rename(row))
+        )
+        columns += list(frame.columns.difference(columns, sort=False))
+    source = replace(tables[0].source, name=" and ".join(str(table.source) for table in tables))
+    frame, ids = pd.concat(part.frame for part in parts), pd.concat(part.ids for part in parts)
+    return ClinicalTable(source, frame, ids, parts)
 
 
 def link(main: ClinicalTable, other: ClinicalTable) -> None:

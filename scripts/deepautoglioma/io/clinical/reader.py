@@ -1,4 +1,4 @@
-"""Each sample's patient, label and survival, from one or two clinical tables."""
+"""Each sample's patient, label and survival, from the clinical tables."""
 
 import re
 from collections.abc import Collection
@@ -8,13 +8,13 @@ import pandas as pd
 
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.clinical import outcomes
-from deepautoglioma.io.clinical.clinical_table import ClinicalTable, link, read_clinical_table
+from deepautoglioma.io.clinical.clinical_table import ClinicalTable, link, read_clinical_table, stacked
 from deepautoglioma.io.clinical.column_values import among, split_choice
 from deepautoglioma.io.clinical.survival_times import check_deaths_are_timed, follow_up, read_days
 from deepautoglioma.io.tables import Tables
 from deepautoglioma.io.text.remarks import Remarks
 from deepautoglioma.io.text.sample_ids import BARCODE, sample_id, sample_keys
-from deepautoglioma.names import column_key, find_column, matching_columns, no_such_column
+from deepautoglioma.names import column_key, find_column, listed, matching_columns, no_such_column
 
 _PATIENT_COLUMN = re.compile(r"(patient|case|subject|donor|participant)(id|identifier|number|no)?")
 
@@ -80,9 +80,10 @@ class ClinicalFiles:
         if options.classes and not options.label:
             raise InputError("Classes were chosen, but no column of subtypes. Name the label column too.")
         times = [name.strip() for name in (options.time or "").split(",") if name.strip()]
-        others = (options.label, options.event, options.patient, options.batch)
+        others = (options.label, options.event, options.patient, options.batch_column)
         names = [name for name in others if name]
-        sources = [source for source in (options.clinical, options.survival_table) if source]
+        given = (options.clinical, *options.more_clinical, options.survival_table)
+        sources = [source for source in given if source]
         self.tables = [read_clinical_table(source, (*names, *times)) for source in sources]
         self.where = " and ".join(map(str, sources))
         self.columns = list(dict.fromkeys(name for table in self.tables for name in table.frame))
@@ -90,6 +91,8 @@ class ClinicalFiles:
         self.times = [str(options.time)] if one_column else times  # a column's name may hold a comma
         for name in (*names, *self.times):
             self._find(name)
+        if options.more_clinical:
+            self._check_every_cohort_has(options.label, options.event, *self.times)
 
     def known_keys(self) -> set[str]:
         """The `sample_keys` of every value in a column that may hold ids."""
@@ -111,6 +114,8 @@ class ClinicalFiles:
         keys = set(sample_keys(ids))
         for table in self.tables:
             table.key_by(table.id_column(keys), self.options.tissue)
+        cohorts = 1 + len(self.options.more_clinical)
+        self.tables[:cohorts] = [stacked(self.tables[:cohorts])]
         if len(self.tables) == 2:
             main, other = sorted(self.tables, key=lambda table: -len(keys & set(sample_keys(table.ids))))
             link(main, other)
@@ -131,6 +136,18 @@ class ClinicalFiles:
             reasons[~text.index.isin(chosen)] = f"{NOT_CHOSEN} ({self.options.keep})"
         flaws = self._add_survival(samples) if self.times else pd.Series(dtype=object, index=text.index[:0])
         return Clinical(samples, text, reasons.dropna(), flaws, chosen is not None)
+
+    def _check_every_cohort_has(self, *names: str | None) -> None:
+        """Otherwise a cohort that calls a column something else would be dropped whole."""
+        cohorts = self.tables[: 1 + len(self.options.more_clinical)]
+        chosen_by = self.options.keep and split_choice(self.options.keep, self.columns)[0]
+        for name in filter(None, (*names, chosen_by)):
+            lacking = [table for table in cohorts if not matching_columns(table.frame, name)]
+            if 0 < len(lacking) < len(cohorts):
+                raise InputError(
+                    f"{lacking[0].source}: there is no column '{name}'. Give it that name in every cohort's "
+                    f"table. Its columns are {listed(lacking[0].frame.columns, 150)}."
+                )
 
     def _find(self, name: str, survival: bool = False) -> tuple[ClinicalTable, pd.Series]:
         """A column in both tables is taken from the survival table for survival, and else from the first."""
@@ -162,16 +179,16 @@ class ClinicalFiles:
 
     def _add_survival(self, samples: pd.DataFrame) -> pd.Series:
         table, cells = self._find(str(self.options.event), survival=True)
-        event = table.by_sample(outcomes.read_events(cells, self.options.event_value, table.source))
-        event = event.reindex(samples.index)
+        # Each cohort's table has its own codes and its own unit of time.
+        events = (
+            outcomes.read_events(part.frame[cells.name], self.options.event_value, part.source)
+            for part in table.parts or [table]
+        )
+        event = table.by_sample(pd.concat(events)).reindex(samples.index)
         found = [self._find(name, survival=True) for name in self.times]
-        columns = [(owner.frame, str(column.name), owner.source) for owner, column in found]
-        if len(columns) == 1:
-            check_deaths_are_timed(*columns[0])
-        days = read_days(columns, self.options.time_unit, self.remarks)
         times = [
             owner.by_sample(column).reindex(samples.index)
-            for (owner, _), column in zip(found, days, strict=True)
+            for (owner, _), column in zip(found, self._days(found), strict=True)
         ]
         time, conflicts = follow_up(times, event, found[-1][0].source, self.remarks)
         flaws = pd.Series(None, samples.index, object)
@@ -181,3 +198,14 @@ class ClinicalFiles:
         flaws.update(conflicts)
         samples["time"], samples["event"] = time.mask(flaws.notna()), event.mask(flaws.notna())
         return flaws.dropna()
+
+    def _days(self, found: list[tuple[ClinicalTable, pd.Series]]) -> list[pd.Series]:
+        """Each time column as days."""
+        table = found[0][0]
+        if table.parts and all(owner is table for owner, _ in found):
+            by_cohort = [self._days([(part, cells) for _, cells in found]) for part in table.parts]
+            return [pd.concat(column) for column in zip(*by_cohort, strict=True)]
+        columns = [(owner.frame, str(column.name), owner.source) for owner, column in found]
+        if len(columns) == 1:
+            check_deaths_are_timed(*columns[0])
+        return read_days(columns, self.options.time_unit, self.remarks)

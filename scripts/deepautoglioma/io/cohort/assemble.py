@@ -9,6 +9,7 @@ from deepautoglioma.cohort import Cohort, Omic, content_digest
 from deepautoglioma.commands.values import flag
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.clinical.reader import Clinical, ClinicalFiles
+from deepautoglioma.io.cohort.batches import with_batches
 from deepautoglioma.io.cohort.controls import Controls, choose_controls, read_control_files
 from deepautoglioma.io.cohort.marked_controls import chosen_controls, leave_out_other_studies, normal_rows
 from deepautoglioma.io.cohort.near_identical import join_near_identical
@@ -89,6 +90,7 @@ def read_cohort(options: Tables, training: bool) -> Reading:
     if training and reader.files:
         check_outcomes(cohort, options, reader.files.where)
     if training:
+        cohort = with_batches(cohort, columns, options, remarks)
         cohort = replace(cohort, run=content_digest(cohort), selection=_selection(options))
     account = account_of(reasons, columns, clinical)
     account = with_patients(account, cohort, near_identical)
