@@ -92,6 +92,12 @@ class Review:
         return f"{reason}: {'; '.join(self.objections[sample][reason])}" if reason else ""
 
     @property
+    def pairs(self) -> np.ndarray:
+        """How many pairs of omics each sample has, and so how many chances of a false alarm; at least 1."""
+        omics = np.sum(list(self.usable.values()), axis=0)
+        return (omics * (omics - 1) // 2).clip(1)
+
+    @property
     def on_other_platform(self) -> np.ndarray:
         """Whether any omic that is used comes from another platform than the training samples' did."""
         flags = [usable & self.other_platform.get(omic, False) for omic, usable in self.usable.items()]

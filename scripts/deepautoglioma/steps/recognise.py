@@ -26,8 +26,8 @@ PLATFORM_NOISE, MAX_NOISE = 1.1, 1.5
 BATCH_ALLOWANCE = 1.25
 CLEARLY_IMPURE = 0.6
 TOO_FAR = (
-    "its {} is further from the nearest subtype than training tumours are, as that of a tumour which the "
-    "model has not learnt would be"
+    "its {} profile is further from the nearest subtype than training tumours are, as that of a tumour which "
+    "the model has not learnt would be"
 )
 
 
@@ -104,7 +104,7 @@ class Recognise(Step):
                 evidence = entry["agreement"].evidence(coordinates[first], coordinates[second])
                 evidence = evidence * _share_kept(state, first) * _share_kept(state, second)
                 review.decline(
-                    evidence > entry["agreement"].limit,
+                    evidence > entry["agreement"].limit + np.log(review.pairs),
                     Reason.DISCORDANT,
                     f"its {first} and its {second} seem to come from different patients",
                 )
@@ -150,8 +150,10 @@ def _review_typicality(
     noise = residual * np.sqrt(share) / typicality.most_residual[labels]
     max_noise = np.where(foreign, np.inf, MAX_NOISE)
     if state.inputs[omic].alterations:
+        # Any tumour may have a few rare changes, so these count only where no other omic can vouch for it.
+        others = [usable for name, usable in review.usable.items() if not state.inputs[name].alterations]
         too_far = (along > typicality.most_along[labels]) | (noise > max_noise)
-        review.decline(too_far, Reason.ATYPICAL, TOO_FAR.format(omic))
+        review.decline(too_far & ~np.any(others, axis=0), Reason.ATYPICAL, TOO_FAR.format(omic))
         return
     if kind_of(omic).scale is not Scale.BETA:
         # With no absolute scale, another lab's bias is large, and lies along the tumours' axes too.

@@ -82,10 +82,9 @@ def _review_profiles(verdicts: dict[str, list[Verdict]], review: Review) -> None
 
 def _review_omics_alone(steps: Sequence[Step], states: Sequence[State], review: Review) -> None:
     """Run the model on each omic by itself, from the first step that reads selected features."""
-    omics = np.sum(list(review.usable.values()), axis=0)
-    if not (omics > 1).any():
+    if not (np.sum(list(review.usable.values()), axis=0) > 1).any():
         return
-    sure = 1 - DOUBT_ALONE / (omics * (omics - 1) / 2).clip(1)
+    sure = 1 - DOUBT_ALONE / review.pairs
     first = next(
         position for position, step in enumerate(steps) if step.role in ("encode", "risk", "classify")
     )
