@@ -11,6 +11,7 @@ _PUBLIC = {
     "Cluster": "steps.cluster",
     "Cohort": "cohort",
     "Differential": "steps.differential",
+    "Discover": "steps.discover",
     "Encode": "steps.encode",
     "InputError": "errors",
     "Model": "model",

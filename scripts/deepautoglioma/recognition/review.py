@@ -17,6 +17,7 @@ class Reason(StrEnum):
     OTHER_TISSUE = "unrecognisable, as another tissue"
     DISCORDANT = "the omics disagree"
     ATYPICAL = "atypical"
+    CONTINUUM = "no distinct subtypes"
     LOW_CONFIDENCE = "low confidence"
 
 

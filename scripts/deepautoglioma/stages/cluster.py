@@ -14,10 +14,7 @@ from deepautoglioma.stages.batches import compare_with_batches
 from deepautoglioma.stages.clinical_features import add_clinical_features
 from deepautoglioma.stages.extension import Extension, settings
 from deepautoglioma.stages.horizons import years_in
-from deepautoglioma.steps.cluster import Cluster
-
-STABLE = 0.75
-"""Hennig's rule of thumb for the mean Jaccard overlap of a cluster that is real."""
+from deepautoglioma.steps.cluster import STABLE, Cluster
 
 
 def run(options: Namespace, out: Path) -> Result:

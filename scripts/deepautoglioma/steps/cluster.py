@@ -20,6 +20,8 @@ MIN_SUBTYPE_SHARE = 0.05
 FALLBACK_FEATURES = 2
 RESAMPLES = 30
 TRIMMINGS = 10
+STABLE = 0.75
+"""Hennig's rule of thumb for the mean Jaccard overlap of a cluster that is real."""
 
 
 @dataclass(kw_only=True, eq=False)
