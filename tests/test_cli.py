@@ -154,7 +154,7 @@ def test_run_stops_before_it_trains(tables, arguments, message, test_data, tmp_p
 
 @pytest.mark.parametrize("name", WORKFLOWS)
 def test_every_option_of_a_workflow_reaches_a_stage(name):
-    stages = ("prepare", *getattr(workflows, name.upper()), "enrich")
+    stages = ("prepare", *getattr(workflows, name.upper()), "within", "enrich")
     taken = {option.name for stage in stages for option in STAGES[stage].options}
     assert {option.name for option in WORKFLOWS[name].options} <= taken
 

@@ -309,6 +309,10 @@ suite's workflows run these chains for you::
   prepare → pair → encode → survival → cluster → classify → evaluate → report
                                                     │          └→ covariates
                                                     └→ drivers → enrich
+  Subtypes with no outcome
+  prepare → pair → discover → classify → enrich → report
+  Inside each known class
+  model from cluster or discover → within → report
   New patients
   model + any of its omics → predict
 

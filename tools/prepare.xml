@@ -7,7 +7,11 @@
     <expand macro="run" stage="prepare" inputs="expression methylation per_sample omic omic_files clinical label time event time_unit patients control_samples features preset seed settings"/>
     <inputs>
         <expand macro="omics"/>
-        <expand macro="clinical" optional="false" help="One row for each patient or sample. Name a subtype column, the two survival columns, or all three.">
+        <expand macro="clinical" help="One row for each patient or sample. Name a subtype column, the two survival columns, or all three. Only discover needs none.">
+            <param argument="--keep-without-survival" type="select" optional="true" label="Keep patients whose survival is unknown" help="For discover. Otherwise they are left out, unless a subtype column is named.">
+                <option value="yes">Yes</option>
+                <option value="no">No</option>
+            </param>
             <expand macro="text" argument="--batch" label="Batch column" help="Checked for confounding with the subtypes."/>
         </expand>
         <section name="control_samples" title="Controls: normal tissue and look-alike tumours" help="The model learns to make no call on samples like these. TCGA's normal samples, and those that the clinical table marks as normal, are used unasked.">
@@ -108,7 +112,8 @@ quality, and starts a model with its filter, imputation and scaling.
 - At least one omic: expression, methylation, or any further matrices, such as copy number, mutations, miRNA or
   protein. A patient may lack some of them. Expression and methylation may come as one file for each sample.
 - A clinical table, and the names of its subtype column, its survival columns, or both. An AnnData (.h5ad) or
-  MuData (.h5mu) file can be given as a matrix, and again as the clinical table, for its ``obs``.
+  MuData (.h5mu) file can be given as a matrix, and again as the clinical table, for its ``obs``. To *discover*
+  subtypes, the omics are enough.
 - If you have them, controls: normal tissue, and tumours that could be mistaken for yours. The model learns to
   make no call on these. A kind counts as normal tissue if its name says so, and the report lists which do.
 

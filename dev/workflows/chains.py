@@ -1,4 +1,4 @@
-"""The four workflows. The first two mirror `deepautoglioma.cli.workflows`."""
+"""The workflows. The first three mirror `deepautoglioma.cli.workflows`."""
 
 from dataclasses import replace
 
@@ -84,6 +84,12 @@ def _enrich(model: Step, genes: Step | None = None) -> Step:
     return Step("enrich", "Find pathways", at, links, shown=shown)
 
 
+def _within(model: Step, **links: Link) -> Step:
+    outputs = {"shown": {"within_table": "Verdict for each known class"}}
+    step = _after(model, "within", "Look inside each known class", {"within": ask.WITHIN, **links}, **outputs)
+    return replace(step, at=(step.at[0], ABOVE))
+
+
 def _with_report(*steps: Step) -> tuple[Step, ...]:
     at = (max(step.at[0] for step in steps) + 1, max(step.at[1] for step in steps))
     results: list[Link] = [step["result"] for step in steps]
@@ -125,6 +131,7 @@ def prognosis() -> Workflow:
     encode = _after(pair, "encode", "Train the autoencoder")
     survival = _after(encode, "survival", "Screen for survival")
     choices: dict[str, Link] = {"clinical_features": ask.CLINICAL_FEATURES}
+    choices |= {"settings|k": ask.K, "adjust_for": ask.ADJUST_FOR}
     cluster = _after(
         survival, "cluster", "Find the subtypes", choices, shown={"subtypes_table": "Survival subtypes"}
     )
@@ -145,13 +152,56 @@ def prognosis() -> Workflow:
     drivers = _after(classify, "drivers", "Find driver genes", shown={"drivers_table": "Driver genes"})
     drivers = replace(drivers, at=(evaluate.at[0], BELOW))
     columns = (time, event, ask.TIME_UNIT, ask.CLINICAL_FEATURES, ask.COVARIATES)
+    beyond = (ask.K, ask.ADJUST_FOR, ask.WITHIN)
+    within = _within(classify, covariates=ask.COVARIATES)
     modelling = (prepare, pair, encode, survival, cluster, classify)
     return Workflow(
         "prognosis",
         "DeepAutoGlioma: find survival subtypes",
         "Finds subtypes that differ in survival, tests them on held-out patients and explains their biology.",
-        (*FILES, *columns, ask.ANNOTATION, ask.GENE_SETS, ask.PRESET, *CONTROLS.values(), *RARELY_NEEDED),
-        _with_report(*modelling, evaluate, covariates, drivers, _enrich(classify, drivers)),
+        (
+            *FILES,
+            *columns,
+            *beyond,
+            ask.ANNOTATION,
+            ask.GENE_SETS,
+            ask.PRESET,
+            *CONTROLS.values(),
+            *RARELY_NEEDED,
+        ),
+        _with_report(*modelling, evaluate, covariates, within, drivers, _enrich(classify, drivers)),
+    )
+
+
+def discovery() -> Workflow:
+    clinical = replace(ask.CLINICAL, optional=True, help="Only to compare the subtypes with its columns.")
+    time = replace(ask.TIME, help=f"Only to compare the subtypes' survival. {ask.TIME.help}")
+    covariates = replace(ask.COVARIATES, help=f"{ask.COVARIATES.help} All, if unset.")
+    prepare = _prepare(clinical=clinical, time=time, event=ask.EVENT)
+    prepare = replace(prepare, fixed={"keep_without_survival": "yes"})
+    pair = _pair(prepare)
+    discover = _after(
+        pair,
+        "discover",
+        "Find the subtypes",
+        {"k": ask.K, "covariates": covariates},
+        shown={"subtypes_table": "Subtypes", "covariates_table": "Subtypes against clinical columns"},
+        reported={"figure": "Consensus matrix"},
+    )
+    classify = _classify(discover)
+    classify = replace(
+        classify,
+        shown=classify.shown | {"fitted": "Model"},
+        renamed={"fitted": "Model (discovered subtypes)"},
+    )
+    compared = (clinical, covariates, time, ask.EVENT, ask.TIME_UNIT, ask.WITHIN)
+    biology = (ask.ANNOTATION, ask.GENE_SETS)
+    return Workflow(
+        "discovery",
+        "DeepAutoGlioma: discover subtypes",
+        "Finds subtypes in the omics alone, tests whether they are real groups, and describes them.",
+        (*MATRICES, ask.K, *compared, *biology, ask.PRESET, *CONTROLS.values(), *RARELY_NEEDED),
+        _with_report(prepare, pair, discover, classify, _within(classify), _enrich(classify)),
     )
 
 
@@ -205,4 +255,4 @@ def parallel_evaluation() -> Workflow:
     )
 
 
-ALL = (classification(), prognosis(), prediction(), parallel_evaluation())
+ALL = (classification(), prognosis(), discovery(), prediction(), parallel_evaluation())

@@ -57,10 +57,17 @@ COVARIATES = _column(
 CLINICAL_FEATURES = _column(
     "Clinical features", "Clinical columns for the model to read beside the omics: age,grade for example."
 )
+K = Input("Number of subtypes", "From 2 to 10. If unset, the data choose.", "integer", optional=True)
+ADJUST_FOR = _column(
+    "Columns to adjust for", "Clinical columns that the subtypes should not repeat: IDH status, say."
+)
+WITHIN = _column(
+    "Known classes to look inside", "A clinical column. Each of its classes gets a model and a verdict."
+)
 ANNOTATION = _table("CpG annotation", "Illumina's manifest or a probe-gene table, to link CpGs to genes.")
 GENE_SETS = _table("Gene sets", "A GMT file (GO, KEGG, Reactome), to find pathways.")
 PRESET = Input("Preset", "Keep the default unless you want to repeat a paper.", "choice", default="default")
-MODEL = Input("Model", "From 'learn known subtypes' or 'find survival subtypes'.", formats=("zip",))
+MODEL = Input("Model", "From any workflow that learns, finds or discovers subtypes.", formats=("zip",))
 COHORT = Input(
     "Cohort", "The one that the model was trained on. To upload it, set its type to h5mu.", formats=("h5mu",)
 )

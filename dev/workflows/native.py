@@ -39,6 +39,8 @@ class Step:
     """Hidden outputs that the invocation report needs."""
     renamed: dict[str, str] = field(default_factory=dict)
     """Outputs whose name in the history says more than their label in the workflow."""
+    fixed: dict[str, str] = field(default_factory=dict)
+    """Parameters that the workflow sets, in place of their defaults."""
 
     def __getitem__(self, output: str) -> "Link":
         return self, output
@@ -132,7 +134,7 @@ def _step(step: Step, ids: dict[str, int]) -> dict[str, Any]:
         "position": {"left": 100 + COLUMN_WIDTH * step.at[0], "top": step.at[1]},
         "tool_id": tool.get("id"),
         "tool_version": tool.get("version"),
-        "tool_state": json.dumps(_defaults(tool.findall("inputs/*"), set(step.inputs))),
+        "tool_state": json.dumps(_defaults(tool.findall("inputs/*"), set(step.inputs)) | step.fixed),
         "input_connections": {
             name: [connection(link) for link in links] if isinstance(links, list) else connection(links)
             for name, links in step.inputs.items()
@@ -146,7 +148,7 @@ def _step(step: Step, ids: dict[str, int]) -> dict[str, Any]:
 
 
 def _defaults(parameters: list[Element], connected: set[str], prefix: str = "") -> dict[str, Any]:
-    """The state of an untouched form. Every conditional of the suite starts on its first case."""
+    """The state of an untouched form. A conditional is on its first case, unless another is connected."""
     state: dict[str, Any] = {}
     for parameter in parameters:
         name = parameter_name(parameter)
@@ -155,11 +157,22 @@ def _defaults(parameters: list[Element], connected: set[str], prefix: str = "") 
         elif parameter.tag == "repeat":
             state[name] = []
         elif parameter.tag == "conditional":
-            first_case = parameter.findall("param") + parameter.findall("when[1]/*")
-            state[name] = _defaults(first_case, connected, f"{prefix}{name}|") | {"__current_case__": 0}
+            state[name] = _conditional(parameter, connected, f"{prefix}{name}|")
         elif prefix + name in connected:
             state[name] = CONNECTED
         else:
             chosen = parameter.find("option[@selected]")
             state[name] = (parameter if chosen is None else chosen).get("value") or None
     return state
+
+
+def _conditional(conditional: Element, connected: set[str], prefix: str) -> dict[str, Any]:
+    cases = conditional.findall("when")
+    wired = [
+        number
+        for number, case in enumerate(cases)
+        if any(prefix + parameter_name(parameter) in connected for parameter in case.findall("param"))
+    ]
+    number = wired[0] if wired else 0
+    state = _defaults(conditional.findall("param") + cases[number].findall("*"), connected, prefix)
+    return state | {"choice": cases[number].get("value"), "__current_case__": number}

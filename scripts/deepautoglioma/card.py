@@ -34,7 +34,7 @@ def new_card(steps: Sequence[Step], state: State) -> Card:
         "patients": len(patients),
         "omics": {name: len(set(state.patients[inputs.present])) for name, inputs in state.inputs.items()},
     }
-    if "label" in patients and not any(step.role in ("cluster", "risk") for step in steps):
+    if "label" in patients and not any(step.role in ("discover", "cluster", "risk") for step in steps):
         population["classes"] = patients["label"].astype(object).value_counts().sort_index().to_dict()
     if "event" in patients:
         events = patients["event"]

@@ -25,6 +25,13 @@ CITATIONS = {
     "medical tests. JAMA 247:2543–2546. doi:10.1001/jama.1982.03320430047030",
     "hennig2007": "Hennig C (2007). Cluster-wise assessment of cluster stability. "
     "Comput Stat Data Anal 52:258–271. doi:10.1016/j.csda.2006.11.025",
+    "horn1965": "Horn JL (1965). A rationale and test for the number of factors in factor analysis. "
+    "Psychometrika 30:179–185. doi:10.1007/BF02289447",
+    "monti2003": "Monti S, Tamayo P, Mesirov J, Golub T (2003). Consensus clustering: a resampling-based "
+    "method for class discovery and visualization of gene expression microarray data. "
+    "Machine Learning 52:91–118. doi:10.1023/A:1023949509487",
+    "tibshirani2001": "Tibshirani R, Walther G, Hastie T (2001). Estimating the number of clusters in a data "
+    "set via the gap statistic. J R Stat Soc B 63:411–423. doi:10.1111/1467-9868.00293",
     "sundararajan2017": "Sundararajan M, Taly A, Yan Q (2017). Axiomatic attribution for deep networks. "
     "Proceedings of Machine Learning Research 70:3319–3328.",
     "kaplan1958": "Kaplan EL, Meier P (1958). Nonparametric estimation from incomplete observations. "

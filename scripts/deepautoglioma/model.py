@@ -18,6 +18,7 @@ from deepautoglioma.steps.classify import Classify
 from deepautoglioma.steps.cluster import Cluster
 from deepautoglioma.steps.controls import Controls
 from deepautoglioma.steps.differential import Differential
+from deepautoglioma.steps.discover import Discover
 from deepautoglioma.steps.encode import Encode
 from deepautoglioma.steps.pair import Pair
 from deepautoglioma.steps.prepare import Prepare
@@ -37,13 +38,14 @@ STEPS: dict[str, type[Step]] = {
         Survival,
         Pair,
         Encode,
+        Discover,
         Cluster,
         Risk,
         Classify,
         Recognise,
     )
 }
-GIVE_RESULTS = ("cluster", "risk", "classify")
+GIVE_RESULTS = ("discover", "cluster", "risk", "classify")
 
 
 @dataclass(eq=False)
@@ -95,13 +97,15 @@ class Model:
 
     @property
     def task(self) -> str:
-        """The task: "prognosis" with a Cluster or Risk step, and otherwise "classification"."""
+        """The task: "prognosis" with Cluster or Risk, "discovery" with Discover, else "classification"."""
+        if self.get("discover"):
+            return "discovery"
         return "prognosis" if self.get("cluster") or self.get("risk") else "classification"
 
     @property
     def classes(self) -> list[str]:
         """The subtypes that the fitted model tells apart; empty if it gives none."""
-        step = self.get("classify") or self.get("cluster")
+        step = self.get("classify") or self.get("cluster") or self.get("discover")
         return step.classes_ if step else []
 
     def step_from_preset(self, role: str, **settings: Any) -> Any:
@@ -290,7 +294,7 @@ class Model:
 
     def _usual_classifier(self) -> str:
         if not (cluster := self.get("cluster")):
-            return "cnn"
+            return "ridge" if self.get("discover") else "cnn"
         # Adjusted subtypes lie in what is left beside the covariates, which a few top features cannot show.
         return "ridge" if cluster.adjust_for else "svm"
 

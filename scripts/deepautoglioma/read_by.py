@@ -9,6 +9,7 @@ READ_BY: dict[str, dict[str, tuple[str, tuple[Any, ...]]]] = {
     "differential": {"z": ("test", ("z-per-feature", "z-across-features"))},
     "encode": {"budget": ("selection", ("ranked", "random"))}
     | dict.fromkeys((*TRAINING, "architecture", "l1", "l2"), ("method", ("autoencoder",))),
+    "discover": {"max_k": ("k", (0,))},
     "cluster": {"max_k": ("k", (0,))},
     "risk": {"budget": ("source", ("features",))},
     "classify": {"top_features": ("method", ("svm",))}

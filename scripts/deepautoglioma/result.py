@@ -6,6 +6,9 @@ import pandas as pd
 
 from deepautoglioma.origin import Origin
 
+REPEATS = ("The subtypes merely repeat", "The subtypes largely repeat")
+"""A headline that starts so opens the report, since it changes how every other finding reads."""
+
 
 @dataclass
 class Table:

@@ -178,7 +178,6 @@ def with_value(values, value):
         ({"clinical": CLINICAL.replace("\tB", "\tA")}, "only one class, 'A'"),
         ({"clinical": CLINICAL.replace("P00\tA", "P00\tC")}, "too small to evaluate.*'C' has 1"),
         ({"label": "Subtypes"}, "no column 'Subtypes'.*'patient', 'subtype'"),
-        ({"label": None}, "nothing to learn"),
         ({"clinical": None}, "clinical table is missing"),
         ({"expression": None}, "nothing to read"),
     ],

@@ -6,6 +6,7 @@ import pandas as pd
 from deepautoglioma.biology.covariates import ALL_LEVELS, CLINICAL, Adjusted
 from deepautoglioma.evaluation.thresholds import ALPHA
 from deepautoglioma.names import listed
+from deepautoglioma.result import REPEATS
 
 REDUNDANT_LAMBDA = 0.7
 """The Goodman-Kruskal lambda from which a covariate is said to predict the subtype."""
@@ -13,13 +14,15 @@ DEATHS_PER_TERM = 10
 OMIC_TERMS = {"subtype": "subtype", "risk": "risk score"}
 
 
-def redundancy_warning(tests: pd.DataFrame) -> list[str]:
-    """Return a warning if one covariate largely predicts the subtypes; otherwise an empty list.
+def redundancy_warning(tests: pd.DataFrame, can_adjust: bool = True) -> list[str]:
+    """Return a warning, with the next step, if one covariate largely predicts the subtypes; else no line.
 
     Parameters
     ----------
     tests : pandas.DataFrame
         From `covariates.associations`.
+    can_adjust : bool, default True
+        Whether the subtypes can be found again with a covariate taken out, as survival subtypes can.
     """
     close = tests[(tests["lambda"] >= REDUNDANT_LAMBDA) & (tests["p"] < ALPHA)]
     if close.empty:
@@ -27,12 +30,29 @@ def redundancy_warning(tests: pd.DataFrame) -> list[str]:
     best = close.loc[close["lambda"].idxmax()]
     name, within = listed([best["covariate"]]), best["log_rank_p_within"]
     tells = f"it alone gives the subtype of {best['agreement']:.0%} of patients"
+    finding = f"{REPEATS[0]} {name}: {tells}."
     if within < ALPHA:
-        return [
-            f"The subtypes largely repeat {name}: {tells}. Where the two disagree, the subtypes still differ "
-            f"in survival (stratified log-rank {_p(within)})."
-        ]
-    return [f"The subtypes merely repeat {name}: {tells}."]
+        finding = (
+            f"{REPEATS[1]} {name}: {tells}. Where the two disagree, the subtypes still differ in survival "
+            f"(stratified log-rank {_p(within)})."
+        )
+    is_grouping = not best["test"].startswith(("Wilcoxon", "Kruskal"))
+    steps = ["look inside each of its classes (--within)"] if is_grouping else []
+    steps += ["find subtypes with it taken out (--adjust-for)"] if can_adjust else []
+    return [f"{finding} To see beyond {name}, {', or '.join(steps) or 'ask for more subtypes (--k)'}."]
+
+
+def survival_difference(p: float, patients: int, deaths: int) -> str:
+    """Say whether subtypes differ in survival.
+
+    Parameters
+    ----------
+    p : float
+        Of the log-rank test.
+    patients, deaths : int
+    """
+    verdict = "differ" if p < ALPHA else "do not clearly differ"
+    return f"The subtypes {verdict} in survival (log-rank {_p(p)}; {patients:,} patients, {deaths:,} deaths)."
 
 
 def associated(tests: pd.DataFrame) -> str:

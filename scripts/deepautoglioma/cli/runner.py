@@ -52,7 +52,7 @@ def run_workflow(name: str, given: dict[str, Any], out: Path, keep: Sequence[Sou
     output = OutputFolder(out, name, [*keep, *_files_in(vars(options))])
     with output.writing() as folder:
         # Look for files that are in the way now, rather than after the training.
-        output.check([*workflows.MAIN_FILES, *output.written_under("stages")])
+        output.check([*workflows.MAIN_FILES, *workflows.COPIED[name], *output.written_under("stages")])
         getattr(workflows, name)(options, folder)
     with suppress(OSError):  # the results are saved, even if nobody reads the log any more
         say(f"Report: {out / 'report.pdf'}")

@@ -2,10 +2,12 @@
 
 import shutil
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from deepautoglioma.biology.within import known_classes
 from deepautoglioma.cli.execution import execute
 from deepautoglioma.commands import STAGES
 from deepautoglioma.commands.values import flag, resolve
@@ -20,8 +22,15 @@ from deepautoglioma.store.model_file import load_model
 
 CLASSIFICATION = ("differential", "survival", "pair", "encode", "classify", "evaluate")
 PROGNOSIS = ("pair", "encode", "survival", "cluster", "classify", "evaluate")
-COPIED = {"samples.tsv": "prepare", "metrics.tsv": "evaluate", "predictions.tsv": "evaluate"}
-MAIN_FILES = ("report.pdf", "cohort.h5mu", "model.zip", "stages/prepare/result.zip", *COPIED)
+DISCOVERY = ("pair", "discover", "classify")
+SCORED = {"samples.tsv": "prepare", "metrics.tsv": "evaluate", "predictions.tsv": "evaluate"}
+COPIED = {
+    "classification": SCORED,
+    "prognosis": SCORED,
+    "discovery": {"samples.tsv": "prepare", "subtypes.tsv": "discover"},
+}
+"""By workflow, the tables that go beside its report, and the stage that writes each."""
+MAIN_FILES = ("report.pdf", "cohort.h5mu", "model.zip", "stages/prepare/result.zip")
 
 
 class Chain:
@@ -40,18 +49,20 @@ class Chain:
         self.given = {name: value for name, value in vars(options).items() if value is not None}
         self.results: list[Path] = []
 
-    def train(self, names: tuple[str, ...]) -> None:
+    def train(self, names: tuple[str, ...], columns: Sequence[str] = ()) -> None:
         """Run `prepare` and then the given stages, first checking for mistakes that would stop a later one.
 
         Parameters
         ----------
         names : tuple of str
             The stages that follow `prepare`, in order.
+        columns : sequence of str, default none
+            Clinical columns to check, besides those that the options name.
         """
         self._check_options()
         read_gene_sets(self.given.get("gene_sets", []))
         self.run("prepare")
-        self._check_cohort(names)
+        self._check_cohort(names, columns)
         self.run(*names)
 
     def run(self, *names: str) -> None:
@@ -102,28 +113,40 @@ class Chain:
         """
         return self.out / "stages" / stage / name
 
-    def finish(self) -> None:
-        """Write the report, and put the main files beside it."""
+    def finish(self, workflow: str) -> None:
+        """Write the report, and put the main files beside it.
+
+        Parameters
+        ----------
+        workflow : str
+            One of `COPIED`.
+        """
         execute("report", resolve(STAGES["report"], {"results": self.results}), self.out)
         self.given["cohort"].rename(self.out / "cohort.h5mu")
         self.given["model"].rename(self.out / "model.zip")
-        for name, stage in COPIED.items():
+        for name, stage in COPIED[workflow].items():
             shutil.copyfile(self.file(stage, name), self.out / name)
 
     def _check_options(self) -> None:
-        for name in ("repeats", "covariates"):
+        for name in ("repeats", "covariates", "within"):
             if self.given.get("folds") == 0 and name in self.given:
                 raise InputError(
                     f"{flag(name)} is for the evaluation, which --folds 0 skips. Leave one of them out."
                 )
 
-    def _check_cohort(self, stages: tuple[str, ...]) -> None:
+    def _check_cohort(self, stages: tuple[str, ...], further: Sequence[str]) -> None:
         cohort, recipe = load_cohort(self.given["cohort"]), load_model(self.given["model"])
         tables = self.given.get("clinical") or [self.given.get("survival_table") or "The obs table"]
         table = " and ".join(map(str, tables))
-        columns = [*self.given.get("covariates", ()), *self.given.get("adjust_for", ())]
+        columns = [*further, *self.given.get("covariates", ()), *self.given.get("adjust_for", ())]
         columns += self.given.get("clinical_features", ())
+        if "within" in self.given:
+            known_classes(cohort, self.given["within"], table)
+        if columns and cohort.clinical.columns.empty:
+            raise InputError(f"There is no clinical table to take '{columns[0]}' from. Give --clinical.")
         check_covariates(cohort.clinical, columns, table)
+        if "evaluate" not in stages:
+            return
         for role in filter(STEPS.__contains__, stages):
             recipe.steps.append(recipe.step_from_preset(role))
         chosen = {field.name: self.given[field.name] for field in fields(Design) if field.name in self.given}
@@ -147,7 +170,7 @@ def classification(options: Namespace, out: Path) -> None:
     if "covariates" in chain.given:
         chain.run_with("covariates", "cohort", "covariates", predictions=chain.file("evaluate", "folds.tsv"))
     chain.run_with("enrich", "cohort", "model", "gene_sets", genes=chain.file("pair", "genes.tsv"))
-    chain.finish()
+    chain.finish("classification")
 
 
 def prognosis(options: Namespace, out: Path) -> None:
@@ -177,6 +200,35 @@ def prognosis(options: Namespace, out: Path) -> None:
     chain = Chain(options, out)
     chain.train(PROGNOSIS)
     chain.run_with("covariates", "cohort", "covariates", predictions=chain.file("evaluate", "folds.tsv"))
+    if options.within:
+        chain.run("within")
     chain.run("drivers")
     chain.run_with("enrich", "cohort", "model", "gene_sets", genes=chain.file("drivers", "genes.tsv"))
-    chain.finish()
+    chain.finish("prognosis")
+
+
+def discovery(options: Namespace, out: Path) -> None:
+    """Find subtypes without any outcome, describe them, and write the report.
+
+    Parameters
+    ----------
+    options : Namespace
+        The workflow's options. A `label` and survival are only compared with the subtypes, so patients who
+        lack them are kept.
+    out : Path
+        An empty folder.
+    """
+    if options.classes:
+        raise InputError(
+            "Discovery has no classes to choose. Choose patients with --keep COLUMN=VALUE,VALUE."
+        )
+    known = [options.label] if options.label else []
+    if options.covariates:  # without them, every column is compared
+        options.covariates += known
+    options.label, options.keep_without_survival = None, "yes"
+    chain = Chain(options, out)
+    chain.train(DISCOVERY, known)
+    if options.within:
+        chain.run_with("within", "cohort", "model", "within")
+    chain.run_with("enrich", "cohort", "model", "gene_sets")
+    chain.finish("discovery")

@@ -11,11 +11,13 @@ STAGES = {
         modelling.SURVIVAL,
         modelling.PAIR,
         modelling.ENCODE,
+        modelling.DISCOVER,
         modelling.CLUSTER,
         modelling.CLASSIFY,
         evaluation.EVALUATE,
         delivery.PREDICT,
         biology.COVARIATES_COMMAND,
+        biology.WITHIN,
         biology.DRIVERS,
         biology.ENRICH,
         delivery.REPORT,
@@ -23,15 +25,19 @@ STAGES = {
     )
 }
 
-_SHARED = (
-    *modelling.PREPARE.options,
+_READING = (
+    *(option for option in modelling.PREPARE.options if option.name != "keep_without_survival"),
     inputs.ANNOTATION,
     biology.GENE_SETS,
+)
+_SHARED = (
+    *_READING,
     *evaluation.SPLITS,
     evaluation.COVARIATES,
     modelling.CLINICAL_FEATURES,
 )
 _CLUSTERING = tuple(option for option in modelling.CLUSTER.options if option.name in ("k", "adjust_for"))
+_DISCOVERING = tuple(option for option in modelling.DISCOVER.options if option.name in ("k", "covariates"))
 WORKFLOWS = {
     command.name: command
     for command in (
@@ -39,7 +45,12 @@ WORKFLOWS = {
         Command(
             "prognosis",
             "find survival subtypes, score and explain them, and report",
-            (*_SHARED, *_CLUSTERING),
+            (*_SHARED, *_CLUSTERING, biology.KNOWN_CLASSES),
+        ),
+        Command(
+            "discovery",
+            "find subtypes without any outcome, describe them and report",
+            (*_READING, *_DISCOVERING, biology.KNOWN_CLASSES),
         ),
     )
 }

@@ -19,6 +19,19 @@ COVARIATES_COMMAND = Command(
         COVARIATES,
     ),
 )
+KNOWN_CLASSES = Option("within", "clinical column of known classes, each of which gets its own verdict")
+WITHIN = Command(
+    "within",
+    "fit the model again inside each known class, and say what each holds",
+    (
+        COHORT,
+        MODEL,
+        KNOWN_CLASSES,
+        COVARIATES,
+        Option("folds", "number of folds in each class (default: 10)", "int", low=2, high=100),
+        Option("repeats", "times to repeat the splitting (default: 1)", "int", low=1, high=100),
+    ),
+)
 DRIVERS = Command(
     "drivers",
     "find genes whose promoter methylation drives their expression",

@@ -26,6 +26,7 @@ PREPARE = Command(
     (
         *OMIC_FILES,
         *CLINICAL_FILES,
+        Option("keep_without_survival", "keep patients whose survival is unknown, as for discover", "yes-no"),
         *CONTROLS,
         BATCH,
         Option("preset", "settings for all later stages", default="default", choices=tuple(SETTINGS)),
@@ -92,14 +93,28 @@ ENCODE = Command(
         Option("l2", "penalty on activations", "float", low=0),
     ),
 )
+K = Option("k", "number of subtypes; 0 lets the data choose", "int", low=0, high=10)
+MAX_K = Option("max_k", "most subtypes to try", "int", low=2, high=10)
+DISCOVER = Command(
+    "discover",
+    "find subtypes from the omics alone, and test whether they are groups",
+    (
+        COHORT,
+        MODEL,
+        K,
+        MAX_K,
+        BUDGET,
+        Option("covariates", "clinical columns to compare the subtypes with (default: all)", "list"),
+    ),
+)
 CLUSTER = Command(
     "cluster",
     "find survival subtypes and fit a risk score",
     (
         COHORT,
         MODEL,
-        Option("k", "number of subtypes; 0 lets the data choose", "int", low=0, high=10),
-        Option("max_k", "most subtypes to try", "int", low=2, high=10),
+        K,
+        MAX_K,
         Option("adjust_for", "clinical columns that the subtypes should not repeat", "list"),
         TIMES,
         CLINICAL_FEATURES,

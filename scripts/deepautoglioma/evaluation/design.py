@@ -121,6 +121,11 @@ class Design:
         name : str
             What messages call the cohort.
         """
+        if model.task == "discovery":
+            raise InputError(
+                "Discovered subtypes have no truth to be scored against, so this model cannot be evaluated. "
+                "Read their stability in the result of discover."
+            )
         grid.candidates(self.grid, model)
         if self.folds == 0:
             return

@@ -46,6 +46,9 @@ def score_predictions(model: Model, prediction: Prediction, cohort: Cohort) -> R
     """
     result = Result("predict", "Scores on these patients")
     result.tables["metrics"] = Table(pd.DataFrame(columns=METRIC_COLUMNS), "")
+    if model.task == "discovery":
+        result.summary.append("The calls were not scored, since discovered subtypes have no known truth.")
+        return result
     records = records_of(prediction, cohort).assign(model=PIPELINE, draw=0, split=SPLIT, repeat=1, fold=1)
     prognosis = model.task == "prognosis"
     outcome, needed = ("time", "time and event columns") if prognosis else ("truth", "label column")

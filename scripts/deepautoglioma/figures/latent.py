@@ -38,7 +38,7 @@ def encoding(
     grid = figure.add_gridspec(2, height_ratios=[3.1, bars_height - 0.4])
     samples, training = grid[0].subgridspec(1, 2, width_ratios=[3, 2]).subplots(squeeze=False)[0]
     training.set_visible(len(loss) > 0)
-    _sample_map(samples, latent, labels, classes)
+    sample_map(samples, latent, labels, classes)
     if len(loss):
         training.plot(np.arange(1, len(loss) + 1), loss, ".-" if len(loss) < 30 else "-", color=style.ACCENT)
         training.set(xlabel="Epoch", ylabel="Training loss")
@@ -71,13 +71,8 @@ def clustering(x: np.ndarray, subtypes: np.ndarray, choice: pd.DataFrame, overla
     """
     figure, ((samples, stability), scores) = style.new_figure(2, 2, height=5, height_ratios=[3, 2])
     colours = style.colours(overlaps.columns)
-    _sample_map(samples, x, subtypes, list(colours))
-    for place, (name, colour) in enumerate(colours.items()):
-        across = place + np.linspace(-0.25, 0.25, len(overlaps))
-        stability.scatter(across, overlaps[name], 6, colour, linewidths=0, clip_on=False)
-        stability.hlines(overlaps[name].mean(), place - 0.35, place + 0.35, style.INK, clip_on=False)
-    stability.set_xticks(range(len(colours)), list(colours))
-    stability.set(ylim=(0, 1), ylabel="Jaccard overlap", title="Stability under resampling")
+    sample_map(samples, x, subtypes, list(colours))
+    stability_strip(stability, overlaps)
     chosen = choice[choice["chosen"]]
     for ax, score, name in zip(
         scores, ("silhouette", "calinski_harabasz"), ("Silhouette", "Calinski-Harabasz"), strict=True
@@ -92,7 +87,35 @@ def clustering(x: np.ndarray, subtypes: np.ndarray, choice: pd.DataFrame, overla
     return figure
 
 
-def _sample_map(ax: Axes, x: np.ndarray, labels: np.ndarray, classes: list[str]) -> None:
+def stability_strip(ax: Axes, overlaps: pd.DataFrame) -> None:
+    """Draw each subtype's Jaccard indices and their mean.
+
+    Parameters
+    ----------
+    ax : Axes
+    overlaps : pandas.DataFrame
+        Resamples × subtypes.
+    """
+    colours = style.colours(overlaps.columns)
+    for place, (name, colour) in enumerate(colours.items()):
+        across = place + np.linspace(-0.25, 0.25, len(overlaps))
+        ax.scatter(across, overlaps[name], 6, colour, linewidths=0, clip_on=False)
+        ax.hlines(overlaps[name].mean(), place - 0.35, place + 0.35, style.INK, clip_on=False)
+    ax.set_xticks(range(len(colours)), list(colours))
+    ax.set(ylim=(0, 1), ylabel="Jaccard overlap", title="Stability under resampling")
+
+
+def sample_map(ax: Axes, x: np.ndarray, labels: np.ndarray, classes: list[str]) -> None:
+    """Draw samples on their first two principal axes.
+
+    Parameters
+    ----------
+    ax : Axes
+    x : array of shape (samples, features)
+    labels : array of shape (samples,)
+        Subtypes, with NaN for unknown.
+    classes : list of str
+    """
     x = x - x.mean(0)
     if x.shape[1] > 1:
         scores = x @ principal_axes(x, 2)

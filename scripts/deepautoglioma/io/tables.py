@@ -43,6 +43,7 @@ class Tables:
     time_unit: str | None = None
     patient: str | None = None
     keep: str | None = None
+    keep_without_survival: bool = False
     batch: str | None = None
     control_table: Source | None = None
     controls: str | None = None
@@ -51,6 +52,11 @@ class Tables:
     def batch_column(self) -> str | None:
         """The clinical column that `batch` names; None if it is not given, or is `ONE_BATCH`."""
         return None if (self.batch or ONE_BATCH).lower() == ONE_BATCH else self.batch
+
+    @property
+    def needs_outcome(self) -> bool:
+        """Whether a training sample must have a label or survival. For discovery it needs neither."""
+        return bool(self.label or (self.time and not self.keep_without_survival))
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Self:

@@ -9,16 +9,26 @@ from reportlab.platypus import CondPageBreak, Flowable, KeepTogether, PageBreak
 
 from deepautoglioma.citations import CITATIONS
 from deepautoglioma.pdf.layout import Bookmark, image, paragraph, table, write_pdf
-from deepautoglioma.result import Picture, Result
+from deepautoglioma.result import REPEATS, Picture, Result
 
 CITED = re.compile(r"@([a-z]+\d{4})(?=[,\]])")
 RESEARCH_ONLY = "For research use only. Not a medical device, and not for decisions about a patient’s care."
 UNSCORED = "This report holds no scores on held-out patients, so it says nothing of how well the model works."
-LEADING_STAGES = ("evaluate", "predict")
+LEADING_STAGES = ("discover", "evaluate", "predict")
 """The stages whose findings open the report."""
 SELECTION = ("differential", "survival", "pair", "encode")
 SELECTION_FOR_PROGNOSIS = ("differential", "pair", "encode", "survival")
-LATER_STAGES = ("cluster", "classify", "evaluate", "predict", "covariates", "drivers", "enrich")
+LATER_STAGES = (
+    "discover",
+    "cluster",
+    "classify",
+    "evaluate",
+    "predict",
+    "covariates",
+    "within",
+    "drivers",
+    "enrich",
+)
 
 
 def write_report(
@@ -80,8 +90,9 @@ class _Sections:
     def findings(self, results: Sequence[Result]) -> list[Flowable]:
         leading = [result for result in results if result.stage in LEADING_STAGES]
         others = [result for result in results if result.stage not in LEADING_STAGES]
-        first, *rest = [line for result in leading for line in result.headline] or [UNSCORED]
-        rest += [line for result in others for line in result.headline]
+        lines = [line for result in leading for line in result.headline] or [UNSCORED]
+        lines += [line for result in others for line in result.headline]
+        first, *rest = sorted(lines, key=lambda line: not line.startswith(REPEATS))
         story = [*_heading("The result"), paragraph(first, "lead")]
         story += [paragraph(line, "finding") for line in rest]
         cover = _cover_of(leading[0]) if leading else None

@@ -22,6 +22,11 @@ SCORES = {
 UNSCORED = (
     "This model has not been scored on held-out patients, so nothing is known of how often it is right."
 )
+DISCOVERED = (
+    "This model’s subtypes were found in the omics alone. A call says which of those groups a sample "
+    "resembles, and is no diagnosis."
+)
+CONTINUUM = "This model’s training patients showed no distinct groups, so it gives no sample a subtype."
 NO_CARD = (
     "This model was saved by an earlier version. It does not say whom it learnt from or how it scored, and "
     "it lacks the checks for normal tissue, look-alike and impure tumours. Train it again to get them."
@@ -78,6 +83,8 @@ def card_section(model: Model) -> Result:
                 f"This model failed its own evaluation: its {failed} on held-out patients could not be told "
                 "from chance. Do not rely on its results."
             )
+    elif discover := model.get("discover"):
+        result.headline.append(DISCOVERED if discover.distinct else CONTINUUM)
     elif "population" in card:
         result.headline.append(UNSCORED)
     result.summary.append(checks_sentence(result.tables["checks"].frame))
@@ -129,6 +136,8 @@ def _population(population: dict[str, Any], task: str) -> str:
     text = f"from {counted(population['patients'], 'patient')} ({omics})"
     if filters := population.get("filters"):
         text += f", chosen by {' and '.join(filters)}"
+    if task == "discovery":
+        return f"{text}, to find subtypes without outcomes."
     if task == "classification":
         classes = ", ".join(f"{name} ({count:,})" for name, count in population["classes"].items())
         return f"{text}, to tell {population.get('label', 'the subtypes')}: {classes}."

@@ -8,10 +8,12 @@ import pandas as pd
 from deepautoglioma.cohort import DAYS_PER_UNIT
 from deepautoglioma.pdf.patient_page import Patient, SurvivalCurve, percent
 from deepautoglioma.prediction import Prediction
+from deepautoglioma.recognition.review import Reason
 from deepautoglioma.recognition.survival_level import SURVIVAL_PREFIX, SurvivalLevel
 
 CURVE_POINTS = 60
 FAILED = "Do not rely on this result: the model failed its own evaluation (see the first page)."
+NO_SUBTYPES = "The sample passed every check, but the model has no distinct subtypes to place it in."
 WITHHELD = "The model did not recognise this sample, so it gives no subtype, probability or risk for it."
 
 
@@ -50,7 +52,9 @@ def patients(
         remarks = [FAILED] if failed and shown else []
         if row["note"]:
             remarks.append(f"Note: {row['note']}.")
-        if not shown:
+        if prediction.review.reason(number) is Reason.CONTINUUM:
+            remarks.append(NO_SUBTYPES)
+        elif not shown:
             remarks.append(WITHHELD)
         elif row["called"] == "no":
             remarks.append(f"The likeliest subtype is {row['subtype']} ({percent(row['probability'])}).")

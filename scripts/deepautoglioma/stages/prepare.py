@@ -109,6 +109,8 @@ def _overview(cohort: Cohort, step: Prepare) -> str:
         followed = scored.dropna(subset="time").drop_duplicates("patient")
         deaths = counted(int(followed["event"].sum()), "death")
         text += f". Survival is known for {counted(len(followed), 'patient')}, with {deaths}"
+    elif "label" not in scored:
+        text += ". No subtype or survival column was named, so the cohort serves only to discover subtypes"
     return text + "."
 
 

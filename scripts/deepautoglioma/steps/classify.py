@@ -321,7 +321,7 @@ class Classify(Step):
         if len(classes) < 2:
             raise InputError(
                 "There are no subtypes to learn. Give prepare a label column with at least two classes, "
-                "or run cluster first to find survival subtypes."
+                "or first find subtypes with cluster or discover."
             )
         if unpaired := [name for k, name in enumerate(classes) if not (state.core & (labels == k)).any()]:
             raise InputError(

@@ -42,7 +42,7 @@ class Cluster(Step):
     """
 
     role = "cluster"
-    before = ("classify",)
+    before = ("discover", "classify")
 
     k: int = 0
     max_k: int = 6

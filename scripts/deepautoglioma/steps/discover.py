@@ -46,8 +46,8 @@ class Evidence(NamedTuple):
 class Discover(Step):
     """Find subtypes without any outcome, by consensus clustering of the omics' principal axes.
 
-    Subtypes are named C1, C2, ... from the largest to the smallest. If the patients cannot be told from one
-    continuous cloud, they are still divided, but the model gives no sample a call.
+    Subtypes are named C1, C2, ... If the patients cannot be told from one continuous cloud, they are still
+    divided, but the model gives no sample a call.
 
     Parameters
     ----------
@@ -129,8 +129,10 @@ class Discover(Step):
             )
         return list(range(2, min(max(self.k, self.max_k), patients // PATIENTS_PER_SUBTYPE) + 1))
 
-    def _fit_projection(self, state: State, blocks: Blocks, used: np.ndarray, rng: np.random.Generator) -> None:
-        """Each omic counts by the share of its variance that stands above noise, so noise counts for nothing."""
+    def _fit_projection(
+        self, state: State, blocks: Blocks, used: np.ndarray, rng: np.random.Generator
+    ) -> None:
+        """Each omic counts by the share of its variance that stands above noise."""
         coordinates, self.structure_ = self.panel_.coordinates(blocks), {}
         scales, above_noise = [], []
         for name, block in blocks.items():
@@ -160,7 +162,7 @@ class Discover(Step):
 
 
 def _noise_level(values: np.ndarray, rng: np.random.Generator) -> float:
-    """The variance along the first axis once each feature is shuffled by itself (Horn's parallel analysis)."""
+    """The variance along the first axis once each feature is shuffled (Horn's parallel analysis)."""
     shuffled = rng.permuted(values - values.mean(0), axis=0)
     return float((shuffled @ principal_axes(shuffled, 1)).var())
 

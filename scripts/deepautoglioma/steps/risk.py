@@ -68,6 +68,7 @@ class Risk(Step):
     """
 
     role = "risk"
+    before = ("discover",)
 
     source: str = "latent"
     budget: int = 2000

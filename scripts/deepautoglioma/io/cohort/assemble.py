@@ -21,7 +21,7 @@ from deepautoglioma.io.cohort.sample_account import (
     with_controls,
     with_patients,
 )
-from deepautoglioma.io.cohort.training_checks import check_outcomes, require_outcome
+from deepautoglioma.io.cohort.training_checks import check_outcomes
 from deepautoglioma.io.omics.annotation import read_feature_map
 from deepautoglioma.io.omics.feature_ids import EXCLUDED, are_cpgs
 from deepautoglioma.io.omics.feature_list import read_features
@@ -65,8 +65,8 @@ def read_cohort(options: Tables, training: bool) -> Reading:
     options : Tables
         The files, and the choice of their columns and samples.
     training : bool
-        For training, tumours need an outcome, and normal tissue becomes controls. Otherwise every measured
-        sample that was chosen is kept, normal tissue too, but without an outcome.
+        For training, tumours need any outcome that is named, and normal tissue becomes controls. Otherwise
+        every measured sample that was chosen is kept, normal tissue too, but without an outcome.
 
     Returns
     -------
@@ -78,7 +78,7 @@ def read_cohort(options: Tables, training: bool) -> Reading:
     if not training:
         columns = reader.with_normals()
         clinical = clinical and _without_outcomes(clinical, marked.index)
-    reasons = reasons_unused(columns, clinical, training)
+    reasons = reasons_unused(columns, clinical, training and options.needs_outcome)
     if controls := reader.controls(marked, reasons) if training else None:
         reasons[reasons.index.isin(controls.from_matrices)] = "it is a control"
 
@@ -87,7 +87,7 @@ def read_cohort(options: Tables, training: bool) -> Reading:
     if controls and len(controls.samples):
         cohort = replace(cohort, controls=reader.control_cohort(controls))
     cohort, near_identical = join_near_identical(cohort, remarks)
-    if training and reader.files:
+    if training and reader.files and options.needs_outcome:
         check_outcomes(cohort, options, reader.files.where)
     if training:
         cohort = with_batches(cohort, columns, options, remarks)
@@ -114,7 +114,7 @@ class _Reader:
             )
         if not training and (options.control_omics or options.control_table or options.controls):
             raise InputError("Controls are for training. Leave them out when reading new samples.")
-        self.files = files = _clinical_files(options, training, self.remarks)
+        self.files = files = _clinical_files(options, self.remarks)
         self.symbols = read_feature_map(options.feature_map) if options.feature_map else {}
         self.excluded = (
             set(feature_key(read_features(options.exclude_features))) if options.exclude_features else set()
@@ -247,17 +247,14 @@ def _without_outcomes(clinical: Clinical, normal: pd.Index) -> Clinical:
     return replace(clinical, samples=samples)
 
 
-def _clinical_files(options: Tables, training: bool, remarks: Remarks) -> ClinicalFiles | None:
+def _clinical_files(options: Tables, remarks: Remarks) -> ClinicalFiles | None:
     if not (options.clinical or options.survival_table):
-        if training or any(getattr(options, name) for name in CLINICAL_CHOICES):
+        if any(getattr(options, name) for name in CLINICAL_CHOICES):
             raise InputError(
                 "The clinical table is missing. Give the table with each patient's subtype or survival."
             )
         return None
-    files = ClinicalFiles(options, remarks)
-    if training:
-        require_outcome(options, files.columns, files.where)
-    return files
+    return ClinicalFiles(options, remarks)
 
 
 def _match_ids(

@@ -9,25 +9,6 @@ from deepautoglioma.names import counted, joined, listed
 MOST_CLASSES = 50
 
 
-def require_outcome(options: Tables, columns: list[str], where: str) -> None:
-    """Raise an InputError if the user named neither a label nor survival columns.
-
-    Parameters
-    ----------
-    options : Tables
-        With `label` and `time`.
-    columns : list of str
-        The clinical columns, which the message lists.
-    where : str
-        Names the clinical files.
-    """
-    if not (options.label or options.time):
-        raise InputError(
-            f"{where}: there is nothing to learn. Name the column with the subtypes, or the time and event "
-            f"columns, or all three. Its columns are {listed(columns, 150)}."
-        )
-
-
 def check_outcomes(cohort: Cohort, options: Tables, where: str) -> None:
     """Raise an InputError if the patients are too few to train on and score.
 
