@@ -44,7 +44,8 @@ def test_clinical_columns_are_compared_and_lose_no_patient(test_data, clinical, 
     run_workflow("discovery", files | columns, out := tmp_path / "run")
     found = pd.read_table(out / "subtypes.tsv", index_col=0)["subtype"]
     assert len(found) == len(pd.read_table(files["expression"], index_col=0).columns)
-    assert {"age", "subtype"} <= set(pd.read_table(out / "stages/discover/covariates.tsv")["covariate"])
+    compared = set(pd.read_table(out / "stages/discover/covariates.tsv")["covariate"])
+    assert {"age", "subtype"} <= compared and "os_days" not in compared
     text = report(out)
     assert "The result The subtypes merely repeat 'subtype'" in text and "(--within)" in text
     followed = clinical.iloc[:-3].join(found.rename("found"), how="inner").dropna(subset="os_days")

@@ -45,7 +45,10 @@ def quality_pictures(
         panels.append(partial(_principal_plane, cohort, omic, overview))
         if overview.neighbour_correlation is not None:
             panels.append(partial(_outliers, cohort, omic, overview, overview.neighbour_correlation))
-    panels.append(partial(_class_sizes if "label" in cohort.samples else _follow_up, cohort))
+    if "label" in cohort.samples:
+        panels.append(partial(_class_sizes, cohort))
+    elif "time" in cohort.samples:
+        panels.append(partial(_follow_up, cohort))
     panels += [partial(_agreement, cohort, pair, found) for pair, found in agreements.items()]
     return [_picture(cohort, panels[at : at + MOST_PANELS]) for at in range(0, len(panels), MOST_PANELS)]
 

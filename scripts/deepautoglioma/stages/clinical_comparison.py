@@ -3,6 +3,7 @@
 Neither shaped the subtypes, so the training patients themselves give valid tests.
 """
 
+import re
 from contextlib import suppress
 
 import numpy as np
@@ -16,7 +17,7 @@ from deepautoglioma.figures import style
 from deepautoglioma.figures.survival import kaplan_meier
 from deepautoglioma.io.clinical.covariates import check_covariates, typed_covariates
 from deepautoglioma.minimums import MIN_DEATHS
-from deepautoglioma.names import counted, listed
+from deepautoglioma.names import column_key, counted, listed
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stats.survival import log_rank
 from deepautoglioma.steps.state import State
@@ -43,7 +44,7 @@ def compare_with_clinical(result: Result, state: State, names: list[str] | None)
     text = state.cohort.clinical.reindex(calls["sample"])
     if names and text.columns.empty:
         raise InputError(f"There is no clinical table to take {listed(names)} from. Give one to prepare.")
-    names = names or _comparable(text, result)
+    names = names or _comparable(text.drop(columns=_survival_columns(state)), result)
     result.summary += check_covariates(text, names, TABLE)
     data = HeldOut(calls, calls, calls, typed_covariates(text, names, TABLE), external=True)
     tests = analysis.associations(data).sort_values("p", kind="stable")
@@ -60,6 +61,12 @@ def compare_with_clinical(result: Result, state: State, names: list[str] | None)
         )
     if len(followed := calls.dropna(subset="time")):
         _add_survival(result, followed, state.classes)
+
+
+def _survival_columns(state: State) -> list[str]:
+    """Censored times cannot be compared as plain numbers, so these are left to the log-rank test."""
+    named = {column_key(name) for name in re.split(",| and ", state.cohort.selection.get("end_point", ""))}
+    return [name for name in state.cohort.clinical if column_key(name) in named]
 
 
 def _comparable(text: pd.DataFrame, result: Result) -> list[str]:

@@ -11,12 +11,18 @@ from deepautoglioma.figures import discovery as draw
 from deepautoglioma.figures.style import picture
 from deepautoglioma.names import counted, joined
 from deepautoglioma.result import Result, Table
+from deepautoglioma.stages.batches import compare_with_batches
 from deepautoglioma.stages.clinical_comparison import compare_with_clinical
 from deepautoglioma.stages.extension import Extension, settings
 from deepautoglioma.stats.mixture import SUBSAMPLE_SHARE, SUBSAMPLES
 from deepautoglioma.stats.separation import NULL_CLOUDS, separations
 from deepautoglioma.steps.cluster import STABLE
 from deepautoglioma.steps.discover import ALPHA, Discover
+
+GUIDED = (
+    "The known subtypes guided the correction for batch, so agreement with them is partly built in. For a "
+    "blind result, run prepare without the subtype column."
+)
 
 
 def run(options: Namespace, out: Path) -> Result:
@@ -45,7 +51,10 @@ def run(options: Namespace, out: Path) -> Result:
         choice, "Each number of subtypes, by its smallest, least stable and least separate one.", len(choice)
     )
     _add_figures(result, step, choice, overlaps)
+    compare_with_batches(result, state, subtypes.to_numpy())
     compare_with_clinical(result, state, options.covariates)
+    if extension.model.get("batches") and "label" in state.samples:
+        result.headline.append(GUIDED)
     return result
 
 
@@ -89,8 +98,8 @@ def _overview(step: Discover, omics: list[str]) -> str:
     patients, axes = step.evidence.x.shape
     return (
         f"{patients:,} patients with {joined(omics)} were clustered on {axes} principal "
-        f"{'axis' if axes == 1 else 'axes'}, and every sample then took its likeliest subtype. No label, "
-        f"survival time or other clinical column played a part. {_choice(step)}"
+        f"{'axis' if axes == 1 else 'axes'}, and every sample then took its likeliest subtype. The clustering "
+        f"read no label, survival time or other clinical column. {_choice(step)}"
     )
 
 

@@ -94,7 +94,7 @@ def _check_size(cohort: Cohort, remarks: Remarks) -> None:
         sizes = scored["label"].value_counts().reindex(sorted(set(cohort.samples["label"])), fill_value=0)
         if sizes.min() < FEW_IN_A_CLASS:
             scarce.append(f"'{sizes.idxmin()}' has {sizes.min()} patients with {joined(cohort.scored_omics)}")
-    elif scored["event"].sum() < DEATHS_FOR_PRECISION:
+    elif "event" in scored and scored["event"].sum() < DEATHS_FOR_PRECISION:
         scarce.append(f"there are {counted(int(scored['event'].sum()), 'death')}")
     if scarce:
         remarks.note(
