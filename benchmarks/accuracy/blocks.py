@@ -18,6 +18,7 @@ from deepautoglioma.store.model_file import load_model, save_model
 from benchmarks.accuracy import more_inputs
 from benchmarks.accuracy.bench import PRESETS, SURVIVAL, TASKS, Bench, RefusedError, suite
 from benchmarks.accuracy.denoising import denoising
+from benchmarks.accuracy.discovery import discovery
 from benchmarks.accuracy.foreign import foreign, sources_in, without_cohort
 from benchmarks.accuracy.harder import harder
 
@@ -110,5 +111,6 @@ BLOCKS = {
     "harder": (harder, ("molecular_class",)),
     "omics": (more_inputs.omics, ("molecular_class", SURVIVAL)),
     "clinical": (more_inputs.clinical, (SURVIVAL,)),
+    "discovery": (discovery, ("molecular_class",)),
     "presets": (presets, tuple(PRESETS)),
 }
