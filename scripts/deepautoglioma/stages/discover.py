@@ -98,8 +98,8 @@ def _overview(step: Discover, omics: list[str]) -> str:
     patients, axes = step.evidence.x.shape
     return (
         f"{patients:,} patients with {joined(omics)} were clustered on {axes} principal "
-        f"{'axis' if axes == 1 else 'axes'}, and every sample then took its likeliest subtype. The clustering "
-        f"read no label, survival time or other clinical column. {_choice(step)}"
+        f"{'axis' if axes == 1 else 'axes'}, and every sample then took its likeliest subtype. The "
+        f"clustering read no label, survival time or other clinical column. {_choice(step)}"
     )
 
 
