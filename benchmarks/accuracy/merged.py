@@ -51,10 +51,16 @@ def _glioblastomas(bench: Bench, batch: str | None) -> Iterator[tuple[str, float
 
 def _one_class(bench: Bench, batch: str | None) -> Iterator[tuple[str, float]]:
     gleize = _external(bench, "gleize")[[]].assign(**{CLASSES: CODELETED})
-    cohort = _cohort(bench, "tcga-glioma", {"tcga": _tcga(bench), "gleize": gleize}, label=CLASSES, batch=batch)
+    cohort = _cohort(
+        bench, "tcga-glioma", {"tcga": _tcga(bench), "gleize": gleize}, label=CLASSES, batch=batch
+    )
     model = Model([Prepare(), Encode(method="pca"), Classify(method="ridge")], seed=bench.seed)
     calls = pd.concat(
-        model.recipe().fit(cohort, split.train, (1, split.fold)).predict(cohort, split.test).for_scoring().table
+        model.recipe()
+        .fit(cohort, split.train, (1, split.fold))
+        .predict(cohort, split.test)
+        .for_scoring()
+        .table
         for split in Design(folds=GLEIZE_FOLDS).splits(model, cohort)
     )
     yield (
@@ -66,7 +72,9 @@ def _one_class(bench: Bench, batch: str | None) -> Iterator[tuple[str, float]]:
 def _cohort(bench: Bench, tcga: str, tables: dict[str, pd.DataFrame], **options: str | None) -> Cohort:
     arrays = [bench.data / f"external/{name}-expression.tsv.gz" for name in tables if name != "tcga"]
     clinical = pd.concat(own.assign(cohort=name) for name, own in tables.items()).rename_axis("sample")
-    return read_tables(expression=[bench.data / tcga / "expression.tsv.gz", *arrays], clinical=clinical, **options)
+    return read_tables(
+        expression=[bench.data / tcga / "expression.tsv.gz", *arrays], clinical=clinical, **options
+    )
 
 
 def _tcga(bench: Bench) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from deepautoglioma.cohort import Cohort
-from deepautoglioma.commands.inputs import CLINICAL_FILES, CONTROLS, OMIC_FILES
+from deepautoglioma.commands.inputs import BATCH, CLINICAL_FILES, CONTROLS, OMIC_FILES
 from deepautoglioma.commands.option import Command
 from deepautoglioma.commands.values import resolve
 from deepautoglioma.errors import InputError
@@ -16,7 +16,9 @@ from deepautoglioma.io.tables import Tables
 from deepautoglioma.model import Model
 from deepautoglioma.result import Result
 
-READ_TABLES = Command("read_tables", "read a cohort from files", (*OMIC_FILES, *CLINICAL_FILES, *CONTROLS))
+READ_TABLES = Command(
+    "read_tables", "read a cohort from files", (*OMIC_FILES, *CLINICAL_FILES, *CONTROLS, BATCH)
+)
 
 
 def read_tables(data: Any = None, /, *, training: bool = True, **options: Any) -> Cohort:
