@@ -4,7 +4,7 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="environment" operation="operation_3432"/>
-    <expand macro="run" stage="cluster" inputs="cohort model clinical_features adjust_for settings"/>
+    <expand macro="run" stage="cluster" inputs="cohort model adjust_for clinical_features settings"/>
     <inputs>
         <expand macro="cohort_and_model" after="encode, or from survival after it"/>
         <expand macro="text" argument="--adjust-for" label="Clinical columns that the subtypes should not repeat" help="Separated by commas: IDH status, say. Usually left empty."/>

@@ -126,9 +126,9 @@
     <xml name="omics">
         <param argument="--expression" type="data" format="@TABLES@" optional="true" label="Expression matrix" help="Genes by samples, either way round: counts, TPM, RSEM or array intensities, logged or not. Any omic may be left out, or come as an .h5ad or .h5mu file."/>
         <param argument="--methylation" type="data" format="@TABLES@" optional="true" label="Methylation matrix" help="CpGs or genes by samples, either way round: beta values or M-values."/>
-        <section name="per_sample" title="Or one file for each sample (GDC, featureCounts)">
-            <param name="expression_files" type="data_collection" collection_type="list" format="@TABLES@" optional="true" label="Expression files" help="A collection whose elements are named after the samples."/>
-            <param name="methylation_files" type="data_collection" collection_type="list" format="@TABLES@" optional="true" label="Methylation files" help="A collection whose elements are named after the samples."/>
+        <section name="per_sample" title="Several files: one for each sample (GDC, featureCounts) or cohort">
+            <param name="expression_files" type="data_collection" collection_type="list" format="@TABLES@" optional="true" label="Expression files" help="A collection whose elements are named after the samples; or matrices of further cohorts."/>
+            <param name="methylation_files" type="data_collection" collection_type="list" format="@TABLES@" optional="true" label="Methylation files" help="A collection whose elements are named after the samples; or matrices of further cohorts."/>
             <param argument="--sample-sheet" type="data" format="@TABLES@" optional="true" label="Sample sheet" help="If the files are not named after the samples: GDC's sample sheet, or any table of file names and sample ids."/>
         </section>
         <repeat name="omic" title="Further omic" help="Copy number, mutations, miRNA, protein or any other matrix of numbers, beside or instead of those above.">
@@ -163,6 +163,7 @@
             <option value="years">Years</option>
         </param>
         <section name="patients" title="More about the patients">
+            <param name="clinical_files" type="data_collection" collection_type="list" format="@TABLES@" optional="true" label="Clinical tables of further cohorts" help="The subtype and survival columns need one name in all tables. Other columns may differ."/>
             <param argument="--survival-table" type="data" format="@TABLES@" optional="true" label="Survival table" help="If survival is kept apart from the clinical table, as on UCSC Xena."/>
             <expand macro="text" argument="--event-value" label="Value that means death" help="Needed for codes such as 1/2, which could mean either."/>
             <expand macro="text" argument="--classes" label="Subtypes to use" help="Separated by commas. All, if empty."/>

@@ -12,7 +12,7 @@
                 <option value="yes">Yes</option>
                 <option value="no">No</option>
             </param>
-            <expand macro="text" argument="--batch" label="Batch column" help="Checked for confounding with the subtypes."/>
+            <expand macro="text" argument="--batch" label="Batch column" help="The column with each sample's batch or cohort, to correct for. If empty, each matrix of an omic is a batch. Write none if they are all one batch."/>
         </expand>
         <section name="control_samples" title="Controls: normal tissue and look-alike tumours" help="The model learns to make no call on samples like these. TCGA's normal samples, and those that the clinical table marks as normal, are used unasked.">
             <param argument="--control-expression" type="data" format="@TABLES@" optional="true" label="Expression of controls" help="A matrix, from any platform. Its name is taken as the kind of its samples: 'normal brain', say."/>
@@ -76,6 +76,14 @@
             <param name="expression" value="expression.tsv" ftype="tabular"/>
             <param name="clinical" value="clinical.tsv" ftype="tsv"/>
             <param name="label" value="subtype"/>
+            <section name="patients">
+                <param name="clinical_files">
+                    <collection type="list">
+                        <element name="new patients" value="new-clinical.tsv" ftype="tsv"/>
+                    </collection>
+                </param>
+                <param name="batch" value="batch"/>
+            </section>
             <section name="control_samples">
                 <param name="control_expression" value="normal-expression.tsv" ftype="tabular"/>
                 <param name="control_expression_files">
@@ -86,8 +94,9 @@
             </section>
             <expand macro="test_table" file="samples" has="H0001\tno\tused only as a control: normal\t">
                 <has_text text="used only as a control: look-alike" n="12"/>
-                <has_n_lines n="145"/>
+                <has_n_lines n="175"/>
             </expand>
+            <expand macro="test_model" has="batch offsets"/>
         </test>
         <!-- Free text arrives as typed, and the message names the user's file. -->
         <test expect_failure="true" expect_exit_code="2">
@@ -116,6 +125,10 @@ quality, and starts a model with its filter, imputation and scaling.
   subtypes, the omics are enough.
 - If you have them, controls: normal tissue, and tumours that could be mistaken for yours. The model learns to
   make no call on these. A kind counts as normal tissue if its name says so, and the report lists which do.
+
+To merge cohorts, give their matrices as a collection. Each matrix is then a batch, as is each value of a batch
+column. The model corrects for batch, and the report shows the samples before and after. Batches that share no
+subtype are refused. New patients need no batch.
 
 A further omic's name says how it is checked and scaled:
 

@@ -21,6 +21,7 @@ from benchmarks.accuracy.denoising import denoising
 from benchmarks.accuracy.discovery import discovery
 from benchmarks.accuracy.foreign import foreign, sources_in, without_cohort
 from benchmarks.accuracy.harder import harder
+from benchmarks.accuracy.merged import merged
 
 EXTERNAL = {"molecular_class": ("gleize", "ducray"), SURVIVAL: ("freije", "nutt", "ducray")}
 REFUSAL = "refused.txt"
@@ -112,5 +113,6 @@ BLOCKS = {
     "omics": (more_inputs.omics, ("molecular_class", SURVIVAL)),
     "clinical": (more_inputs.clinical, (SURVIVAL,)),
     "discovery": (discovery, ("molecular_class",)),
+    "merged": (merged, ("molecular_class", SURVIVAL)),
     "presets": (presets, tuple(PRESETS)),
 }

@@ -67,6 +67,11 @@ def _one_class(bench: Bench, batch: str | None) -> Iterator[tuple[str, float]]:
         f"TCGA and Gleize: of Gleize’s {len(gleize)}, held out as codeleted (ridge on principal axes)",
         calls.loc[calls["sample"].isin(gleize.index), "subtype"].eq(CODELETED).sum(),
     )
+    ducray = read_tables(expression=bench.data / "external/ducray-expression.tsv.gz", training=False)
+    yield (
+        f"The same model: of Ducray’s {len(ducray)} glioblastomas, from arrays too, given as IDH-wildtype",
+        model.fit(cohort).predict(ducray).table["subtype"].eq("IDHwt").sum(),
+    )
 
 
 def _cohort(bench: Bench, tcga: str, tables: dict[str, pd.DataFrame], **options: str | None) -> Cohort:

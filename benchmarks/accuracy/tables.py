@@ -11,7 +11,7 @@ from deepautoglioma.evaluation.scores import fold_scores, paired_difference
 from deepautoglioma.evaluation.subsets import SUBSET
 from deepautoglioma.evaluation.variants import title_of
 
-from benchmarks.accuracy import discovery, foreign_tables, harder, more_inputs, peer
+from benchmarks.accuracy import discovery, foreign_tables, harder, merged, more_inputs, peer
 from benchmarks.accuracy.bench import ALL_GENES, PANEL_TASKS, PRESETS, SURVIVAL, TASKS, Bench, read
 from benchmarks.accuracy.blocks import EXTERNAL, REFUSAL
 
@@ -30,6 +30,7 @@ def markdown(bench: Bench) -> str:
         "More omics": more_inputs.omics_table,
         "Clinical features (C-index)": more_inputs.clinical_table,
         "Discovery": discovery.discovery_table,
+        "Merged cohorts": merged.table,
         "Calibration and calls": _calibration,
         "Missing and spoilt input (`molecular_class`)": _robustness,
         "External cohorts (microarrays, expression only)": _external,

@@ -20,6 +20,7 @@ CONTROLS: dict[str, Input] = {
     "control_samples|control_table": ask.CONTROL_TABLE,
     "control_samples|controls": ask.CONTROLS,
 }
+MERGING: dict[str, Input] = {"patients|clinical_files": ask.MORE_CLINICAL, "patients|batch": ask.BATCH}
 MATRICES = (ask.EXPRESSION, ask.METHYLATION, ask.FURTHER_OMICS)
 FILES = (*MATRICES, ask.CLINICAL)
 RARELY_NEEDED = (
@@ -45,7 +46,7 @@ def _prepare(**columns: Input) -> Step:
         "prepare",
         "Read and check the tables",
         (1, 0),
-        {**OMICS, **CONTROLS, **links, "time_unit": ask.TIME_UNIT, "preset": ask.PRESET},
+        {**OMICS, **CONTROLS, **MERGING, **links, "time_unit": ask.TIME_UNIT, "preset": ask.PRESET},
         shown={"cohort": "Cohort", "samples_table": "Samples used and left out"},
         reported={"figure": "Quality control"},
     )
@@ -110,7 +111,16 @@ def classification() -> Workflow:
         "classification",
         "DeepAutoGlioma: learn known subtypes",
         "Trains a classifier of known tumour subtypes, scores it on held-out patients and writes a report.",
-        (*FILES, *columns, ask.ANNOTATION, ask.GENE_SETS, ask.PRESET, *CONTROLS.values(), *RARELY_NEEDED),
+        (
+            *FILES,
+            *columns,
+            ask.ANNOTATION,
+            ask.GENE_SETS,
+            ask.PRESET,
+            *MERGING.values(),
+            *CONTROLS.values(),
+            *RARELY_NEEDED,
+        ),
         _with_report(
             prepare,
             differential,
@@ -166,6 +176,7 @@ def prognosis() -> Workflow:
             ask.ANNOTATION,
             ask.GENE_SETS,
             ask.PRESET,
+            *MERGING.values(),
             *CONTROLS.values(),
             *RARELY_NEEDED,
         ),
@@ -200,7 +211,16 @@ def discovery() -> Workflow:
         "discovery",
         "DeepAutoGlioma: discover subtypes",
         "Finds subtypes in the omics alone, tests whether they are real groups, and describes them.",
-        (*MATRICES, ask.K, *compared, *biology, ask.PRESET, *CONTROLS.values(), *RARELY_NEEDED),
+        (
+            *MATRICES,
+            ask.K,
+            *compared,
+            *biology,
+            ask.PRESET,
+            *MERGING.values(),
+            *CONTROLS.values(),
+            *RARELY_NEEDED,
+        ),
         _with_report(prepare, pair, discover, classify, _within(classify), _enrich(classify)),
     )
 

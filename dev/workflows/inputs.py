@@ -21,11 +21,14 @@ FURTHER_OMICS = Input(
     True,
 )
 EXPRESSION_FILES = Input(
-    "Expression files", "Instead of a matrix: a collection with one file for each sample.", "collection", True
+    "Expression files",
+    "A collection with one file for each sample, or a matrix for each cohort.",
+    "collection",
+    True,
 )
 METHYLATION_FILES = Input(
     "Methylation files",
-    "Instead of a matrix: a collection with one file for each sample.",
+    "A collection with one file for each sample, or a matrix for each cohort.",
     "collection",
     True,
 )
@@ -45,6 +48,12 @@ CONTROLS = _column(
 CLINICAL = _table("Clinical table", "One row for each patient or sample.", optional=False)
 OUTCOMES = _table(
     "Clinical table", "If the model reads clinical features, or to validate it on known outcomes."
+)
+MORE_CLINICAL = Input(
+    "Clinical tables of further cohorts", "A collection. Name the outcome columns alike.", "collection", True
+)
+BATCH = _column(
+    "Batch column", "To correct for. If empty, each matrix of an omic is a batch; write none if they are one."
 )
 SURVIVAL_TABLE = _table("Survival table", "Only if survival is kept apart from the clinical table.")
 LABEL = _column("Subtype column", "Name of the clinical column with the known subtypes.")

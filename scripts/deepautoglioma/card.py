@@ -36,6 +36,8 @@ def new_card(steps: Sequence[Step], state: State) -> Card:
     }
     if "label" in patients and not any(step.role in ("discover", "cluster", "risk") for step in steps):
         population["classes"] = patients["label"].astype(object).value_counts().sort_index().to_dict()
+    if sizes := state.cohort.batch[patients.index].value_counts().tolist():
+        population["batches"] = sizes  # not their names, which may be of files or people
     if "event" in patients:
         events = patients["event"]
         population |= {"with_survival": int(events.count()), "deaths": int(events.sum())}

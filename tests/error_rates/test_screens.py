@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from deepautoglioma.biology.enrichment import enrich
-from deepautoglioma.stats.association import rank_test, spearman
+from deepautoglioma.stats.association import compare_counts, rank_test, spearman
 from deepautoglioma.stats.cox_screen import cox_screen
 from deepautoglioma.stats.moments import moments
 from deepautoglioma.stats.multiple import fdr
@@ -48,6 +48,13 @@ def test_spearman(noise):
 @pytest.mark.parametrize("batches", [2, 6])
 def test_log_rank_of_unrelated_batches(trials, batches):
     p = np.array([log_rank(t.time, t.event, t.random.integers(batches, size=120)).p for t in trials(400)])
+    assert np.mean(p < 0.05) == pytest.approx(0.05, abs=0.03)
+
+
+@pytest.mark.parametrize("batches", [2, 4])
+def test_subtypes_against_unrelated_batches(batches):
+    drawn = np.random.default_rng(0).integers(batches, size=(400, 360))
+    p = np.array([compare_counts(pd.crosstab(batch, np.tile(GROUPS, 4)).to_numpy()).p for batch in drawn])
     assert np.mean(p < 0.05) == pytest.approx(0.05, abs=0.03)
 
 

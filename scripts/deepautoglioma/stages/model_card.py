@@ -134,6 +134,8 @@ def checks_sentence(checks: pd.DataFrame) -> str:
 def _population(population: dict[str, Any], task: str) -> str:
     omics = ", ".join(f"{count:,} with {name}" for name, count in population["omics"].items())
     text = f"from {counted(population['patients'], 'patient')} ({omics})"
+    if batches := population.get("batches"):
+        text += f" in {len(batches):,} batches"
     if filters := population.get("filters"):
         text += f", chosen by {' and '.join(filters)}"
     if task == "discovery":
