@@ -158,9 +158,9 @@ class _Charts(Flowable):
         for row in features:
             y -= ROW
             name = row.feature if row.gene in ("", row.feature) else f"{row.feature} {row.gene}"
-            self._text(0, y, name, room=width * 0.38)
-            self._text(width * 0.39, y, f"{row.omic}: {row.direction}", room=width * 0.37)
-            self._box(width * 0.77, y, width * 0.1 * row.weight / longest, DIRECTIONS[row.direction])
+            self._text(0, y, name, room=width * 0.44)
+            self._text(width * 0.45, y, f"{row.omic}: {row.direction}", room=width * 0.34)
+            self._box(width * 0.8, y, width * 0.08 * row.weight / longest, DIRECTIONS[row.direction])
             self._text(width, y, f"{row.weight:.1%}", align=1)
         self._note(0, y - 13, "High or low against the average training sample, with the")
         self._note(0, y - 22, "feature’s share of all that speaks for this subtype.")

@@ -88,8 +88,9 @@ def _inputs(step: Classify, state: State) -> str:
     if step.on_latent:
         return f"the latent features of {features}"
     if step.head.top_by_anova:
-        omics = joined(f"of {omic}" for omic in step.panel(state).columns)
-        return f"up to {step.top_features} features {omics}, the best by ANOVA"
+        omics = step.panel(state).columns
+        each = " each" if len(omics) > 1 else ""
+        return f"up to {step.top_features} features{each} of {joined(omics)}, the best by ANOVA"
     return features
 
 
