@@ -12,10 +12,10 @@ EXPRESSION, METHYLATION = "expression", "methylation"
 MOST_OMICS = 12
 LONGEST_NAME = 40
 RESERVED_NAMES = (
-    *("all", "both", "latent", "clinical", "obs"),
+    *("all", "both", "latent", "clinical", "obs", "rule"),
     *("sample", "used", "reason", "note", "flag", "control", "patient", "label", "time", "event"),
 )
-"""Words that settings, the cohort file and the table of samples use beside the names of omics."""
+"""Words that settings, the cohort file and the stages' tables use beside the names of omics."""
 
 
 class Scale(Enum):

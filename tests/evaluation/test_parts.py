@@ -59,7 +59,8 @@ def contents(folder):
 def test_merged_parts_give_the_very_files_of_one_job(run, parts):
     merged = contents(run("classification", merge=parts[::-1]))
     assert merged == contents(run("classification", **SETTINGS["classification"]))
-    assert set(merged) >= FILES
+    assert set(merged) >= FILES | {"omics.tsv"}
+    assert b"holdout-subset" in merged["metrics.tsv"]
 
 
 def test_a_grid_search_fans_out_and_refits_the_model_with_its_choice(run):

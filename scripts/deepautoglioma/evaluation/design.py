@@ -10,7 +10,6 @@ from deepautoglioma.commands.evaluation import EVALUATE
 from deepautoglioma.commands.values import convert
 from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation import grid
-from deepautoglioma.evaluation.records import omics_of
 from deepautoglioma.evaluation.splits import Split, make_splits, strata_of
 from deepautoglioma.evaluation.variants import default_comparisons, why_inapplicable
 from deepautoglioma.io.clinical.covariates import typed_covariates
@@ -104,9 +103,7 @@ class Design:
         if self.folds == 0:
             return []
         strata = strata_of(cohort.samples, cohort.complete, model.task)
-        # By combination of omics too, so that each can be scored in every fold.
         others = strata_of(cohort.samples, ~cohort.complete, model.task)
-        others = (omics_of(cohort) + "\t" + others.astype(str)).where(others.notna())
         return make_splits(
             cohort.samples["patient"], strata, self.protocol, self.folds, self.repeats, model.seed, others
         )
