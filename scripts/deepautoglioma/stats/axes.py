@@ -1,18 +1,19 @@
 """Linear summaries of a matrix: principal axes, and iCluster's sparse factors."""
 
 import numpy as np
-from scipy.linalg import svd
+from scipy.linalg import eigh
 
 MAX_EXACT = 1000
 """Past this many samples and features, a randomised SVD keeps the cost linear in each."""
-NEGLIGIBLE = 1e-3
-"""A singular value under this share of the largest is taken for rounding error."""
 ICLUSTER_ROUNDS = 50
 ICLUSTER_LASSO = 0.1
 
 
 def principal_axes(x: np.ndarray, count: int) -> np.ndarray:
     """Compute the leading right singular vectors of a matrix.
+
+    They come from the eigenvectors of the smaller Gram matrix. A library SVD in float64 adds 11 s of CPU time
+    to a workflow of about 100 s. In float32 its rounding errors can reveal a patient in a saved model.
 
     Parameters
     ----------
@@ -27,14 +28,15 @@ def principal_axes(x: np.ndarray, count: int) -> np.ndarray:
         Columns past the rank of `x` are zero. Each column's entry of largest size is positive.
     """
     if min(x.shape) > max(MAX_EXACT, 2 * count):
-        from sklearn.utils.extmath import randomized_svd
+        from sklearn.utils.extmath import randomized_range_finder
 
-        vectors, singular, _ = randomized_svd(x.T, count, n_oversamples=count, n_iter=3, random_state=0)
-    else:  # scikit-learn's exact solver is this call, but only after centring
-        vectors, singular, _ = svd(x.T, full_matrices=False)
-    rank = min(count, int((singular > singular[0] * NEGLIGIBLE).sum()))
+        x = randomized_range_finder(x, size=2 * count, n_iter=3, random_state=0).T @ x
+    wide = len(x) < x.shape[1]
+    variance, vectors = eigh((x @ x.T if wide else x.T @ x).astype(np.float64), driver="evd")
+    rank = min(count, int((variance > variance[-1] * 1e-6).sum()))
+    variance, vectors = variance[::-1][:rank], vectors[:, ::-1][:, :rank]
     axes = np.zeros((x.shape[1], count), np.float32)
-    axes[:, :rank] = vectors[:, :rank]
+    axes[:, :rank] = x.T @ (vectors / np.sqrt(variance)).astype(np.float32) if wide else vectors
     # An axis's sign is arbitrary; fixing it keeps results equal across BLAS builds.
     return axes * np.sign(axes[np.abs(axes).argmax(0), np.arange(count)])
 
