@@ -6,7 +6,7 @@ from scipy.special import log_softmax, softmax
 LOG_INVERSE_TEMPERATURE = (-8.0, 4.0)
 TEMPERATURE_PRECISION = 1.0
 """The precision of a normal prior that holds the contrasts' log temperatures together."""
-SHARE_PRECISION = 10.0
+SHARE_PRECISION = 30.0
 """The precision of a normal prior that holds stacked classifiers near their expected shares."""
 
 

@@ -11,7 +11,7 @@ from deepautoglioma.stats.discriminant import averaged_discriminant
 from deepautoglioma.stats.ridge import sparse_logistic_regression, tuned_logistic_regression
 from deepautoglioma.steps.training_data import Fit, TrainingData
 
-MEMBERS = {"discriminant": 0.4, "ridge": 0.4, "signature": 0.2, "network": 0.0}
+MEMBERS = {"discriminant": 0.6, "ridge": 0.3, "signature": 0.1, "network": 0.0}
 """Each member's share where held-out samples cannot tell them apart. A network must earn its own."""
 OUTPUT_WEIGHTS = ("linear", "linear_bias", "features", "scores", "scores_bias")
 """The weights that a member's scores are proportional to."""
