@@ -1,5 +1,6 @@
 """The stages from differential to classify, run as users run them, on the simulated test data."""
 
+import re
 from functools import partial
 
 import numpy as np
@@ -172,6 +173,8 @@ def test_the_methods_give_the_settings_that_were_really_used(labelled, different
     assert "7 latent features" in result(encoded).methods and "3 epochs" in result(encoded).methods
     methods = result(labelled("classify", encoded, epochs=2, filters=5)).methods
     assert "5 filters" in methods and "2 epochs" in methods and "seed 0" in methods
+    shares = [int(share) for share in re.findall(r"\((\d+)%\)", methods)]
+    assert len(shares) == 4 and abs(sum(shares) - 100) <= 2
 
 
 def test_a_tiny_mann_whitney_p_is_not_rounded_to_zero(tmp_path):

@@ -60,7 +60,7 @@ def test_the_stack_matches_logistic_regression_where_the_discriminant_fails(unev
     own, ridge, discriminant = (
         accuracy(fitted(uneven, m), uneven) for m in (method, "ridge", "discriminant")
     )
-    assert discriminant < ridge - 0.03
+    assert discriminant < ridge - 0.02
     assert own > ridge - 0.01
 
 

@@ -50,6 +50,11 @@ def run(options: Namespace, out: Path) -> Result:
         f"{_inputs(step, state)}. It calls a sample when the likeliest subtype has a probability of at least "
         f"{step.threshold:g}. How often it is right can be told only from patients that it has not seen."
     )
+    if step.head.network and step.shortcut:
+        result.summary.append(
+            f"On inner splits of these patients, the network earned {step.weights_['shares'][-1]:.0%} "
+            "of the scores. Linear classifiers on the latent and the selected features give the rest."
+        )
     turn = markers.groupby(["subtype", "omic"]).cumcount()
     leading = turn < max(1, MARKERS_SHOWN // (len(step.classes_) * max(2, len(panel))))
     result.tables["markers"] = Table(
@@ -121,7 +126,7 @@ def _stack(step: Classify) -> str:
     shares = [
         f"{member} ({share:.0%})" for member, share in zip(members, step.weights_["shares"], strict=False)
     ]
-    return f"Its scores were a sum, in shares learnt on inner splits, of {joined(shares)}"
+    return f"The final scores were a sum, in shares learnt on inner splits, of {joined(shares)}"
 
 
 def _network(step: Classify) -> str:
