@@ -63,6 +63,6 @@ def test_declining_never_raises_a_cross_validated_score(disease, quick_chain):
     result = cross_validate(quick_chain(), cohort, folds=3)
     calls, metrics = (result.tables[name].frame for name in ("predictions", "metrics"))
     assert calls["reason"].str.startswith(Reason.DISCORDANT).any()
-    assert len(calls) == cohort.complete.sum() and calls["probability"].notna().all()
+    assert len(calls) == len(cohort) and calls["probability"].notna().all()
     accuracy = metrics.query("model == 'pipeline' and metric == 'accuracy'")["value"].item()
     assert accuracy == pytest.approx((calls["subtype"] == calls["truth"]).mean())
