@@ -9,6 +9,7 @@ from deepautoglioma.commands.values import resolve
 from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation import parts
 from deepautoglioma.evaluation.design import Design
+from deepautoglioma.evaluation.risk_score import add_risk_features
 from deepautoglioma.evaluation.summary import summarise
 from deepautoglioma.io.clinical.covariates import check_covariates
 from deepautoglioma.io.cohort.assemble import read_cohort
@@ -65,6 +66,8 @@ def cross_validate(model: Model, cohort: Cohort, **design: Any) -> Result:
     plan.check(model, cohort, "The cohort")
     # The subtypes that the scores name must be this cohort's, whatever the model was fitted on.
     model = model.recipe().fit(cohort)
-    result = summarise(parts.evaluate(plan, model, cohort), plan, model, refitted=False)
+    fits = parts.evaluate(plan, model, cohort)
+    result = summarise(fits, plan, model, refitted=False)
+    add_risk_features(result, [fit for fit in fits if fit.split == plan.main_split], model, cohort)
     result.summary += check_covariates(cohort.clinical, plan.covariates, "The clinical table")
     return result

@@ -18,7 +18,9 @@ from deepautoglioma.evaluation.records import (
     POOLED,
     has_any,
     omics_of,
+    one_per_patient,
     records_of,
+    risk_groups,
     unchecked_records,
 )
 from deepautoglioma.evaluation.splits import Split, strata_of
@@ -31,12 +33,13 @@ from deepautoglioma.evaluation.variants import (
     variants,
     without_recognition,
 )
-from deepautoglioma.explain import markers
+from deepautoglioma.explain import markers, risk_composition
 from deepautoglioma.model import Model
 from deepautoglioma.steps.state import State
 
 WHOLE_COHORT = "all"
 """The `split` of the grid search on all patients, which chooses the final model's settings."""
+RISK_FEATURES = 2000
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,8 @@ class SplitFit:
         What the user's model learnt; empty if it has none.
     scored_omics : list of str
         The cohort's.
+    risk_features : pandas.DataFrame
+        From `explain.risk_composition`; empty without a risk score.
     """
 
     split: str
@@ -78,6 +83,7 @@ class SplitFit:
     hidden: pd.DataFrame = field(default_factory=pd.DataFrame)
     omic_weights: dict[str, float] = field(default_factory=dict)
     scored_omics: list[str] = field(default_factory=list)
+    risk_features: pd.DataFrame = field(default_factory=pd.DataFrame)
 
 
 def fit_split(
@@ -137,6 +143,10 @@ def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> Spl
         on_seen.assign(model=PIPELINE, role="train"),
         *without_omics(fitted, cohort, design.covariates, seen, split.test),
     ]
+    risk_features = pd.DataFrame()
+    if fitted.get("risk"):
+        frames[0]["risk_group"] = risk_groups(frames[0]["risk"], one_per_patient(on_seen)["risk"])
+        risk_features = risk_composition(fitted, trained, RISK_FEATURES)[["omic", "feature", "direction"]]
     explained, failures, own = (fitted, trained), {}, {PIPELINE: fitted}
     for variant in _baselines(model, fitted, design):
         given = _shuffled(cohort, split, seen, model.seed) if variant.name == SHUFFLED else cohort
@@ -157,7 +167,7 @@ def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> Spl
         if variant.name == POOLED:
             explained, own[POOLED] = (baseline, state), baseline
     hidden = [with_omics_hidden(fitted, cohort, split.test)] if split.name == design.main_split else []
-    found = markers(*explained).astype({"weight": float}) if model.get("classify") else pd.DataFrame()
+    found = markers(*explained) if model.get("classify") else pd.DataFrame()
     return SplitFit(
         split.name,
         split.repeat,
@@ -170,6 +180,7 @@ def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> Spl
         hidden=_stacked(hidden, split, cohort),
         omic_weights=omic_weights(fitted),
         scored_omics=cohort.scored_omics,
+        risk_features=risk_features,
     )
 
 

@@ -21,7 +21,7 @@ from deepautoglioma.store.archive import MALFORMED, not_readable, read_archive, 
 
 FORMAT_VERSION = 1
 FITS_FILE = "outcomes.json"
-FRAMES = ("records", "markers", "subsets", "hidden")
+FRAMES = ("records", "markers", "subsets", "hidden", "risk_features")
 
 
 def fingerprint(cohort: Source, model: Source) -> dict[str, str]:

@@ -14,6 +14,7 @@ POOLED = "pooled"
 """A fold's model refitted with the final model's number of subtypes, for plots and tables but no score."""
 PROBABILITY_PREFIX = "probability_"
 CALL_COLUMNS = ["subtype", "probability", "called", "reason", "risk"]
+RISK_GROUPS = ("low risk", "middle risk", "high risk")
 SET_COLUMNS = ["model", "draw", "split", "repeat", "fold", "role"]
 
 
@@ -82,6 +83,22 @@ def unchecked_records(state: State, classes: Sequence[str]) -> pd.DataFrame:
     if state.subtypes is not None:
         records["rank"] = rank_of(records["subtype"])
     return records
+
+
+def risk_groups(risk: pd.Series, of_training: pd.Series) -> pd.Series:
+    """Put each risk in one of `RISK_GROUPS`.
+
+    Parameters
+    ----------
+    risk : Series
+        Of held-out samples.
+    of_training : Series
+        The risks of the same model's training patients, whose thirds are the cut points.
+    """
+    cuts = np.quantile(of_training, [1 / 3, 2 / 3])
+    return pd.Series(np.array(RISK_GROUPS, object)[np.searchsorted(cuts, risk)], risk.index).where(
+        risk.notna()
+    )
 
 
 def omics_of(cohort: Cohort) -> pd.Series:

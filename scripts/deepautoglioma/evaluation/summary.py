@@ -23,6 +23,7 @@ from deepautoglioma.evaluation.records import (
     is_counted,
     one_per_patient,
 )
+from deepautoglioma.evaluation.risk_score import add_risk_groups
 from deepautoglioma.evaluation.scores import fold_scores
 from deepautoglioma.evaluation.stability import stability_table
 from deepautoglioma.evaluation.subsets import add_subsets, who_is_complete
@@ -62,7 +63,7 @@ def summarise(fits: list[SplitFit], design: Design, model: Model, refitted: bool
     else:
         _skip(result, design, model)
     main = [fit for fit in folds if fit.split == design.main_split]
-    stability = stability_table([fit.markers for fit in main if len(fit.markers)])
+    stability = stability_table([fit.markers for fit in main if model.get("classify")])
     caption = (
         "The markers that came back most often: in how many folds each was among its subtype's strongest."
     )
@@ -167,6 +168,7 @@ def _describe_split(
         caption = wording.curves_caption(model, patients)
         result.figures[name] = findings.curves_picture(scored, model.classes, caption)
         if split == design.main_split and model.get("risk"):
+            add_risk_groups(result, first_tests(scored), patients)
             add_calibration(result, first_tests(scored))
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from deepautoglioma.cohort import DAYS_PER_UNIT
-from deepautoglioma.evaluation.records import is_cross_validated
+from deepautoglioma.evaluation.records import RISK_GROUPS, is_cross_validated
 from deepautoglioma.figures import style
 from deepautoglioma.figures.survival_calibration import EVERYONE, predicted_and_observed
 from deepautoglioma.names import joined
@@ -15,7 +15,6 @@ from deepautoglioma.stats.intervals import design_effect
 from deepautoglioma.stats.survival import kaplan_meier, step_function
 
 COLUMNS = ["years", "group", "patients", "predicted", "observed", "low", "high"]
-GROUPS = ("low risk", "middle risk", "high risk")
 TAIL = 0.025
 FEWEST_FOLLOWED = 5
 FEWEST_IN_A_GROUP = 10
@@ -38,9 +37,8 @@ def calibration_table(records: pd.DataFrame, inflation: float = 1.0) -> pd.DataF
         if (given["time"] >= days).sum() < FEWEST_FOLLOWED and (len(given) < 2 or not given["event"].all()):
             continue
         groups = {EVERYONE: given}
-        if len(given) >= FEWEST_IN_A_GROUP * len(GROUPS):
-            thirds = np.array_split(np.argsort(-given[column].to_numpy(), kind="stable"), len(GROUPS))
-            groups |= {name: given.iloc[third] for name, third in zip(GROUPS, thirds, strict=True)}
+        if len(given) >= FEWEST_IN_A_GROUP * len(RISK_GROUPS):
+            groups |= _by_risk(given, column)
         for name, group in groups.items():
             rows.append((years, name, len(group), group[column].mean(), *_observed(group, days, inflation)))
     return pd.DataFrame(rows, columns=COLUMNS)
@@ -102,6 +100,14 @@ def add_calibration(result: Result, records: pd.DataFrame, subject: str = "The m
         "Predicted against observed (Kaplan-Meier) survival, with 95% intervals. Points under the line mean "
         "that the predictions were too hopeful.",
     )
+
+
+def _by_risk(records: pd.DataFrame, column: str) -> dict[str, pd.DataFrame]:
+    """The groups of the held-out curves where there are any, and otherwise thirds of these patients."""
+    if "risk_group" in records:
+        return {name: own for name in RISK_GROUPS if len(own := records[records["risk_group"] == name])}
+    thirds = np.array_split(np.argsort(-records[column].to_numpy(), kind="stable"), len(RISK_GROUPS))
+    return {name: records.iloc[third] for name, third in zip(RISK_GROUPS, thirds, strict=True)}
 
 
 def _observed(group: pd.DataFrame, days: float, inflation: float) -> tuple[float, float, float]:

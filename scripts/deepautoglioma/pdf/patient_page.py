@@ -162,8 +162,8 @@ class _Charts(Flowable):
             self._text(width * 0.45, y, f"{row.omic}: {row.direction}", room=width * 0.34)
             self._box(width * 0.8, y, width * 0.08 * row.weight / longest, DIRECTIONS[row.direction])
             self._text(width, y, f"{row.weight:.1%}", align=1)
-        self._note(0, y - 13, "High or low against the average training sample, with the")
-        self._note(0, y - 22, "feature’s share of all that speaks for this subtype.")
+        self._note(0, y - 13, "Against the average training sample, with its share of all that")
+        self._note(0, y - 22, "speaks for this subtype. Likely platform effects are left out.")
 
     def _survival(self, top: float, curve: SurvivalCurve) -> None:
         self._text(HALF, top - 10, "Predicted chance of being alive", BOLD, 9)

@@ -26,6 +26,8 @@ from deepautoglioma.steps.inner_splits import INNER_FOLDS
 from deepautoglioma.steps.state import State
 
 HEAT_MAP_ROWS, MARKERS_SHOWN = 40, 16
+MOST_PAIRED = 5
+"""With more subtypes, the report leaves the pairs to contrasts.tsv. With two, they are the markers."""
 
 
 def run(options: Namespace, out: Path) -> Result:
@@ -57,13 +59,27 @@ def run(options: Namespace, out: Path) -> Result:
             "of the scores. Linear classifiers on the latent and the selected features give the rest."
         )
     turn = markers.groupby(["subtype", "omic"]).cumcount()
-    leading = turn < max(1, MARKERS_SHOWN // (len(step.classes_) * max(2, len(panel))))
-    result.tables["markers"] = Table(
-        pd.concat([markers[leading], markers[~leading]]),
-        "Each subtype’s leading markers. Direction is against the average training sample; weight is the "
-        "feature’s share of all that speaks for the subtype.",
-        shown=int(leading.sum()),
+    result.tables["markers"] = _leading_first(
+        markers,
+        turn < max(1, MARKERS_SHOWN // (len(step.classes_) * max(2, len(panel)))),
+        "Each subtype’s leading markers. A marker is higher, or lower, than in every other subtype, and is "
+        "ranked by its separation from the nearest of them: the gap between their means, over their standard "
+        "deviation plus the typical feature’s.",
+        omitted=["weight"],
     )
+    pairs = explain.contrasts(model, state)
+    result.tables["contrasts"] = _leading_first(
+        pairs,
+        (pairs.groupby(["subtype", "other", "omic"]).cumcount() == 0)
+        & (2 < len(step.classes_) <= MOST_PAIRED),
+        "The feature of each omic that best separates each pair of subtypes.",
+        omitted=["p", "fdr", "test"],
+    )
+    if unmarked := [name for name in step.classes_ if name not in set(markers["subtype"])]:
+        result.summary.append(
+            f"No single feature sets {joined(unmarked, 'or')} apart from every other subtype, beyond chance. "
+            "contrasts.tsv has any that separate two subtypes."
+        )
     chosen = {
         omic: state.inputs[omic].features.isin(markers["feature"][markers["omic"] == omic]) for omic in panel
     }
@@ -74,6 +90,12 @@ def run(options: Namespace, out: Path) -> Result:
     result.tables["checks"] = checks_table(model)
     result.summary.append(checks_sentence(result.tables["checks"].frame))
     return result
+
+
+def _leading_first(rows: pd.DataFrame, leading: pd.Series, caption: str, omitted: list[str]) -> Table:
+    """A table whose leading rows come first, and are printed without the `omitted` columns."""
+    ordered = pd.concat([rows[leading], rows[~leading]])
+    return Table(ordered, caption, int(leading.sum()), list(rows.columns.drop(omitted)))
 
 
 def _named_alike(model: Model) -> tuple[str, ...]:
@@ -110,11 +132,11 @@ def _methods(step: Classify, state: State) -> str:
         text += f" ({_network(step)})"
     if "shares" in step.weights_:
         text += f". {_stack(step)}"
-    traced = " Markers were traced by integrated gradients [@sundararajan2017]." if step.on_latent else ""
     unseen = "out of each tree’s bag" if step.head.out_of_bag else "held out in inner splits"
     return (
         f"{text}. Probabilities were calibrated on training patients {unseen}, and calls "
-        f"needed a probability of {step.threshold:g}.{traced}"
+        f"needed a probability of {step.threshold:g}. Markers differed from every other subtype by Welch’s "
+        "test, at a false discovery rate of 0.05 [@benjamini1995], and were ranked against the nearest."
     )
 
 
@@ -141,8 +163,8 @@ def _network(step: Classify) -> str:
 
 def _heat_map(markers: pd.DataFrame, state: State, classes: list[str]) -> Picture:
     if markers.empty:
-        return message_picture("The classifier found no feature that speaks for a subtype.")
-    subtypes = state.samples["label"].to_numpy() if state.subtypes is None else state.subtypes
+        return message_picture("No feature sets a subtype apart from every other.")
+    subtypes = explain.subtypes_of(state)
     shown, scores = state.core & pd.Index(subtypes).isin(classes), {}
     for omic in in_order(markers["omic"].unique()):
         inputs, features = state.inputs[omic], markers["feature"][markers["omic"] == omic].unique()
@@ -150,6 +172,6 @@ def _heat_map(markers: pd.DataFrame, state: State, classes: list[str]) -> Pictur
         scores[omic] = ((values - values.mean()) / values.std()).T
     return picture(
         heat_map(scores, np.asarray(subtypes)[shown], classes),
-        "The features that speak most for each subtype, in the training samples; grey is missing. They were "
+        "Each subtype’s leading markers, in the training samples; grey is missing. They were "
         "chosen on these samples, so the pattern is descriptive.",
     )

@@ -11,6 +11,7 @@ from deepautoglioma.figures.style import picture
 from deepautoglioma.names import joined
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.extension import Extension, features_in, latent_names, settings, training
+from deepautoglioma.stages.latent_features import composition_table
 from deepautoglioma.steps.encode import Encode
 
 SELECTIONS = {
@@ -51,6 +52,9 @@ def run(options: Namespace, out: Path) -> Result:
         )
     table = pd.DataFrame(latent, state.samples.index, latent_names(latent)).reset_index(names="sample")
     result.tables["latent"] = Table(table, "Each training sample’s latent features.")
+    result.tables["latent-features"] = Table(
+        composition_table(extension.model, state), "The features that make up most of each latent feature."
+    )
     labels = state.samples.reindex(columns=["label"])["label"].to_numpy(object)
     loss = ", and the loss during training" if len(step.loss_) else ""
     caption = (

@@ -11,6 +11,7 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation import grid, part_file, parts
 from deepautoglioma.evaluation.design import Design
 from deepautoglioma.evaluation.folds import final_settings
+from deepautoglioma.evaluation.risk_score import add_risk_features
 from deepautoglioma.evaluation.summary import summarise
 from deepautoglioma.evaluation.wording import protocol
 from deepautoglioma.io.clinical.covariates import check_covariates
@@ -55,6 +56,7 @@ def run(options: Namespace, out: Path) -> Result | None:
                 f"held-out subtypes here are for the {len(model.classes)} of the model before the search. "
                 "To draw the new ones, evaluate the new model without a grid, and keep this run's scores."
             )
+    add_risk_features(result, [fit for fit in fits if fit.split == design.main_split], final, cohort)
     if design.folds:
         final.card = with_scores(
             final.card, result.tables["metrics"].frame, design.main_split, protocol(design)

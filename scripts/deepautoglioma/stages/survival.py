@@ -13,10 +13,12 @@ from deepautoglioma.names import counted
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.extension import Extension, features_in, latent_names, settings
 from deepautoglioma.stages.gene_list import gene_list
+from deepautoglioma.stages.latent_features import made_of
 from deepautoglioma.steps.state import State
 from deepautoglioma.steps.survival import Survival
 
 COLUMNS = ["feature", "omic", "hazard_ratio_per_sd", "coef", "se", "p", "fdr", "passed", "status"]
+PRINTED_OF_LATENT = ["feature", "made_of", "hazard_ratio_per_sd", "p", "fdr"]
 CIRCULAR = (
     "These patients’ survival helped to choose the features behind the latent features. This second "
     "screen is therefore descriptive, and its p-values are not printed."
@@ -40,6 +42,8 @@ def run(options: Namespace, out: Path) -> Result:
         return result
 
     table = _scores(step, state)
+    if "latent" in passed:
+        table["made_of"] = table["feature"].map(made_of(extension.model, state))
     by_omic = table.groupby("omic")["passed"]
     passing = features_in(by_omic.sum()[list(passed)].to_dict(), state, of=by_omic.size().to_dict())
     fitted = table["p"].notna()
@@ -67,9 +71,10 @@ def run(options: Namespace, out: Path) -> Result:
         result.summary.append(f"Some features could not be fitted, and do not pass ({reasons}).")
     result.tables["survival"] = Table(
         table,
-        "The strongest associations. A hazard ratio above 1 means that high values go with shorter survival.",
+        "The strongest associations. A hazard ratio above 1 means that high values go with shorter survival."
+        + (" A latent feature is made of many features; its leading ones are named." * ("latent" in passed)),
         shown=10,
-        columns=COLUMNS[:7],
+        columns=PRINTED_OF_LATENT if "latent" in passed else COLUMNS[:7],
     )
     result.figures["survival"] = (
         picture(

@@ -1,0 +1,87 @@
+"""What explanations call a feature, its direction and a sample's subtype."""
+
+import numpy as np
+import pandas as pd
+
+from deepautoglioma.model import Model
+from deepautoglioma.omic_kinds import METHYLATION, Scale, kind_of
+from deepautoglioma.steps.state import State
+
+PROBE = r"(cg|rs|ch\.)\d"
+DIRECTIONS = {False: ("high", "low"), True: ("present", "absent")}
+"""The words for a value above and below the training mean, by whether the omic holds only 0 and 1."""
+
+
+def subtypes_of(state: State) -> pd.Series:
+    """Give each sample's discovered subtype or, if the model has none, its known one (NaN if unknown).
+
+    Parameters
+    ----------
+    state : State
+    """
+    known = state.samples.reindex(columns=["label"])["label"].to_numpy(object)
+    return pd.Series(known if state.subtypes is None else state.subtypes, dtype=object)
+
+
+def genes_of(model: Model, state: State, omic: str, columns: np.ndarray) -> pd.Series:
+    """Name the genes that some features belong to.
+
+    Parameters
+    ----------
+    model : Model
+    state : State
+    omic : str
+    columns : int array
+        Positions among the omic's features.
+
+    Returns
+    -------
+    Series
+        Genes, indexed by column. A CpG has a row for each gene that Pair linked it to, or none. Any
+        other feature stands for itself, since proteins and the like may be named by gene.
+    """
+    pair = model.get("pair")
+    if omic == METHYLATION and pair and pair.links and len(pair.links["cpg"]) and pair.averaged_ is None:
+        wanted = np.isin(pair.links["cpg"], columns)
+        return pd.Series(pair.links["genes"][pair.links["gene"][wanted]], pair.links["cpg"][wanted])
+    names = pd.Series(state.inputs[omic].features[columns], columns, object)
+    return names[~names.str.match(PROBE)]
+
+
+def described(model: Model, state: State, omic: str, columns: np.ndarray, high: np.ndarray) -> pd.DataFrame:
+    """Make the columns omic, feature, gene and direction, with a row for each of some features.
+
+    Parameters
+    ----------
+    model : Model
+    state : State
+    omic : str
+    columns : int array of shape (n,)
+        Positions among the omic's features; they may repeat.
+    high : bool array of shape (n,)
+        Which of `DIRECTIONS` each row gets.
+    """
+    kind, genes = kind_of(omic), genes_of(model, state, omic, np.unique(columns))
+    joined = (genes + ";").groupby(level=0).sum().str[:-1].reindex(columns, fill_value="")
+    return pd.DataFrame(
+        {
+            "omic": omic,
+            "feature": state.inputs[omic].features[columns],
+            "gene": joined.to_numpy(object) if kind.standard_names else "",
+            "direction": np.where(high, *DIRECTIONS[kind.scale is Scale.BINARY]),
+        }
+    )
+
+
+def largest(scores: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]:
+    """Find the rows and columns of each row's largest positive scores, largest first.
+
+    Parameters
+    ----------
+    scores : array of shape (rows, features)
+    top : int
+        The most for each row.
+    """
+    best = np.argsort(-scores, axis=1, kind="stable")[:, :top]
+    row, place = np.nonzero(np.take_along_axis(scores, best, 1) > 0)
+    return row, best[row, place]
