@@ -36,11 +36,12 @@
     </inputs>
     <outputs>
         <expand macro="table" file="genes" label="Genes from classify"/>
+        <expand macro="table" file="contrasts" label="Contrasts between pairs of subtypes"/>
         <expand macro="table" file="markers" label="Markers of each subtype"/>
         <expand macro="step_outputs" stage="classify" label="Heat map of the markers"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="5">
+        <test expect_num_outputs="6">
             <expand macro="test_cohort_and_model" model="pair"/>
             <conditional name="settings">
                 <param name="choice" value="custom"/>
@@ -53,6 +54,7 @@
             <expand macro="test_table" file="markers" has="SIM\d+">
                 <not_has_text text="cg000"/>
             </expand>
+            <expand macro="test_table" file="contrasts" has="Type A\tType B\texpression\tSIM\d+"/>
             <expand macro="test_figure"/>
             <expand macro="test_model" has="svm"/>
         </test>
@@ -70,7 +72,8 @@ The cohort and the model so far. The networks need a model that has been through
 
 **What it returns**
 
-- The features behind each subtype, and the gene list for *enrich*.
+- Each subtype's markers, ranked against its nearest other subtype, and the gene list for *enrich*.
+- The features that best separate each pair of subtypes.
 - A figure, a section for *report*, and the finished model for *evaluate* and *predict*. It holds summaries of the
   patients but no ids or rows. The papers' autoencoders can memorise patients, so treat their models like the data.
 

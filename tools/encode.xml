@@ -34,11 +34,12 @@
         </expand>
     </inputs>
     <outputs>
+        <data name="composition_table" format="tsv" from_work_dir="out/latent-features.tsv" label="What the latent features are made of"/>
         <expand macro="table" file="latent" label="Latent features"/>
         <expand macro="step_outputs" stage="encode" label="Latent space"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="4">
+        <test expect_num_outputs="5">
             <expand macro="test_cohort_and_model" model="pair"/>
             <conditional name="settings">
                 <param name="choice" value="custom"/>
@@ -46,6 +47,7 @@
                 <param name="latent" value="4"/>
             </conditional>
             <expand macro="test_table" file="latent" has="P0001\t"/>
+            <expand macro="test_table" file="composition" has="latent_1\texpression\tSIM\d+"/>
             <expand macro="test_figure"/>
             <expand macro="test_model" has="pca"/>
         </test>
@@ -62,7 +64,7 @@ The cohort and the model so far.
 
 **What it returns**
 
-- Each sample's latent features.
+- Each sample's latent features, and the genes, CpGs or other features that make up each.
 - A figure, a section for *report*, and the model to give to the next tool.
 
 @PIPELINE@

@@ -12,7 +12,7 @@
         <expand macro="evaluation_outputs"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="8">
+        <test expect_num_outputs="9">
             <expand macro="test_cohort_and_model" model="classify"/>
             <param name="compare" value="shuffled"/>
             <conditional name="settings">
@@ -42,6 +42,8 @@ The cohort and the model from *classify*.
 - Scores with 95% intervals, and paired differences from the other models.
 - Each patient's held-out prediction, and the calls in each fold for *covariates*.
 - The markers that come back in most folds.
+- For a risk score: its features, with their direction and how often the folds agree. The report also has held-out
+  curves for low, middle and high risk, and predicted against observed survival.
 - A figure, a section for *report*, and the model: as given, or refitted with the grid's choice.
 
 @PIPELINE@

@@ -13,7 +13,7 @@
         <expand macro="evaluation_outputs"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="8">
+        <test expect_num_outputs="9">
             <expand macro="test_cohort_and_model" model="classify"/>
             <param name="merge" value="fitted/part-1.zip,fitted/part-2.zip" ftype="zip"/>
             <expand macro="test_table" file="metrics" has="pipeline\tcv\taccuracy\t(0\.[89]|1)"/>
@@ -40,6 +40,8 @@ The cohort and model that *plan evaluation* was given, and every part.
 - Scores with 95% intervals, and paired differences from the other models.
 - Each patient's held-out prediction, and the calls in each fold for *covariates*.
 - The markers that come back in most folds.
+- For a risk score: its features, with their direction and how often the folds agree. The report also has held-out
+  curves for low, middle and high risk, and predicted against observed survival.
 - A figure, a section for *report*, and the model: as given, or refitted with the grid's choice.
 
 @PIPELINE@

@@ -253,6 +253,7 @@
     </xml>
     <xml name="evaluation_outputs">
         <expand macro="table" file="folds" label="Calls in each fold"/>
+        <data name="risk_features_table" format="tsv" from_work_dir="out/risk-features.tsv" label="Features of the risk score"/>
         <expand macro="table" file="stability" label="Markers that recur across folds"/>
         <expand macro="table" file="comparisons" label="Comparison with other models"/>
         <expand macro="table" file="predictions" label="Held-out predictions"/>

@@ -66,12 +66,14 @@ def _pair(before: Step) -> Step:
 
 
 def _classify(before: Step, **links: Link) -> Step:
-    outputs = {"shown": {"markers_table": "Markers of each subtype"}, "reported": {"figure": "Heat map"}}
+    shown = {"markers_table": "Markers of each subtype", "contrasts_table": "Contrasts between subtypes"}
+    outputs = {"shown": shown, "reported": {"figure": "Heat map"}}
     return _after(before, "classify", "Train the classifier", links, **outputs)
 
 
 def _evaluate(before: Step, subtypes: str, **links: Link) -> Step:
-    outputs = {"shown": SCORES | {"fitted": "Model"}, "reported": PERFORMANCE}
+    of_risk = {"risk_features_table": "Features of the risk score"} if subtypes == "survival" else {}
+    outputs = {"shown": SCORES | of_risk | {"fitted": "Model"}, "reported": PERFORMANCE}
     step = _after(before, "evaluate", "Score on held-out patients", links, **outputs)
     return replace(step, renamed={"fitted": f"Model ({subtypes} subtypes)"})
 
