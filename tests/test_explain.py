@@ -61,13 +61,22 @@ def test_what_two_subtypes_share_is_in_their_contrasts_with_the_third(classifier
     assert set(kinds(pairs.get_group(("A", "B")))) == {"BETWEEN"}
 
 
-def test_a_subtype_that_lacks_an_omic_has_no_markers_in_it():
+def test_a_subtype_that_lacks_an_omic_is_not_compared_in_it():
     cohort = simulated()
     rows = np.where(CLASS == 2, -1, np.arange(SIZE))
     cohort = replace(cohort, omics=cohort.omics | {"other": replace(cohort.omics["protein"], rows=rows)})
     model, state = fitted(cohort, Encode(method="pca"), Classify(method="discriminant"))
-    assert set(explain.markers(model, state)["omic"]) == {"protein"}
+    assert set(explain.markers(model, state).query("omic == 'other'")["nearest"]) == {"A", "B"}
     assert set(explain.contrasts(model, state).query("omic == 'other'")["other"]) == {"B"}
+
+
+def test_noise_has_no_markers():
+    cohort = simulated()
+    labels = np.random.default_rng(1).permutation(cohort.samples["label"])
+    classifier = fitted(
+        replace(cohort, samples=cohort.samples.assign(label=labels)), Classify(method="ridge")
+    )
+    assert explain.markers(*classifier).empty and explain.contrasts(*classifier).empty
 
 
 def test_explanations_cite_neither_background_nor_dead_probes():

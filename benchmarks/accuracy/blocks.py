@@ -15,7 +15,7 @@ from deepautoglioma.runtime import in_threads
 from deepautoglioma.store.cohort_file import load_cohort
 from deepautoglioma.store.model_file import load_model, save_model
 
-from benchmarks.accuracy import more_inputs
+from benchmarks.accuracy import explanations, more_inputs
 from benchmarks.accuracy.bench import PRESETS, SURVIVAL, TASKS, Bench, RefusedError, suite
 from benchmarks.accuracy.denoising import denoising
 from benchmarks.accuracy.discovery import discovery
@@ -114,5 +114,6 @@ BLOCKS = {
     "clinical": (more_inputs.clinical, (SURVIVAL,)),
     "discovery": (discovery, ("molecular_class",)),
     "merged": (merged, ("molecular_class", SURVIVAL)),
+    "explanations": (explanations.explanations, explanations.TASKS),
     "presets": (presets, tuple(PRESETS)),
 }

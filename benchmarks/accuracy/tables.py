@@ -11,7 +11,7 @@ from deepautoglioma.evaluation.scores import fold_scores, paired_difference
 from deepautoglioma.evaluation.subsets import SUBSET
 from deepautoglioma.evaluation.variants import title_of
 
-from benchmarks.accuracy import discovery, foreign_tables, harder, merged, more_inputs, peer
+from benchmarks.accuracy import discovery, explanations, foreign_tables, harder, merged, more_inputs, peer
 from benchmarks.accuracy.bench import ALL_GENES, PANEL_TASKS, PRESETS, SURVIVAL, TASKS, Bench, read
 from benchmarks.accuracy.blocks import EXTERNAL, REFUSAL
 
@@ -31,6 +31,7 @@ def markdown(bench: Bench) -> str:
         "Clinical features (C-index)": more_inputs.clinical_table,
         "Discovery": discovery.discovery_table,
         "Merged cohorts": merged.table,
+        "Pathways, markers and explanations": explanations.table,
         "Calibration and calls": _calibration,
         "Missing and spoilt input (`molecular_class`)": _robustness,
         "External cohorts (microarrays, expression only)": _external,

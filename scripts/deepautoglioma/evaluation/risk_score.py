@@ -10,7 +10,7 @@ from deepautoglioma.explain import composition
 from deepautoglioma.figures import risk_score as draw
 from deepautoglioma.figures.style import picture
 from deepautoglioma.model import Model
-from deepautoglioma.names import listed
+from deepautoglioma.names import joined
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stats import survival
 from deepautoglioma.stats.intervals import design_effect
@@ -47,7 +47,7 @@ def add_risk_features(result: Result, fits: list[SplitFit], model: Model, cohort
     named = (table["direction"] + " " + table["feature"])[:5]
     part = "The omics’ part of the risk score" if risk.clinical_features else "The risk score"
     result.summary.append(
-        f"{part} rises most with {listed(named)}. It draws on many features: the {len(table):,} in "
+        f"{part} rises most with {joined(named)}. It draws on many features: the {len(table):,} in "
         f"risk-features.tsv make up {table['weight'].sum():.0%} of its variance, and features that vary "
         "together can stand in for each other. They describe the model, and need not be causes."
     )

@@ -33,8 +33,8 @@ FDR = 0.05
 def markers(model: Model, state: State, top: int = 25) -> pd.DataFrame:
     """Rank each subtype's markers by their separation from the other subtype that is nearest in each.
 
-    A marker is higher, or lower, than in every other subtype. The largest of its Welch p-values must pass at
-    a false discovery rate of `FDR`, so a subtype that only lies between others has none.
+    A marker is higher, or lower, than in every other subtype that has the omic. The largest of its Welch
+    p-values must pass at a false discovery rate of `FDR`, so a subtype between others has none.
 
     Parameters
     ----------
@@ -53,8 +53,10 @@ def markers(model: Model, state: State, top: int = 25) -> pd.DataFrame:
     """
     classes, weights, tables = np.array(model.classes, object), _weights(model, state), []
     for omic, columns, found in _by_subtype(model, state):
-        for own, name in enumerate(classes):
+        lacking = found.count.max(1) < 2
+        for own in range(len(classes)):
             others = np.delete(np.arange(len(classes)), own)
+            others = others[~lacking[others] | lacking[others].all()]
             separation, p = (values[others] for values in against_each(found, own))
             closest = np.abs(separation).argmin(0)
             least = separation[closest, np.arange(len(columns))]
@@ -63,7 +65,7 @@ def markers(model: Model, state: State, top: int = 25) -> pd.DataFrame:
             _, best = largest(np.abs(least * passed)[None], top)
             nearest = others[closest[best]]
             table = described(model, state, omic, columns[best], least[best] > 0).assign(
-                subtype=name,
+                subtype=classes[own],
                 weight=weights[omic].iloc[own].reindex(columns[best], fill_value=0).to_numpy(float),
                 nearest=classes[nearest],
                 mean=found.mean[own, best],

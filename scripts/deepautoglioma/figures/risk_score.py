@@ -64,6 +64,6 @@ def groups(records: pd.DataFrame, names: Sequence[str], design_effect: float) ->
         What the bands' variance is multiplied by.
     """
     figure, ax = style.new_figure(height=3.6)
-    colours = dict(zip(names, (style.BLUE, style.GREY, style.RED), strict=True))
+    colours = dict(zip(names, style.RISK_COLOURS, strict=True))
     kaplan_meier(ax, records["time"], records["event"], records["risk_group"], colours, design_effect)
     return figure

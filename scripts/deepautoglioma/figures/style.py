@@ -21,6 +21,8 @@ PALETTE = (*OKABE_ITO, "#332288", "#DDCC77", "#882255", "#000000")  # three of P
 MARKERS = "os^Dv<>PXp"
 INK, GREY, PALE, SHADE = "#222222", "#777777", "#CCCCCC", "#EDEFF2"
 RED, BLUE = "#B2182B", "#2166AC"
+RISK_COLOURS = (BLUE, GREY, RED)
+"""Of low, middle and high risk."""
 ACCENT = "#44546A"
 """For bars and lines that stand for no subtype."""
 DIVERGING = "RdBu_r"

@@ -22,7 +22,7 @@ def predicted_and_observed(table: pd.DataFrame) -> Figure:
     """
     times = list(table.groupby("years"))[:MOST_PANELS]
     figure, axes = style.new_figure(1, len(times), height=2.2, sharey=True, squeeze=False)
-    colours = dict(zip(table["group"].unique(), (style.INK, *style.PALETTE), strict=False))
+    colours = dict(zip(table["group"].unique(), (style.INK, *style.RISK_COLOURS), strict=False))
     for ax, (years, rows) in zip(axes[0], times, strict=True):
         ax.plot([0, 1], [0, 1], color=style.PALE, linewidth=0.8)
         for row in rows.itertuples():

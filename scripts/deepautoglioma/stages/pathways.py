@@ -129,6 +129,8 @@ def _cautions(state: State, rankings: list[Rankings]) -> list[str]:
 
 def _describe(table: pd.DataFrame, gene_sets: GeneSets, rate: float) -> Result:
     found, names = table[table["fdr"] <= rate], table["ranking"].unique()
+    if (names != RISK).sum() == 2:  # what is down in one of two subtypes is up in the other
+        found = found[(found["direction"] == "up") | (found["ranking"] == RISK)]
     if found.empty:
         result = nothing_tested(f"No gene set passes in any ranking at a false discovery rate of {rate:g}.")
         result.tables["pathways"] = Table(table, "Every gene set in every ranking.")
@@ -169,4 +171,6 @@ def _finding(name: str, found: pd.DataFrame, leading: pd.DataFrame) -> str:
         + listed(leading["gene_set"][leading.index.isin(sets.index)][:2])
         for way, sets in found[found["ranking"] == name].groupby("direction", sort=False)
     ]
-    return f"{'With higher risk' if name == RISK else f'In {name}'}: {'; '.join(ways) or 'no set passes'}."
+    return (
+        f"{'With higher risk' if name == RISK else f'In {name}'}: {'; '.join(ways) or 'no set stands out'}."
+    )
