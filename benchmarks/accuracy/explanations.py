@@ -70,17 +70,23 @@ def _markers(bench: Bench, task: str) -> Rows:
         "Marker CpGs of IDHmut-non-codel within 0.1 of the codeleted tumours",
         f"{near.sum()} of {len(near)}",
     )
-    means, inputs = _by_class(state, "expression").mean(), state.inputs["expression"]
-    shift = ((means - inputs.mean) / np.where(inputs.kept, inputs.spread, np.nan)).stack()
+    lowest, highest = (_by_class(state, "expression").agg(end).stack() for end in ("min", "max"))
     for name in ARRAYS:
         array = read_tables(training=False, expression=bench.data / f"external/{name}-expression.tsv.gz")
-        cited = explain.explain(model, model.apply(array), 8)
-        own = shift[pd.MultiIndex.from_frame(cited[["subtype", "feature"]])].to_numpy()
-        agree = (own * np.sign(cited["deviation"]) > 0.25).mean()
-        yield f"Genes cited in {name.title()} whose subtype lies 0.25 SD that way in TCGA", f"{agree:.0%}"
+        new = model.apply(array)
+        cited = explain.explain(model, new, 8)
+        rows = zip(new.samples.index.get_indexer(cited["sample"]), cited["feature"], strict=True)
+        values = _values(new, "expression").stack()[list(rows)].to_numpy()
+        own = pd.MultiIndex.from_frame(cited[["subtype", "feature"]])
+        beyond = (values < lowest[own].to_numpy()) | (values > highest[own].to_numpy())
+        question = f"Values cited in {name.title()} that no TCGA tumour of the subtype reaches"
+        yield question, f"{beyond.sum()} of {len(beyond)}"
+
+
+def _values(state: State, omic: str) -> pd.DataFrame:
+    inputs = state.inputs[omic]
+    return pd.DataFrame(inputs.take(np.arange(len(inputs.features))), columns=inputs.features)
 
 
 def _by_class(state: State, omic: str) -> pd.api.typing.DataFrameGroupBy:
-    inputs = state.inputs[omic]
-    values = pd.DataFrame(inputs.take(np.arange(len(inputs.features))), columns=inputs.features)
-    return values.groupby(explain.subtypes_of(state))
+    return _values(state, omic).groupby(explain.subtypes_of(state))
