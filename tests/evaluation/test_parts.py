@@ -11,6 +11,7 @@ from deepautoglioma.store.result_file import read_result
 
 FILES = {
     "model.zip",
+    "risk-features.tsv",
     "metrics.tsv",
     "predictions.tsv",
     "folds.tsv",
@@ -110,5 +111,5 @@ def test_a_wrong_file_says_which_was_expected(run, parts):
 @pytest.mark.parametrize("task", SETTINGS)
 def test_no_folds_still_writes_every_file(task, run):
     out = run(task, folds=0)
-    assert set(contents(out)) == FILES
+    assert set(contents(out)) == FILES | ({"risk-features.png"} if task == "prognosis" else set())
     assert (out / "metrics.tsv").read_text() == "model\tsplit\tmetric\tvalue\tlow\thigh\n"

@@ -162,5 +162,6 @@ def _methods(model: Model, threshold: float) -> str:
     return (
         f"A saved {model.task} model (preset {model.preset}, seed {model.seed}; steps: {steps}; classifier: "
         f"{model.get('classify').method}) was applied to {applied}. Calls needed a calibrated probability of "
-        f"{threshold:g}, and samples that failed a check were left out of every score."
+        f"{threshold:g}, and samples that failed a check were left out of every score. Calls were "
+        "traced to their features by integrated gradients [@sundararajan2017]."
     )
