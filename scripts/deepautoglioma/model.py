@@ -183,9 +183,10 @@ class Model:
         recognise : bool, default True
             False saves the time of the last check, for a model that is only scored and never calls.
         """
-        self.steps = _with_checks(self.steps, cohort, recognise)
-        for position, step in enumerate(self.steps):
-            _check_order(self.steps[:position], step)
+        chain = [step for step in self.steps if step.role not in (Batches.role, Recognise.role)]
+        for position, step in enumerate(chain):
+            _check_order(chain[:position], step)
+        self.steps = _with_checks(chain, cohort, recognise)
         state, self.run = replace(self.training_state(cohort, rows), in_fold=bool(key)), cohort.run
         cache = {} if cache is None else cache
         path: tuple = (id(cohort), state.rows.tobytes(), self.seed, tuple(key))
@@ -308,7 +309,7 @@ def _after_prepare(cohort: Cohort) -> list[Step]:
 
 def _with_checks(steps: list[Step], cohort: Cohort, recognise: bool) -> list[Step]:
     """Any chain learns its batches and controls straight after Prepare, and what is typical last."""
-    checked = [step for step in steps if step.role not in (Batches.role, Recognise.role)]
+    checked = list(steps)
     if roles := [step.role for step in checked]:
         checked[1:1] = [step for step in _after_prepare(cohort) if step.role not in roles]
     if recognise and any(step.role in GIVE_RESULTS for step in checked):

@@ -47,9 +47,9 @@ def test_matrices_are_batches_and_each_is_left_out_in_turn(prepared, clinical, t
     assert set(cohort.batch) == {"east.tsv", "west.tsv"} == set(result.tables["batches"].frame["batch"])
     assert "batches" in result.figures and not any("confounded" in line for line in result.headline)
     assert "expression" in load_model(tmp_path / "model.zip").get("batches").omics_
-    for split in left_out_splits(cohort, "classification"):
-        assert set(cohort.batch.iloc[split.train]).isdisjoint(cohort.batch.iloc[split.test])
     model = Model([Prepare(), Classify(method="ridge")]).fit(cohort)
+    for split in left_out_splits(model, cohort):
+        assert set(cohort.batch.iloc[split.train]).isdisjoint(cohort.batch.iloc[split.test])
     design = Design.of(model, folds=2, compare=[])
     scored = summarise(evaluate(design, model, cohort), design, model)
     accuracy = scored.tables["metrics"].frame.query("model == 'pipeline' and metric == 'accuracy'")

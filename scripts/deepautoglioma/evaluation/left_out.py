@@ -6,8 +6,9 @@ import pandas as pd
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.evaluation import wording
 from deepautoglioma.evaluation.metrics import main_metric, metrics_table, scores_of
-from deepautoglioma.evaluation.records import one_per_patient
+from deepautoglioma.evaluation.records import has_any, one_per_patient
 from deepautoglioma.evaluation.splits import Split, strata_of
+from deepautoglioma.evaluation.variants import omics_read
 from deepautoglioma.model import Model
 from deepautoglioma.names import joined
 from deepautoglioma.result import Result, Table
@@ -20,16 +21,19 @@ MOST_LEFT_OUT = 10
 MOST_IN_HEADLINE = 4
 
 
-def left_out_splits(cohort: Cohort, task: str) -> list[Split]:
+def left_out_splits(model: Model, cohort: Cohort) -> list[Split]:
     """Make a split for each sizeable batch, in which none of its patients trains. They count as repeat 0.
 
     Parameters
     ----------
+    model : Model
+        Fitted.
     cohort : Cohort
-    task : {"classification", "prognosis"}
     """
     patients = cohort.samples["patient"].astype(str).str.upper()
-    scored = strata_of(cohort.samples, cohort.complete, task).notna()
+    # Incomplete samples count too: a further cohort often has only one of the omics.
+    readable = has_any(cohort, omics_read(model), np.arange(len(cohort)))
+    scored = strata_of(cohort.samples, readable, model.task).notna()
     names = cohort.batch.where(scored)
     number = by_size(names, patients.to_numpy())
     splits = []

@@ -110,5 +110,5 @@ def evaluate(design: Design, model: Model, cohort: Cohort) -> list[SplitFit]:
 def _work(design: Design, model: Model, cohort: Cohort) -> list[Split | None]:
     """The splits, then None for the search on all patients that chooses the final model's settings."""
     final_search = [None] if grid.candidates(design.grid, model) else []
-    left_out = left_out_splits(cohort, model.task) if design.folds else []
+    left_out = left_out_splits(model, cohort) if design.folds and not cohort.batches.empty else []
     return [*design.splits(model, cohort), *left_out, *final_search]

@@ -13,7 +13,7 @@ from deepautoglioma.source import Source
 
 OMICS_WITH_OPTIONS = (EXPRESSION, METHYLATION)
 """These have options of their own name, and options for files of controls."""
-CLINICAL_CHOICES = ("label", "classes", "time", "event", "keep", "patient")
+CLINICAL_CHOICES = ("label", "classes", "time", "event", "keep", "patient", "batch_column")
 """These need a clinical table."""
 ONE_BATCH = "none"
 """As the `batch`, this says that all files of an omic are one batch."""
@@ -95,9 +95,10 @@ class Tables:
                 own[name] = table(own[name])
         if "clinical" in own:
             own["clinical"], *own["more_clinical"] = map(table, own["clinical"])
-        if "clinical" not in own and any(name in own for name in CLINICAL_CHOICES):
-            own["clinical"] = obs_table([source for _, source in given])
-        return cls(**own)
+        tables = cls(**own)
+        if not tables.clinical and any(getattr(tables, name) for name in CLINICAL_CHOICES):
+            return replace(tables, clinical=obs_table([source for _, source in given]))
+        return tables
 
 
 def _by_omic(given: list[tuple[str, Source]]) -> dict[str, list[Source]]:
