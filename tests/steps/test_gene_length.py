@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from deepautoglioma import Classify, Model, Prepare, Risk
-from deepautoglioma.steps.gene_length import fit_lengths, known_lengths, length_slope
+from deepautoglioma.steps.gene_length import fit_lengths, for_merged_cohorts, known_lengths, length_slope
 
 
 def in_unit(cohort, unit):
@@ -49,3 +49,12 @@ def test_the_table_has_real_lengths_by_symbol_and_ensembl_id():
     lengths = 2 ** known_lengths()
     assert lengths["MUC16"] > 30_000 > 2000 > lengths["HBB"]
     assert 1000 < lengths["ENSG00000118473"] < 10_000
+
+
+def test_in_merged_cohorts_no_platform_is_divided_by_the_limit():
+    rng, genes = np.random.default_rng(0), known_lengths().index[:2000]
+    mean = rng.normal(8, 1.5, len(genes))
+    lengths = fit_lengths(genes, mean)
+    near, far = (mean + 0.5 * lengths["length"] + rng.normal(0, noise, len(genes)) for noise in (0.3, 2))
+    assert length_slope(far, mean, for_merged_cohorts(lengths, [near], mean)) == 0
+    assert length_slope(far, mean, for_merged_cohorts(lengths, [near, far], mean)) > 0.3

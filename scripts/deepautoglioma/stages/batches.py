@@ -91,14 +91,11 @@ def compare_with_batches(result: Result, state: State, subtypes: np.ndarray) -> 
         if min(table.shape) < 2:
             continue
         counts = table.to_numpy()
-        p, (right, gain) = compare_counts(counts).p, predictability(counts)
+        p = compare_counts(counts).p
         agreement = adjusted_rand_score(batch, subtypes[rows])
-        detail = (
-            f"the batch alone tells the subtype of {right:.0%} of patients, adjusted Rand index "
-            f"{round(agreement, 2) + 0:.2f}, p = {p:.2g}"
-        )
+        detail = f"adjusted Rand index {round(agreement, 2) + 0:.2f}, p = {p:.2g}"
         # Both ways round: a subtype that is just a small batch tells the batch, but not the reverse.
-        serious = p < SIGNIFICANT and max(gain, predictability(counts.T)[1]) > CONFOUNDED
+        serious = p < SIGNIFICANT and max(predictability(way)[1] for way in (counts, counts.T)) > CONFOUNDED
         _report(result, title, "the subtype", detail, p, serious)
         tables.append(table.rename_axis(index="batch", columns=None).add_prefix("subtype "))
     if tables:

@@ -5,6 +5,7 @@ departure from the training samples' mean profile follows gene length. That tren
 sample, so that no unit has to be named or guessed. Degraded RNA leaves the same trend.
 """
 
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -53,6 +54,25 @@ def fit_lengths(genes: pd.Index, mean: np.ndarray) -> Lengths | None:
     }
 
 
+def for_merged_cohorts(lengths: Lengths, samples: Iterable[np.ndarray], mean: np.ndarray) -> Lengths:
+    """Take the trend out of every sample, if some training samples are under `LEAST_EXPLAINED`.
+
+    Otherwise that limit would divide one platform's samples into two groups, which look like subtypes.
+
+    Parameters
+    ----------
+    lengths : dict
+        From `fit_lengths`.
+    samples : iterable of ndarray
+        The training samples.
+    mean : ndarray
+        Their mean.
+    """
+    if all(length_slope(sample, mean, lengths) for sample in samples):
+        return lengths
+    return lengths | {"least_explained": np.zeros(1)}
+
+
 def in_training_unit(sample: np.ndarray, mean: np.ndarray, lengths: Lengths) -> np.ndarray:
     """The sample without its trend in gene length.
 
@@ -91,4 +111,5 @@ def length_slope(sample: np.ndarray, mean: np.ndarray, lengths: Lengths) -> floa
     table -= table.mean(1, keepdims=True)
     squares = table @ table.T
     slopes = np.linalg.solve(squares[:2, :2] + 1e-6 * np.eye(2), squares[:2, 2])
-    return float(slopes[1]) if slopes @ squares[:2, 2] > LEAST_EXPLAINED * squares[2, 2] else 0.0
+    least = lengths.get("least_explained", LEAST_EXPLAINED)
+    return float(slopes[1]) if np.all(slopes @ squares[:2, 2] > least * squares[2, 2]) else 0.0

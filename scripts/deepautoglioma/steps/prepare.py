@@ -16,7 +16,7 @@ from deepautoglioma.stats.disclosure import MIN_GROUP
 from deepautoglioma.stats.quantiles import onto_reference, reference_profile
 from deepautoglioma.steps.base import Step, fitted
 from deepautoglioma.steps.digests import fit_digest
-from deepautoglioma.steps.gene_length import fit_lengths, in_training_unit
+from deepautoglioma.steps.gene_length import fit_lengths, for_merged_cohorts, in_training_unit
 from deepautoglioma.steps.profile_check import ProfileCheck
 from deepautoglioma.steps.state import Digest, Inputs, State, Verdict
 
@@ -125,6 +125,10 @@ class Prepare(Step):
             rows = omic.rows[state.rows]
             once = pd.Series(rows[rows >= 0]).groupby(patients[rows >= 0]).first().to_numpy()
             learnt = self.omics_[name] = self._fit_omic(name, omic, np.sort(once))
+            if "lengths" in learnt and name in state.cohort.batches:
+                kept = learnt["dropped"] == 0
+                samples = (omic.values[row, kept] for row in once)
+                learnt["lengths"] = for_merged_cohorts(learnt["lengths"], samples, learnt["mean"][kept])
             aligned[name] = _align(learnt, omic, state.rows)
             if not learnt["alterations"]:
                 learnt["likeness"] = ProfileCheck.fit(aligned[name], patients, rng)
