@@ -53,7 +53,7 @@ def tcga(inputs: Inputs) -> Iterator[str]:
 
     theirs, ours = _best(lambda: measure("env", "--chdir", scratch, *command)), _best(one_model)
     yield row(f"One model of `{TASK}`: workflow and `predict`", ours)
-    yield peer_row(f"Flexynesis, {peer.TUNING_ROUNDS} tuning rounds", theirs, ours, 2)
+    yield peer_row(f"Flexynesis, {peer.TUNING_ROUNDS} tuning rounds", theirs, ours)
     ours = suite(
         "run", "classification", **inputs.tcga(), label=TASK, folds=inputs.folds, out=inputs.out("tcga")
     )
