@@ -41,7 +41,7 @@ test-python: $(PRODUCT)
 	.venv/bin/pytest -q -n 2
 
 test-galaxy: $(GALAXY) $(FIXTURES) ## tool, workflow and browser tests; choose with ARGS='-k browser'
-	PYTHONPATH=scripts .venv-galaxy/bin/python -m pytest -q --disable-plugin-autoload dev/tests $(ARGS)
+	PYTHONPATH=scripts .venv-galaxy/bin/python -m pytest -q --disable-plugin-autoload -o filterwarnings= dev/tests $(ARGS)
 
 fixtures: $(FIXTURES) ## the cohort and models that tool and workflow tests start from
 

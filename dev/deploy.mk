@@ -2,7 +2,7 @@
 DEPLOY := .venv-galaxy/.deploy-installed
 PULSAR := .venv-pulsar/.installed
 CONDA := .galaxy/conda/bin/conda
-PYTEST := .venv-galaxy/bin/python -m pytest -v --disable-plugin-autoload --durations=0 $(ARGS)
+PYTEST := .venv-galaxy/bin/python -m pytest -v --disable-plugin-autoload -o filterwarnings= --durations=0 $(ARGS)
 # What the tests mount is theirs alone, and every process that they start ends with them.
 ISOLATED := unshare --mount --pid --fork --kill-child --mount-proc
 # Slurm listens on every address, so its network has loopback only. Its name look-ups need a second address.
