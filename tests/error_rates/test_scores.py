@@ -41,6 +41,7 @@ def test_a_real_c_index_is_covered_but_not_lost_in_its_interval(trials, settings
     assert np.mean([estimate.low > 0.5 for estimate in found]) > 0.5
 
 
+@pytest.mark.slow
 def test_external_survival_scores(trials):
     def records(trial):
         risk = trial.x[:, 0]
@@ -56,6 +57,7 @@ def test_external_survival_scores(trials):
         assert 0.91 < covered(found, [score_of(population, metric).value] * 150) < 0.995, metric
 
 
+@pytest.mark.slow
 def test_cross_validated_brier_scores(trials):
     found, truths = [], []
     for trial in trials(120, signal=1.0):

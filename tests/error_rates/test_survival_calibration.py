@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pytest
 from deepautoglioma.evaluation.survival_calibration import calibration_table, miscalibration
 from deepautoglioma.figures.survival_calibration import EVERYONE
 
@@ -14,6 +15,7 @@ def cohort(rng, size=100, true_hazard=1.0):
     return pd.DataFrame({"time": np.minimum(death, follow_up), "event": 1.0 * (death <= follow_up)} | chances)
 
 
+@pytest.mark.slow
 def test_right_predictions_are_covered_and_seldom_faulted():
     rng = np.random.default_rng(0)
     cohorts = [cohort(rng) for _ in range(150)]
