@@ -5,7 +5,6 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import qr
 from scipy.sparse import csr_array
 
 from deepautoglioma.stats.axes import principal_axes
@@ -47,7 +46,9 @@ class Pools:
         patient = pd.factorize(patients)[0]
         shares, cells = (1 / np.bincount(patient))[patient].astype(np.float32), (patient, np.arange(len(x)))
         averaging = csr_array((shares * damping(csr_array((shares, cells)) @ x)[patient], cells))
-        scores = _principal_scores((profiles := averaging @ x) - profiles.mean(0))
+        profiles = averaging @ x
+        profiles -= profiles.mean(0)
+        scores = profiles @ principal_axes(profiles, LEADING_AXES)
         unit = scores / (np.linalg.norm(scores, axis=0) + 1e-9)
         shared = np.cumsum(unit**2, axis=1).max(0) <= MOST_LEVERAGE
         shared[max(0, len(scores) // (2 * MIN_GROUP) - 2) :] = False  # none in a small cohort
@@ -137,18 +138,6 @@ def shared_quantile(x: np.ndarray, quantile: float) -> np.ndarray:
     first = np.round(quantile * np.maximum(known - MIN_GROUP, 0)).astype(int)
     ranks = np.minimum(first + np.arange(MIN_GROUP)[:, None], known - 1)
     return np.take_along_axis(np.sort(x, 0), ranks, 0).mean(0)  # sorting puts NaN last
-
-
-def _principal_scores(x: np.ndarray) -> np.ndarray:
-    """The rows' coordinates on about the leading principal axes, by subspace iteration.
-
-    scikit-learn's `randomized_svd` cannot start from this sketch, and another would change every pool.
-    """
-    sketch = np.random.default_rng(0).standard_normal((len(x), min(2 * LEADING_AXES, *x.shape)), np.float32)
-    for _ in range(2):
-        sketch = qr(x @ (x.T @ sketch), mode="economic", check_finite=False)[0]
-    small = sketch.T @ x
-    return sketch @ (small @ principal_axes(small, LEADING_AXES))
 
 
 def _split_into_pools(scores: np.ndarray, members: np.ndarray, least: int) -> list[np.ndarray]:
