@@ -2,14 +2,14 @@
 # input_size is the job's inputs in GB. Ids match with or without the Tool Shed's prefix.
 # Each tool matches one rule, so the order does not matter.
 tools:
-  .*deepautoglioma_(evaluate_plan|covariates|enrich|report)(/|$):
+  .*deepautoglioma_(evaluate_plan|covariates|report)(/|$):
     cores: 1
     mem: 4
-  .*deepautoglioma_(prepare|differential|survival|pair|encode|cluster|classify|drivers|predict)(/|$):
+  .*deepautoglioma_(prepare|differential|survival|pair|encode|cluster|discover|classify|drivers|enrich|predict)(/|$):
     cores: 2
     mem: 4 + 2 * input_size
   # Folds run side by side, one on each core.
-  .*deepautoglioma_evaluate(/|$):
+  .*deepautoglioma_(evaluate|within)(/|$):
     cores: 4
     mem: 4 + 3 * input_size
   # A part is usually one fold. After a grid search, merge refits the model.
