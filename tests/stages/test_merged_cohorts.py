@@ -95,6 +95,15 @@ def test_discovered_subtypes_that_follow_the_batches_reach_the_headline(prepared
     assert "adjusted Rand index 1.00" in result.headline[0]
 
 
+def test_so_does_one_subtype_that_a_smaller_batch_has_to_itself(prepared, clinical):
+    _, cohort = prepared(halves(clinical), bias=0, batch="batch")
+    subtypes = np.resize(["C1", "C2"], len(cohort))
+    subtypes[np.flatnonzero(cohort.batch == "B1")[:12]] = "C3"
+    result = Result("discover", "")
+    compare_with_batches(result, Model([Prepare()]).fit(cohort).apply(cohort), subtypes)
+    assert "mostly from one smaller batch: 'C3'" in result.headline[0]
+
+
 def test_each_cohort_may_have_its_own_clinical_table(prepared, clinical, tmp_path):
     east, west = (part for _, part in clinical.groupby(halves(clinical)))
     east.assign(OS=east["os_days"]).to_csv(tmp_path / "east.csv")

@@ -18,6 +18,7 @@ from deepautoglioma.steps.state import Inputs, State
 
 CONFOUNDED = 0.25
 """The Goodman-Kruskal lambda above which batch and subtype can count as confounded."""
+MOSTLY = 0.7
 SIGNIFICANT, SIGNIFICANT_FOR_SURVIVAL = 0.01, 0.001
 ROWS_SHOWN = 20
 METHODS = (
@@ -96,6 +97,8 @@ def compare_with_batches(result: Result, state: State, subtypes: np.ndarray) -> 
         detail = f"adjusted Rand index {round(agreement, 2) + 0:.2f}, p = {p:.2g}"
         # Both ways round: a subtype that is just a small batch tells the batch, but not the reverse.
         serious = p < SIGNIFICANT and max(predictability(way)[1] for way in (counts, counts.T)) > CONFOUNDED
+        if p < SIGNIFICANT and (local := _of_one_batch(table)):
+            serious, detail = True, f"{detail}; mostly from one smaller batch: {listed(local)}"
         _report(result, title, "the subtype", detail, p, serious)
         tables.append(table.rename_axis(index="batch", columns=None).add_prefix("subtype "))
     if tables:
@@ -103,6 +106,13 @@ def compare_with_batches(result: Result, state: State, subtypes: np.ndarray) -> 
         result.tables["subtypes-by-batch"] = Table(
             frame, "Patients of each subtype in each batch.", ROWS_SHOWN
         )
+
+
+def _of_one_batch(table: pd.DataFrame) -> list[str]:
+    """The subtypes that come mostly from a batch which has far less of the whole cohort."""
+    shares, expected = table / table.sum(), table.sum(axis=1) / table.sum().sum()
+    local = shares.ge(np.maximum(MOSTLY, 2 * expected), axis=0) & (table >= MIN_BATCH)
+    return list(table.columns[local.any()])
 
 
 def _compare_survival(result: Result, state: State) -> None:
