@@ -121,11 +121,12 @@ class Prepare(Step):
                     f"{MIN_TRAINING_SIZE}. Add patients, or leave out the omic that few of them have."
                 )
         self.omics_, patients, aligned = {}, state.patients, {}
+        batches = state.cohort.batches
         for name, omic in chosen.items():
             rows = omic.rows[state.rows]
             once = pd.Series(rows[rows >= 0]).groupby(patients[rows >= 0]).first().to_numpy()
             learnt = self.omics_[name] = self._fit_omic(name, omic, np.sort(once))
-            if "lengths" in learnt and name in state.cohort.batches:
+            if "lengths" in learnt and name in batches and batches[name].iloc[state.rows].nunique() > 1:
                 kept = learnt["dropped"] == 0
                 samples = (omic.values[row, kept] for row in once)
                 learnt["lengths"] = for_merged_cohorts(learnt["lengths"], samples, learnt["mean"][kept])
