@@ -32,7 +32,7 @@ def encoding(
         The weight of each omic; empty to draw none.
     """
     classes = list(pd.Series(labels).dropna().unique())
-    bars_height = 0.5 + 0.2 * len(error)
+    bars_height = 0.5 + 0.2 * max(3, len(error))  # with less, the axis labels leave the bars no room
     figure, ax = style.new_figure(height=3.1 + bars_height + 0.09 * len(classes))
     ax.remove()
     grid = figure.add_gridspec(2, height_ratios=[3.1, bars_height - 0.4])
