@@ -108,8 +108,7 @@ def against_chance(tested: pd.DataFrame) -> dict[str, float]:
     for name, metric in SCORES.items():
         score = score_of(one_per_patient(tested), metric)
         value, low, high, _ = score.interval()
-        found |= {name: value, f"{name}_low": low, f"{name}_high": high}
-        found[f"{name}_p"] = replace(score, value=value - 0.5).difference().p
+        found |= {name: value, f"{name}_low": low, f"{name}_high": high, f"{name}_p": score.p_against_half()}
     return found
 
 

@@ -58,6 +58,8 @@ def run(options: Namespace, out: Path) -> Result:
             f"On inner splits of these patients, the network earned {step.weights_['shares'][-1]:.0%} "
             "of the scores. Linear classifiers on the latent and the selected features give the rest."
         )
+    if (discover := model.get("discover")) and not discover.distinct:
+        result.summary.append("These subtypes are slices of one continuum, so this model makes no such call.")
     turn = markers.groupby(["subtype", "omic"]).cumcount()
     result.tables["markers"] = _leading_first(
         markers,

@@ -109,7 +109,7 @@ def _choice(step: Discover) -> str:
     tried = step.choice_["k"]
     return (
         f"From {tried[0]} to {tried[-1]} subtypes were tried: the most that were all stable and apart were "
-        "taken or, failing any, those with the fewest ambiguous pairs."
+        "taken or, failing any, the most stable."
     )
 
 

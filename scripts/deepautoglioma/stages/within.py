@@ -77,7 +77,7 @@ def _add_survival(
     result.summary.append(
         f"Inside each class of {listed([classes.name])}, every step was fitted again on that class’s "
         f"patients alone, and scored on its held-out patients in {folds} folds. The classes themselves thus "
-        "earn no credit. With few deaths, no evidence is weak proof of no effect: read the intervals."
+        "earn no credit. With few deaths a real effect is easily missed, so read the intervals."
     )
     if table["risk"].notna().any():
         result.figures["within"] = picture(

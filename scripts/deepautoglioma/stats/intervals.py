@@ -70,10 +70,21 @@ class Score:
         """A score with its 95% interval, which is symmetric on the logit scale."""
         if self.freedom < 1:
             return Estimate(self.value, np.nan, np.nan)
-        centre = float(np.clip(self.value, 0.5 / self.patients, 1 - 0.5 / self.patients))
+        centre = self._off_the_bounds
         half_width = stdtrit(self.freedom, 0.975) * self.error / (centre * (1 - centre))
         low, high = expit(logit(centre) + np.array([-half_width, half_width]))
         return Estimate(self.value, min(float(low), self.value), max(float(high), self.value))
+
+    def p_against_half(self) -> float:
+        """The two-sided p against 0.5, on the scale of `interval`, so that the two agree."""
+        if self.freedom < 1:
+            return np.nan
+        centre = self._off_the_bounds
+        return 2 * float(stdtr(self.freedom, -abs(logit(centre)) * centre * (1 - centre) / self.error))
+
+    @property
+    def _off_the_bounds(self) -> float:
+        return float(np.clip(self.value, 0.5 / self.patients, 1 - 0.5 / self.patients))
 
     def difference(self) -> Estimate:
         """A difference with its t interval and test."""

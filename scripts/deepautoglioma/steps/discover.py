@@ -181,7 +181,7 @@ def _judge(x: np.ndarray, k: int, consensus: Consensus, test: CloudTest) -> dict
 
 
 def _best(choice: pd.DataFrame) -> int:
-    """The row of the most subtypes that are all stable and apart; failing that, of the least ambiguous."""
+    """The row of the most subtypes that are all stable and apart; failing that, of the most stable."""
     large_enough = choice["smallest"] >= MIN_GROUP
     sound = large_enough & (choice["stability"] >= STABLE) & (choice["p"] <= ALPHA)
-    return int(choice.index[sound][-1] if sound.any() else (choice["ambiguous"] + ~large_enough).idxmin())
+    return int(choice.index[sound][-1] if sound.any() else (choice["stability"] + large_enough).idxmax())
