@@ -20,6 +20,7 @@ def test_the_mixture_is_scikit_learns(monkeypatch):
     theirs.set_params(random_state=0).fit(x)
     assert ours.means == pytest.approx(theirs.means_, abs=1e-3)
     assert ours.precision == pytest.approx(theirs.precisions_, abs=1e-3)
+    assert ours.log_likelihood(x) == pytest.approx(theirs.score(x), abs=1e-4)
     assert (ours.groups(x) == theirs.predict(x)).all()
 
 

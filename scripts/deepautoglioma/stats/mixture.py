@@ -51,6 +51,16 @@ class Mixture(NamedTuple):
         """
         return self.scores(x).argmax(1)
 
+    def log_likelihood(self, x: np.ndarray) -> float:
+        """Compute the samples' mean log likelihood.
+
+        Parameters
+        ----------
+        x : array of shape (samples, axes)
+        """
+        each = np.logaddexp.reduce(self.scores(x), axis=1) - (x @ self.precision * x).sum(1) / 2
+        return float(each.mean() + np.linalg.slogdet(self.precision / (2 * np.pi))[1] / 2)
+
 
 class Consensus(NamedTuple):
     """How a clustering repeats in subsamples of the patients.
@@ -101,15 +111,33 @@ def fit_mixture(x: np.ndarray, start: np.ndarray) -> Mixture:
 
 
 def mixtures(x: np.ndarray, ks: Sequence[int]) -> list[Mixture]:
-    """Fit a mixture for each number of groups, starting from Ward's clusters.
+    """Fit a mixture for each number of groups.
+
+    Each is the likelier of two: one started from Ward's clusters, and one from the next larger mixture with
+    two groups merged. Ward's method alone slices a long gradient, and misses groups along a shorter axis.
 
     Parameters
     ----------
     x : array of shape (samples, axes)
     ks : sequence of int
     """
-    tree = ward(x)
-    return [fit_mixture(x, fcluster(tree, k, "maxclust")) for k in ks]
+    tree, found = ward(x), dict[int, Mixture]()
+    for k in sorted(ks, reverse=True):
+        starts = [fcluster(tree, k, "maxclust")]
+        if k + 1 in found and len(found[k + 1].means) > k:
+            starts.append(_closest_merged(x, found[k + 1]))
+        found[k] = max((fit_mixture(x, start) for start in starts), key=lambda fit: fit.log_likelihood(x))
+    return [found[k] for k in ks]
+
+
+def _closest_merged(x: np.ndarray, mixture: Mixture) -> np.ndarray:
+    """Each sample's group, once the two with the least Mahalanobis distance are one."""
+    steps = mixture.means[:, None] - mixture.means
+    distances = (steps @ mixture.precision * steps).sum(2)
+    np.fill_diagonal(distances, np.inf)
+    first, second = np.unravel_index(distances.argmin(), distances.shape)
+    groups = mixture.groups(x)
+    return np.where(groups == second, first, groups)
 
 
 def consensus_clusterings(x: np.ndarray, ks: Sequence[int], rng: np.random.Generator) -> list[Consensus]:
@@ -125,17 +153,17 @@ def consensus_clusterings(x: np.ndarray, ks: Sequence[int], rng: np.random.Gener
     for subsample in range(SUBSAMPLES):
         rows = rng.permutation(len(x))[: round(SUBSAMPLE_SHARE * len(x))]
         found[:, subsample, rows] = [mixture.groups(x[rows]) for mixture in mixtures(x[rows], ks)]
-    return [_consensus(x, groups, k) for groups, k in zip(found, ks, strict=True)]
+    return [_consensus(x, *each) for each in zip(found, ks, mixtures(x, ks), strict=True)]
 
 
-def _consensus(x: np.ndarray, groups: np.ndarray, k: int) -> Consensus:
+def _consensus(x: np.ndarray, groups: np.ndarray, k: int, plain: Mixture) -> Consensus:
     """`groups` is subsamples × samples, with -1 for a sample that was not drawn."""
     members, drawn = (groups[..., None] == np.arange(k)) * 1.0, (groups >= 0) * 1.0
     side_by_side = np.hstack(list(members))
     matrix = side_by_side @ side_by_side.T / (drawn.T @ drawn).clip(1)
     start = fcluster(average(squareform(1 - matrix, checks=False)), k, "maxclust")
-    # Average linkage may spend a cluster on one stray sample, so Ward's start gets its chance too.
-    mixture = max([fit_mixture(x, start), *mixtures(x, [k])], key=lambda fit: _agreement(fit, x, matrix))
+    # Average linkage may spend a cluster on one stray sample, so the plain fit to all gets its chance too.
+    mixture = max([fit_mixture(x, start), plain], key=lambda fit: _agreement(fit, x, matrix))
     by_size = np.argsort(-np.bincount(mixture.groups(x), minlength=len(mixture.means)), kind="stable")
     mixture = Mixture(mixture.means[by_size], mixture.precision, mixture.shares[by_size])
     final = np.eye(len(by_size))[mixture.groups(x)]
