@@ -110,6 +110,8 @@ def _survival_verdict(row: pd.Series) -> str:
     if pd.notna(row["subtypes"]):
         found = "subtypes differ in survival" if passes("subtypes", 0.5) else "no clear survival subtypes"
         parts.append(f"{found} (C-index {row['subtypes']:.2f})")
+    if any(row[f"{test}_p"] < ALPHA <= row[f"{test}_fdr"] for test in analysis.SCORES):
+        parts[-1] += ", after allowing for the number of tests"
     return f"{'; '.join(parts) or 'no held-out patients could be compared'}."
 
 
