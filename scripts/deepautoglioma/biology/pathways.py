@@ -12,9 +12,11 @@ from deepautoglioma.biology.enrichment import LEAST_JACCARD, SEPARATOR, membersh
 from deepautoglioma.explain import genes_of, subtypes_of
 from deepautoglioma.model import Model
 from deepautoglioma.names import feature_key
+from deepautoglioma.stats.design_effect import of_contrasts
 from deepautoglioma.stats.disclosure import MIN_GROUP
 from deepautoglioma.stats.multiple import fdr
 from deepautoglioma.stats.set_scores import SetTests, compare_sets
+from deepautoglioma.steps.differential import counts_by_batch
 from deepautoglioma.steps.state import State
 
 COLUMNS = ["ranking", "omic", "gene_set", "direction", "size", "effect", "t", "p", "fdr", "test", "genes"]
@@ -36,6 +38,8 @@ class Rankings:
     contrasts: np.ndarray
     descriptive: bool
     """Whether what is contrasted was made from these same measurements."""
+    design_effect: np.ndarray | float = 1
+    """By contrast, for the correction of batches."""
 
 
 def rankings_of(state: State, omic: str, risk: np.ndarray | None) -> list[Rankings]:
@@ -58,7 +62,9 @@ def rankings_of(state: State, omic: str, risk: np.ndarray | None) -> list[Rankin
     found, own = [], np.eye(len(names))
     if len(names) > 1:
         contrasts = own - (1 - own) / (len(names) - 1)
-        found.append(Rankings(list(names), used, own[codes], contrasts, state.subtypes is not None))
+        counts = counts_by_batch(state, omic, np.where(used, names.get_indexer(subtypes), -1))
+        effect = 1 if counts is None else of_contrasts(counts, contrasts)
+        found.append(Rankings(list(names), used, own[codes], contrasts, state.subtypes is not None, effect))
     if risk is not None and (spread := risk[used := state.once(present)].std()) > 0:
         design = np.column_stack([np.ones(used.sum()), risk[used] / spread])
         found.append(Rankings([RISK], used, design, np.array([[0.0, 1.0]]), descriptive=True))
@@ -133,7 +139,7 @@ def rank_sets(
     for group in rankings:
         x = values.to_numpy()[group.used]
         x = ((x - x.mean(0)) / (x.std(0) + 1e-12)).clip(-CLIP, CLIP)
-        found = compare_sets(x, group.design, group.contrasts, members)
+        found = compare_sets(x, group.design, group.contrasts, members, group.design_effect)
         for name, one in zip(group.names, map(SetTests._make, zip(*found, strict=True)), strict=True):
             table = {
                 "ranking": name,

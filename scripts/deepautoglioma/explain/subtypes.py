@@ -13,7 +13,7 @@ from deepautoglioma.model import Model
 from deepautoglioma.names import feature_key
 from deepautoglioma.stats.multiple import fdr
 from deepautoglioma.stats.pairwise import against_each
-from deepautoglioma.steps.differential import labels_once
+from deepautoglioma.steps.differential import counts_by_batch, labels_once
 from deepautoglioma.steps.state import State
 
 if TYPE_CHECKING:
@@ -52,12 +52,12 @@ def markers(model: Model, state: State, top: int = 25) -> pd.DataFrame:
         of the classifier's positive attribution to the subtype, or 0 if the classifier does not read it.
     """
     classes, weights, tables = np.array(model.classes, object), _weights(model, state), []
-    for omic, columns, found in _by_subtype(model, state):
+    for omic, columns, found, counts in _by_subtype(model, state):
         lacking = found.count.max(1) < 2
         for own in range(len(classes)):
             others = np.delete(np.arange(len(classes)), own)
             others = others[~lacking[others] | lacking[others].all()]
-            separation, p = (values[others] for values in against_each(found, own))
+            separation, p = (values[others] for values in against_each(found, own, counts))
             closest = np.abs(separation).argmin(0)
             least = separation[closest, np.arange(len(columns))]
             one_sided = (separation * least > 0).all(0)
@@ -96,8 +96,8 @@ def contrasts(model: Model, state: State, top: int = 50) -> pd.DataFrame:
         omic's features. `test` is "descriptive" if these measurements formed the subtypes.
     """
     tables = []
-    for omic, columns, found in _by_subtype(model, state):
-        compared = [against_each(found, own) for own in range(len(model.classes) - 1)]
+    for omic, columns, found, counts in _by_subtype(model, state):
+        compared = [against_each(found, own, counts) for own in range(len(model.classes) - 1)]
         for pair, (own, other) in enumerate(combinations(range(len(model.classes)), 2)):
             separation, p = (values[other] for values in compared[own])
             rate = fdr(p)
@@ -116,8 +116,9 @@ def contrasts(model: Model, state: State, top: int = 50) -> pd.DataFrame:
     return every.assign(test="valid" if state.subtypes is None else "descriptive")[CONTRAST_COLUMNS]
 
 
-def _by_subtype(model: Model, state: State) -> Iterator[tuple[str, np.ndarray, "Moments"]]:
-    """Each omic that the classifier reads, the columns that it could read, and their moments by subtype."""
+def _by_subtype(model: Model, state: State) -> Iterator[tuple[str, np.ndarray, "Moments", np.ndarray | None]]:
+    """Each omic that the classifier reads, the columns that it could read, their moments by subtype, and its
+    `counts_by_batch`."""
     from deepautoglioma.stats.moments import (  # slow to import, and `predict` does not need it
         Moments,
         moments,
@@ -131,7 +132,9 @@ def _by_subtype(model: Model, state: State) -> Iterator[tuple[str, np.ndarray, "
             columns = columns[feature_key(inputs.features[columns]).isin(feature_key(classify.limit_to))]
         found = moments(inputs.values, inputs.rows[labels >= 0], labels[labels >= 0])
         absent = ((0, len(model.classes) - len(found.count)), (0, 0))  # subtypes in which nobody has the omic
-        yield omic, columns, Moments(*(np.pad(part[:, columns], absent) for part in vars(found).values()))
+        padded = Moments(*(np.pad(part[:, columns], absent) for part in vars(found).values()))
+        counts = counts_by_batch(state, omic, labels)
+        yield omic, columns, padded, None if counts is None else np.pad(counts, absent[::-1])
 
 
 def _weights(model: Model, state: State) -> dict[str, pd.DataFrame]:

@@ -39,12 +39,18 @@ class Moments:
         """Each feature's sample standard deviation over all groups."""
         return np.sqrt((self.squares.sum(0) + self.between) / np.maximum(self.count.sum(0) - 1, 1))
 
-    def anova(self) -> tuple[np.ndarray, np.ndarray]:
-        """F and its p-value; NaN where the test is undefined."""
+    def anova(self, design_effect: np.ndarray | float = 1) -> tuple[np.ndarray, np.ndarray]:
+        """F and its p-value; NaN where the test is undefined.
+
+        Parameters
+        ----------
+        design_effect : float or array of shape (features,), default 1
+            Divides F.
+        """
         groups = (self.count > 0).sum(0)
         within = self.count.sum(0) - groups
         with np.errstate(divide="ignore", invalid="ignore"):
-            f = (self.between / (groups - 1)) / (self.squares.sum(0) / within)
+            f = (self.between / (groups - 1)) / (self.squares.sum(0) / within) / design_effect
         f[self.overall_sd < 1e-6] = np.nan
         return f, fdtrc(groups - 1, within, f)
 

@@ -20,7 +20,11 @@ class SetTests(NamedTuple):
 
 
 def compare_sets(
-    values: np.ndarray, design: np.ndarray, contrasts: np.ndarray, members: csr_array
+    values: np.ndarray,
+    design: np.ndarray,
+    contrasts: np.ndarray,
+    members: csr_array,
+    design_effect: np.ndarray | float = 1,
 ) -> SetTests:
     """Test whether each set's genes have larger or smaller effects than the other genes.
 
@@ -39,13 +43,15 @@ def compare_sets(
     contrasts : array of shape (contrasts, terms)
     members : sparse array of shape (sets, genes)
         True for a member. No set may be empty, or hold every gene.
+    design_effect : float or array of shape (contrasts,), default 1
+        Multiplies the first part of the variance.
     """
     inverse, freedom, genes = np.linalg.pinv(design), len(design) - design.shape[1], values.shape[1]
     weights = contrasts @ inverse
 
     def fit(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         residual = np.square(columns - design @ (inverse @ columns)).sum(0) / freedom
-        return weights @ columns, np.outer(np.square(weights).sum(1), residual)
+        return weights @ columns, np.outer(np.square(weights).sum(1) * design_effect, residual)
 
     size, centred = members.sum(axis=1), values - values.mean(1, keepdims=True)
     per_gene = 1 / size + 1 / (genes - size)

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from deepautoglioma.stats import design_effect
+from deepautoglioma.stats.batch import by_size
 from deepautoglioma.stats.multiple import fdr
 from deepautoglioma.steps.base import Step, fitted
 from deepautoglioma.steps.selection import best_first
@@ -47,9 +49,10 @@ class Differential(Step):
     def fit(self, state: State, rng: np.random.Generator) -> Self:
         self.classes_, labels = state.labels()
         inputs = state.inputs if len(self.classes_) > 1 else {}
-        self.omics_ = {
-            name: self.score(omic, labels_once(state, name, labels)) for name, omic in inputs.items()
-        }
+        self.omics_ = {}
+        for name, omic in inputs.items():
+            once = labels_once(state, name, labels)
+            self.omics_[name] = self.score(omic, once, counts_by_batch(state, name, once))
         self._count_classes(state, self.classes_, labels)
         return self
 
@@ -65,7 +68,7 @@ class Differential(Step):
         screens = {name: Screen(found["passed"], found["rankings"]) for name, found in self.omics_.items()}
         return replace(state, screens=state.screens | {self.role: screens})
 
-    def score(self, inputs: Inputs, labels: np.ndarray) -> dict[str, Any]:
+    def score(self, inputs: Inputs, labels: np.ndarray, counts: np.ndarray | None = None) -> dict[str, Any]:
         """Test one omic's features.
 
         Parameters
@@ -73,6 +76,9 @@ class Differential(Step):
         inputs : Inputs
         labels : int array of shape (samples,)
             Each sample's class number; -1 leaves it out.
+        counts : array of shape (batches, classes), optional
+            From `counts_by_batch`. F and p then allow for the correction. The rankings, which only choose a
+            model's features, do not.
 
         Returns
         -------
@@ -80,10 +86,13 @@ class Differential(Step):
             One omic's entry in `omics_`.
         """
         found, f, p = _anova(inputs, labels)
+        distinct, ranked_f, significant = _on_distinct_classes(found, inputs.kept, f, fdr(p), self.fdr)
+        if counts is not None:
+            effect = design_effect.of_anova(counts, np.where(found.count > 0, found.mean, found.overall_mean))
+            f, p = (np.where(inputs.kept, values, np.nan) for values in found.anova(effect))
         scores = {"f": f.astype(np.float32), "p": p, "fdr": fdr(p)} | _describe(found, inputs.kept)
         passed = scores["fdr"] < self.fdr if self.test == "anova" else np.abs(scores[self.test]) > self.z
-        distinct, f, significant = _on_distinct_classes(found, inputs.kept, f, scores["fdr"], self.fdr)
-        rankings = [best_first(score, significant) for score in (f, *_specificity(distinct))]
+        rankings = [best_first(score, significant) for score in (ranked_f, *_specificity(distinct))]
         return scores | {"passed": passed & inputs.kept, "rankings": rankings}
 
 
@@ -100,6 +109,25 @@ def labels_once(state: State, omic: str, labels: np.ndarray) -> np.ndarray:
         Each sample's class number.
     """
     return np.where(state.once(state.inputs[omic].present, labels), labels, -1)
+
+
+def counts_by_batch(state: State, omic: str, labels: np.ndarray) -> np.ndarray | None:
+    """Count each class's patients in each batch; None unless known classes guided the omic's correction.
+
+    Parameters
+    ----------
+    state : State
+        The training samples.
+    omic : str
+    labels : int array of shape (samples,)
+        The class numbers of the samples to test, which have the omic, and otherwise -1.
+    """
+    inputs, used = state.inputs[omic], labels >= 0
+    if omic not in state.cohort.batches or inputs.alterations or state.subtypes is not None or not used.any():
+        return None
+    names = state.cohort.batches[omic].iloc[state.rows[used]]
+    batch = by_size(names, np.arange(len(names))).clip(0)  # a small batch has no offset of its own
+    return np.eye(batch.max() + 1)[batch].T @ np.eye(labels.max() + 1)[labels[used]]
 
 
 def anova_screen(inputs: Inputs, labels: np.ndarray) -> Screen:
