@@ -98,6 +98,21 @@ def test_each_class_gets_its_verdict(prognosis, tmp_path):
     assert not read_result(tmp_path / "unasked/result.zip")[0].headline
 
 
+def test_a_verdict_gives_the_omics_no_credit_for_a_clinical_feature(prognosis, tmp_path):
+    cohort, model = prognosis
+    cohort = replace(
+        cohort, clinical=cohort.clinical.assign(fitness=cohort.samples["time"].rank().astype(str))
+    )
+    model = model.edit("risk", clinical_features=["fitness"]).edit("cluster", adjust_for=["known"])
+    files = {"cohort": tmp_path / "cohort.h5mu", "model": tmp_path / "model.zip"}
+    save_cohort(cohort, files["cohort"])
+    save_model(model.fit(cohort), files["model"])
+    run_stage("within", files | {"within": "known", "folds": 4}, tmp_path / "out")
+    table = pd.read_table(tmp_path / "out/within.tsv", index_col=0)
+    assert table["verdict"]["shuffled"].startswith("no clearly useful risk score")
+    assert "does not clearly add to the covariates" in table["verdict"]["linked"]
+
+
 def test_a_class_is_fitted_on_its_own_training_patients_alone(prognosis, monkeypatch):
     cohort, model = prognosis
     fits, fit = [], Model.fit_transform

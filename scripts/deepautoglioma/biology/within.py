@@ -60,7 +60,7 @@ def survival_within(
     Parameters
     ----------
     model : Model
-        Only its settings are used.
+        Only its settings are used. Its clinical features are left out: the question is what the omics tell.
     cohort : Cohort
     classes : pandas.Series
         From `known_classes`.
@@ -75,6 +75,7 @@ def survival_within(
         C-indices, tested against 0.5; `gain` is what the risk score adds to the covariates' C-index.
     """
     recipe = _without_classifier(model).edit("prepare", scale_by_cohort=False)
+    recipe = recipe.edit("risk", clinical_features=()) if recipe.get("risk") else recipe
     patients, rows = cohort.samples["patient"], []
     for name in sorted(classes.dropna().unique()):
         own = (classes == name).to_numpy()
@@ -85,8 +86,9 @@ def survival_within(
             row["untested"] = f"too few deaths to tell ({row['deaths']}; {DEATHS_NEEDED} are needed)"
         else:
             splits = make_splits(patients, events, "cv", min(folds, len(once)), repeats, model.seed)
+            inside = _adjusted_inside(recipe, cohort, own)
             try:
-                records = pd.concat([_refitted(recipe, cohort, own, split) for split in splits])
+                records = pd.concat([_refitted(inside, cohort, own, split) for split in splits])
             except InputError as error:
                 row["untested"] = f"the model could not be fitted. {str(error).rstrip('.')}"
             else:
@@ -165,6 +167,14 @@ def discovery_within(model: Model, cohort: Cohort, classes: pd.Series) -> tuple[
 
 def _without_classifier(model: Model) -> Model:
     return replace(model, steps=[step for step in model.steps if step.role != "classify"])
+
+
+def _adjusted_inside(recipe: Model, cohort: Cohort, own: np.ndarray) -> Model:
+    """A column that does not vary inside the class, such as the class itself, needs no adjusting for."""
+    if not (cluster := recipe.get("cluster")):
+        return recipe
+    columns = typed_covariates(cohort.clinical, cluster.adjust_for, "The clinical table")[own]
+    return recipe.edit("cluster", adjust_for=list(columns.columns[columns.nunique() > 1]))
 
 
 def _refitted(recipe: Model, cohort: Cohort, own: np.ndarray, split: Split) -> pd.DataFrame:

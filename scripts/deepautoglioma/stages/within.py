@@ -10,6 +10,7 @@ from deepautoglioma.biology import within as analysis
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation.thresholds import ALPHA
+from deepautoglioma.evaluation.variants import clinical_features
 from deepautoglioma.figures import within as draw
 from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.io.clinical.covariates import typed_covariates
@@ -63,7 +64,8 @@ def _check(options: Namespace, model: Model) -> None:
 def _add_survival(
     result: Result, model: Model, cohort: Cohort, classes: pd.Series, options: Namespace
 ) -> None:
-    clinical = typed_covariates(cohort.clinical, options.covariates or [], TABLE)
+    features = clinical_features(model)
+    clinical = typed_covariates(cohort.clinical, [*(options.covariates or []), *features], TABLE)
     folds, repeats = options.folds or FOLDS, options.repeats or 1
     table = analysis.survival_within(model, cohort, classes, clinical, folds, repeats)
     table["verdict"] = [_survival_verdict(row) for _, row in table.iterrows()]
@@ -79,6 +81,10 @@ def _add_survival(
         f"patients alone, and scored on its held-out patients in {folds} folds. The classes themselves thus "
         "earn no credit. With few deaths a real effect is easily missed, so read the intervals."
     )
+    if features:
+        result.summary.append(
+            f"Here the risk score reads the omics alone, and the covariates include {listed(features, 12)}."
+        )
     if table["risk"].notna().any():
         result.figures["within"] = picture(
             draw.scores_by_class(table),
