@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from deepautoglioma import Classify, Model, Pair, Prepare, promoter_links
 from deepautoglioma.cohort import Omic
@@ -26,6 +27,14 @@ def test_they_get_the_probabilities_that_their_cpgs_would(model, new_cohort):
     prediction = model.predict(by_gene(model, new_cohort))
     np.testing.assert_allclose(prediction.probabilities, by_cpg.probabilities, atol=1e-5)
     assert (prediction.table["called"] == "yes").mean() > 0.5
+
+
+def test_a_model_of_merged_cohorts_reads_them_too(model, cohort, new_cohort):
+    batches = pd.DataFrame(
+        {"methylation": np.resize(["A", "B"], len(cohort))}, cohort.samples.index, dtype=object
+    )
+    merged = model.recipe().fit(replace(cohort, batches=batches))
+    assert (merged.predict(by_gene(model, new_cohort)).table["called"] == "yes").mean() > 0.5
 
 
 def test_noise_gets_no_call(model, new_cohort):

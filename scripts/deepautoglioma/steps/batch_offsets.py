@@ -88,6 +88,8 @@ class BatchOffsets:
         inputs : Inputs
             Any samples, after Prepare.
         """
+        if inputs.columns is not None and (inputs.columns < 0).all():
+            return inputs  # such as methylation that comes by gene, which Pair may still read
         present = replace(inputs, rows=inputs.rows[inputs.present])
         values = present.take(np.arange(len(inputs.features)))
         for sample, shares in zip(values, self.shares(present), strict=True):
