@@ -69,6 +69,11 @@ def test_calls_give_reasons_where_predict_always_answers(classifier, X):
     assert set(classifier.predict(some)) <= set(classifier.classes_)
 
 
+def test_an_x_with_none_of_the_features_gets_no_answer(classifier, X):
+    with pytest.raises(InputError, match="none of the model's features"):
+        classifier.predict(X["expression"][90:93].add_prefix("other"))
+
+
 def test_a_search_with_numbers_for_classes(X, clinical):
     y = clinical["subtype"].map({"Type A": 10, "Type B": 2, "Type C": 1}).to_numpy()
     search = GridSearchCV(

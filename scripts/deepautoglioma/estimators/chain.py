@@ -86,4 +86,10 @@ class ChainEstimator(BaseEstimator):
         return self.model_.predict(cohort, rows.positions_in(cohort))
 
     def _scores(self, X: Any) -> Prediction:
-        return self._predict(Rows(X, self.omic)).for_scoring()
+        prediction = self._predict(Rows(X, self.omic))
+        if not any(share.any() for share in prediction.state.coverage.values()):
+            raise InputError(
+                f"X has none of the model's features, which are of {listed(prediction.state.coverage)}. Name "
+                "its omics and features as in fit."
+            )
+        return prediction.for_scoring()
