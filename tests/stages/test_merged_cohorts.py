@@ -78,6 +78,12 @@ def test_a_file_for_each_subtype_of_one_platform_is_one_batch(prepared, clinical
     assert cohort.batches.empty and any("taken as one batch" in line for line in result.headline)
 
 
+@pytest.mark.parametrize("bias", [0, 1.5])
+def test_without_subtypes_such_files_are_corrected_with_a_warning(prepared, clinical, bias):
+    result, cohort = prepared(clinical["subtype"], bias=bias, label=None)
+    assert not cohort.batches.empty and any("--batch none" in line for line in result.headline) == (not bias)
+
+
 def test_a_file_for_each_sample_is_no_batch(prepared, clinical):
     assert prepared(clinical.index, bias=0)[1].batches.empty
 

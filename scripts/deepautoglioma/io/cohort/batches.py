@@ -96,6 +96,13 @@ def _can_be_told_apart(
 ) -> bool:
     """False for files that merely divide one platform's samples by subtype. Other confounding is refused."""
     if "label" not in cohort.samples:
+        if column is None and _difference(cohort, omic, batch) <= PLATFORM_DIFFERENCE:
+            remarks.note(
+                f"The {omic} files do not differ as two platforms do, but were taken as batches. If they "
+                "hold different kinds of tumour, the correction takes out part of that real difference. If "
+                f"they were measured and processed together, give --batch {ONE_BATCH}.",
+                serious=True,
+            )
         return True
     used = batch >= 0
     counts = pd.crosstab(batch[used], cohort.samples["label"][used].to_numpy())
