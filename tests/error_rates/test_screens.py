@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from deepautoglioma import Encode, Model, Prepare, Survival
 from deepautoglioma.biology.enrichment import enrich
+from deepautoglioma.cohort import Cohort, Omic
 from deepautoglioma.stats.association import compare_counts, rank_test, spearman
 from deepautoglioma.stats.cox_screen import cox_screen
 from deepautoglioma.stats.moments import moments
@@ -34,6 +36,17 @@ def test_anova(noise):
 def test_cox_screen(noise, trials):
     (trial,) = trials(1, size=SIZE)
     assert_null(cox_screen(noise, trial.time, trial.event)["p"].to_numpy())
+
+
+def test_cox_screen_of_latent_features_whose_omics_were_weighed_by_survival(trials):
+    p = []
+    for trial in trials(20, size=SIZE, features=200):
+        samples = pd.DataFrame({"patient": trial.ids, "time": trial.time, "event": trial.event}, trial.ids)
+        blocks = zip("abcde", np.hsplit(trial.x.astype(np.float32), 5), strict=True)
+        omics = {name: Omic(x.copy(), pd.Index(map(str, range(40))), np.arange(SIZE)) for name, x in blocks}
+        model = Model([Prepare(), Encode(method="pca"), Survival()]).fit(Cohort(samples, omics))
+        p.append(model.get("survival").omics_["latent"]["p"])
+    assert np.mean(np.concatenate(p) < 0.05) == pytest.approx(0.05, abs=0.02)
 
 
 @pytest.mark.parametrize("groups", [GROUPS, GROUPS > 1], ids=["Kruskal-Wallis", "Mann-Whitney"])
