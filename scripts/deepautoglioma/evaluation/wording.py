@@ -99,6 +99,12 @@ def caveats(design: Design, model: Model, failures: dict[str, str], scored: set[
         sentences.append(f"Left out: {title_of(CLINICAL)}. Too few patients have every covariate.")
     if model.task == "prognosis" and model.get("classify") and not model.get("cluster"):
         sentences.append("Only the risk score was scored. To score the classifier, evaluate it without Risk.")
+    if model.task == "prognosis" and design.covariates and (features := clinical_features(model)):
+        sentences.append(
+            f"The risk score includes {joined(features)}, also where it is set against the covariates. So "
+            "its gain over them is not the omics’ alone, and the hazard ratios of those columns show only "
+            "what the score leaves over."
+        )
     for name in design.compare:
         if reason := why_inapplicable(model, name):
             sentences.append(f"The comparison '{name}' does not apply to this model: {reason}.")
