@@ -7,7 +7,7 @@ import sys
 import pytest
 from deepautoglioma.commands import STAGES
 
-TRAINING_STAGES = {"encode", "classify", "evaluate"}
+TRAINING_STAGES = {"encode", "classify", "evaluate", "within"}
 NETWORK_LIBRARIES = {"tensorflow", "keras"}
 PROGRAM = """
 import json, sys
@@ -73,6 +73,7 @@ def test_only_training_loads_tensorflow(test_data, tmp_path):
     after = [
         stage("cluster", "encode"),
         stage("drivers", "classify"),
+        stage("discover", "pair"),
         ["predict", "--model", tmp_path / "classify/model.zip", *new, "--out", tmp_path / "predict"],
         [
             *("covariates", "--predictions", tmp_path / "predict/predictions.tsv", "--covariates", "age"),

@@ -46,7 +46,7 @@ def test_among_many_omics_only_the_swapped_one_is_named(large):
     rows = omic.rows.copy()
     rows[pair] = rows[pair[::-1]]
     more = {"protein": replace(omic, rows=rows), **dict.fromkeys(["a", "b", "c"], omic)}
-    quality = check_quality(replace(large, omics=large.omics | more), None, Remarks())
+    quality = check_quality(replace(large, omics=large.omics | more), Remarks())
     flags = quality.flags[quality.flags != ""]
     assert flags.tolist() == [
         f"possible swap between expression and protein; its protein fits {other}"

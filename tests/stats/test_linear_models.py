@@ -80,6 +80,8 @@ def test_ridge_regression_recovers_a_signal_and_shrinks_noise(targets):
         rng.normal(size=(200, targets)),
     )
     np.testing.assert_allclose(ridge_regression(x, x @ slopes + noise / 10), slopes, atol=0.05)
+    among_noise = np.column_stack([x @ slopes[:, 0], 5 * noise, 5 * noise[::-1]])
+    np.testing.assert_allclose(ridge_regression(x, among_noise)[:, 0], slopes[:, 0], atol=0.05)
     assert np.linalg.norm(ridge_regression(x, noise)) < np.linalg.norm(np.linalg.lstsq(x, noise)[0]) / 2
 
 

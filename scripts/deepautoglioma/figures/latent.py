@@ -87,6 +87,7 @@ def clustering(x: np.ndarray, subtypes: np.ndarray, choice: pd.DataFrame, overla
     return figure
 
 
+@style.styled
 def stability_strip(ax: Axes, overlaps: pd.DataFrame) -> None:
     """Draw each subtype's Jaccard indices and their mean.
 
@@ -105,6 +106,7 @@ def stability_strip(ax: Axes, overlaps: pd.DataFrame) -> None:
     ax.set(ylim=(0, 1), ylabel="Jaccard overlap", title="Stability under resampling")
 
 
+@style.styled
 def sample_map(ax: Axes, x: np.ndarray, labels: np.ndarray, classes: list[str]) -> None:
     """Draw samples on their first two principal axes.
 

@@ -21,7 +21,9 @@ Linear = tuple[np.ndarray, np.ndarray]
 
 
 def ridge_regression(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """Fit a ridge regression, with the penalty chosen by leave-one-out error.
+    """Fit a ridge regression, with each target's penalty chosen by leave-one-out error.
+
+    With one penalty for all, the many targets that are noise would shrink the few that can be predicted.
 
     Parameters
     ----------
@@ -38,7 +40,7 @@ def ridge_regression(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
     x = x.astype(np.float64)
     penalties = ((x**2).sum() / min(x.shape) + 1e-12) * 10.0 ** np.arange(-2, 4.1, 0.5)
-    return RidgeCV(penalties).fit(x, y).coef_.reshape(y.shape[1], -1).T
+    return RidgeCV(penalties, alpha_per_target=True).fit(x, y).coef_.reshape(y.shape[1], -1).T
 
 
 class LogisticPath:
