@@ -20,7 +20,7 @@ Linear = tuple[np.ndarray, np.ndarray]
 """Coefficients of shape (fits, features, classes), and intercepts of shape (fits, classes)."""
 
 
-def ridge_regression(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+def ridge_regression(x: np.ndarray, y: np.ndarray, penalty_share: float = 1.0) -> np.ndarray:
     """Fit a ridge regression, with each target's penalty chosen by leave-one-out error.
 
     With one penalty for all, the many targets that are noise would shrink the few that can be predicted.
@@ -31,16 +31,19 @@ def ridge_regression(x: np.ndarray, y: np.ndarray) -> np.ndarray:
         Centred.
     y : ndarray of shape (samples, targets)
         Centred.
+    penalty_share : float, default 1
+        The share of the chosen penalties to use.
 
     Returns
     -------
     ndarray of shape (features, targets)
     """
-    from sklearn.linear_model import RidgeCV
+    from sklearn.linear_model import Ridge, RidgeCV
 
     x = x.astype(np.float64)
     penalties = ((x**2).sum() / min(x.shape) + 1e-12) * 10.0 ** np.arange(-2, 4.1, 0.5)
-    return RidgeCV(penalties, alpha_per_target=True).fit(x, y).coef_.reshape(y.shape[1], -1).T
+    chosen = RidgeCV(penalties, alpha_per_target=True).fit(x, y).alpha_
+    return Ridge(penalty_share * chosen, solver="svd").fit(x, y).coef_.reshape(y.shape[1], -1).T
 
 
 class LogisticPath:
