@@ -64,5 +64,5 @@ def test_declining_never_raises_a_cross_validated_score(disease, quick_chain):
     calls, metrics = (result.tables[name].frame for name in ("predictions", "metrics"))
     assert calls["reason"].str.startswith(Reason.DISCORDANT).any()
     assert len(calls) == len(cohort) and calls["probability"].notna().all()
-    accuracy = metrics.query("model == 'pipeline' and metric == 'accuracy'")["value"].item()
-    assert accuracy == pytest.approx((calls["subtype"] == calls["truth"]).mean())
+    accuracy = metrics.query("model == 'pipeline' and split == 'cv' and metric == 'accuracy'")["value"].item()
+    assert accuracy == pytest.approx((calls["subtype"] == calls["truth"])[calls["split"] == "cv"].mean())
