@@ -20,10 +20,12 @@ Linear = tuple[np.ndarray, np.ndarray]
 """Coefficients of shape (fits, features, classes), and intercepts of shape (fits, classes)."""
 
 
-def ridge_regression(x: np.ndarray, y: np.ndarray, penalty_share: float = 1.0) -> np.ndarray:
+def ridge_regression(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Fit a ridge regression, with each target's penalty chosen by leave-one-out error.
 
     With one penalty for all, the many targets that are noise would shrink the few that can be predicted.
+    Each penalty is then multiplied by the share of variance left unexplained: least error pulls predictions
+    towards the average, which for a well-predicted target such as IDH status lies between the classes.
 
     Parameters
     ----------
@@ -31,8 +33,6 @@ def ridge_regression(x: np.ndarray, y: np.ndarray, penalty_share: float = 1.0) -
         Centred.
     y : ndarray of shape (samples, targets)
         Centred.
-    penalty_share : float, default 1
-        The share of the chosen penalties to use.
 
     Returns
     -------
@@ -42,8 +42,9 @@ def ridge_regression(x: np.ndarray, y: np.ndarray, penalty_share: float = 1.0) -
 
     x = x.astype(np.float64)
     penalties = ((x**2).sum() / min(x.shape) + 1e-12) * 10.0 ** np.arange(-2, 4.1, 0.5)
-    chosen = RidgeCV(penalties, alpha_per_target=True).fit(x, y).alpha_
-    return Ridge(penalty_share * chosen, solver="svd").fit(x, y).coef_.reshape(y.shape[1], -1).T
+    chosen = RidgeCV(penalties, alpha_per_target=True).fit(x, y)
+    unexplained = np.clip(-chosen.best_score_ / (y.var(0) + 1e-12), 0.01, 1)
+    return Ridge(unexplained * chosen.alpha_, solver="svd").fit(x, y).coef_.reshape(y.shape[1], -1).T
 
 
 class LogisticPath:

@@ -12,9 +12,6 @@ import numpy as np
 from deepautoglioma.stats.disclosure import MIN_GROUP, to_standard_error
 from deepautoglioma.steps.state import Blocks
 
-PENALTY_SHARE = 0.1
-"""Of the penalty with the least error. That one pulls a sample towards the average, between the classes."""
-
 Regressions = dict[str, dict[str, dict[str, np.ndarray]]]
 """By the omic predicted, then by the omic read: "coef", whose last row is the intercept, and "trust", the
 ratio of explained to unexplained variance on each predicted axis."""
@@ -49,7 +46,7 @@ def fit_regressions(
         }
         for target, source in (pair, pair[::-1]):
             x, y = (coordinates[name][used] - mean[name] for name in (source, target))
-            slopes = ridge_regression(x, y, PENALTY_SHARE)
+            slopes = ridge_regression(x, y)
             # Adjusted for the slopes' number, or the source with the fewest patients would be trusted most.
             explained = (x @ slopes).var(0) * max(0.01, 1 - x.shape[1] / len(x))
             regressions.setdefault(target, {})[source] = {
