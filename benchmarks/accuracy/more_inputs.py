@@ -28,7 +28,7 @@ def omics(bench: Bench, task: str, out: Path) -> None:
 
 
 def clinical(bench: Bench, task: str, out: Path) -> None:
-    _run(bench, task, out / "run", clinical_features="age,grade")
+    _run(bench, task, out / "run", clinical_features="age,grade", repeats=bench.repeats)
 
 
 def omics_table(bench: Bench) -> Iterator[list[object]]:
@@ -72,7 +72,7 @@ def clinical_table(bench: Bench) -> Iterator[list[object]]:
 
 def _run(bench: Bench, task: str, out: Path, *further: str, **options: object) -> None:
     flags = [text for omic in further for text in ("--omic", omic)]
-    design = {"folds": bench.folds, "repeats": bench.repeats, "annotation": bench.annotation}
+    design = {"folds": bench.folds, "annotation": bench.annotation}
     suite("run", kind_of(task), *flags, out=out, **bench.inputs(task), **design, **options)
 
 
