@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from deepautoglioma.stats.risk_sets import RiskSets, risk_sets
+from deepautoglioma.stats.survival import step_function
 
 MAX_ITERATIONS = 30
 MAX_HALVINGS = 30
@@ -123,6 +124,18 @@ def baseline_hazard(risk: ArrayLike, time: ArrayLike, event: ArrayLike) -> tuple
     (sets,) = risk_sets(time, event)
     jumps = np.bincount(sets.tie, np.exp(-sets.log_sums(np.asarray(risk, dtype=float)[sets.order])))
     return sets.time[sets.deaths[sets.first_of_tie]][::-1], np.cumsum(jumps[::-1])
+
+
+def expected_deaths(time: np.ndarray, event: np.ndarray) -> np.ndarray:
+    """Compute each patient's cumulative hazard at the end of follow-up, if all had the same risk.
+
+    Parameters
+    ----------
+    time, event : arrays of shape (samples,)
+        Follow-up times, and whether each ended in death.
+    """
+    times, hazard = baseline_hazard(np.zeros(len(time)), time, event)
+    return step_function(times, hazard, time, first=0)
 
 
 def _log_likelihood(sets: RiskSets, risk: np.ndarray) -> float:

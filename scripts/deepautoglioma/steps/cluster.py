@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.errors import InputError
-from deepautoglioma.stats.cox import baseline_hazard
+from deepautoglioma.stats.cox import expected_deaths
 from deepautoglioma.stats.disclosure import MIN_GROUP, to_standard_error
-from deepautoglioma.stats.survival import step_function
 from deepautoglioma.steps.base import Step, fitted
 from deepautoglioma.steps.risk import known_survival
 from deepautoglioma.steps.state import State
@@ -213,6 +212,5 @@ def _best_k(choice: pd.DataFrame, patients: int) -> int:
 
 def _relative_risk(group: np.ndarray, k: int, time: np.ndarray, event: np.ndarray) -> np.ndarray:
     """Deaths in each group over those expected if the groups did not differ."""
-    times, hazard = baseline_hazard(np.zeros(len(time)), time, event)
-    expected = step_function(times, hazard, time, first=0)
+    expected = expected_deaths(time, event)
     return (np.bincount(group, event, k) + 0.5) / (np.bincount(group, expected, k) + 0.5)

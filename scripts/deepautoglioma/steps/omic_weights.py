@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from deepautoglioma.stats.cox import baseline_hazard
-from deepautoglioma.stats.survival import step_function
+from deepautoglioma.stats.cox import expected_deaths
 from deepautoglioma.steps.state import Blocks, State
 
 MIN_PATIENTS = 20
@@ -50,8 +49,7 @@ def _outcomes(state: State) -> list[tuple[np.ndarray, np.ndarray]]:
     used = state.once(state.core & known)
     # A chain that has screened for differences between classes is a classifier's.
     if event[used].any() and not state.screens.get("differential"):
-        times, hazard = baseline_hazard(np.zeros(used.sum()), time[used], event[used])
-        martingale = event[used] - step_function(times, hazard, time[used], first=0)
+        martingale = event[used] - expected_deaths(time[used], event[used])
         outcomes.append((used, martingale[:, None]))
     return [(used, target) for used, target in outcomes if used.sum() >= MIN_PATIENTS and target.std(0).any()]
 
