@@ -11,9 +11,9 @@ categories:
   - Epigenetics
 # The package is flat, with real files where the checkout has the links tools/scripts and tools/test-data.
 include:
-  - source: [tools/*.xml, tools/*.py, tools/tool_data_table_conf.xml.*, tools/tool-data/*]
+  - source: [tools/*.xml, tools/*.py, tools/README.rst, tools/tool_data_table_conf.xml.*, tools/tool-data/*]
     strip_components: 1
   - scripts/deepautoglioma/**/*.py
-  - scripts/deepautoglioma/data/*
+  - scripts/deepautoglioma/data/**
   - test-data/**
   - LICENSE

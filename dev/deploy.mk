@@ -8,10 +8,16 @@ ISOLATED := unshare --mount --pid --fork --kill-child --mount-proc
 # Slurm listens on every address, so its network has loopback only. Its name look-ups need a second address.
 OFFLINE := $(ISOLATED) --net sh -c 'ip link set lo up && ip address add 127.0.0.2/8 dev lo && exec "$$@"' sh
 
-.PHONY: shed-package shed-test wheel-test slurm-test pulsar-test
+.PHONY: shed-package container-recipe shed-test container-test wheel-test slurm-test pulsar-test
 
 shed-package: $(GALAXY) $(FIXTURES) ## the Tool Shed package and its workflows, in build/shed (OWNER=NAME)
 	@.venv-galaxy/bin/python -m dev.deploy.package $(OWNER:%=--owner %) $(SHED:%=--shed %)
+
+container-recipe: $(GALAXY) ## write admin/container.tsv from the wrappers' requirements
+	@.venv-galaxy/bin/python -m dev.deploy.container
+
+container-test: $(GALAXY) $(FIXTURES) ## run the package in a root folder built from that recipe (root)
+	$(ISOLATED) $(PYTEST) dev/deploy/test_container.py
 
 shed-test: $(DEPLOY) $(FIXTURES) $(CONDA) ## install from a local Tool Shed with conda, run the workflows (root)
 	$(ISOLATED) $(PYTEST) dev/deploy/test_shed.py

@@ -36,7 +36,8 @@ def test_holds_the_wrappers_and_all_the_code_and_nothing_else(package):
     expected = {
         *code.splitlines(),
         *(wrapper.name for wrapper in wrappers()),
-        *("macros.xml", "run_stage.py", "LICENSE", "tool-data/deepautoglioma_annotations.loc.sample"),
+        *("macros.xml", "run_stage.py", "README.rst", "LICENSE"),
+        "tool-data/deepautoglioma_annotations.loc.sample",
         *("tool_data_table_conf.xml.sample", "tool_data_table_conf.xml.test"),
     }
     assert {name for name in files_in(package) if not name.startswith("test-data/")} == expected
