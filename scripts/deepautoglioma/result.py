@@ -29,6 +29,8 @@ class Picture:
 
     png: bytes
     caption: str
+    pdf: bytes = b""
+    """The same figure as a vector file. Empty in results that 0.2.0 saved."""
 
 
 @dataclass
@@ -36,7 +38,7 @@ class Result:
     """What one stage found: the text, tables and figures of its section of the report.
 
     `stage` is the command's name and `title` heads the section. The keys of `tables` and `figures` become the
-    names of their files, NAME.tsv and NAME.png.
+    names of their files, NAME.tsv, NAME.png and NAME.pdf.
     """
 
     stage: str

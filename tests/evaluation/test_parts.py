@@ -18,6 +18,7 @@ FILES = {
     "comparisons.tsv",
     "stability.tsv",
     "evaluate.png",
+    "evaluate.pdf",
     "result.zip",
 }
 SETTINGS = {
@@ -111,5 +112,6 @@ def test_a_wrong_file_says_which_was_expected(run, parts):
 @pytest.mark.parametrize("task", SETTINGS)
 def test_no_folds_still_writes_every_file(task, run):
     out = run(task, folds=0)
-    assert set(contents(out)) == FILES | ({"risk-features.png"} if task == "prognosis" else set())
+    drawn = {"risk-features.png", "risk-features.pdf"} if task == "prognosis" else set()
+    assert set(contents(out)) == FILES | drawn
     assert (out / "metrics.tsv").read_text() == "model\tsplit\tmetric\tvalue\tlow\thigh\n"

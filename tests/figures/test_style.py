@@ -33,7 +33,7 @@ def test_long_names_that_differ_at_the_end_stay_different():
 def test_broken_mathtext_is_drawn_as_text_and_the_same_each_time():
     first, second = curves("$x^$"), curves("$x^$")
     assert [text.get_text() for text in first.legends[0].texts] == ["$x^$", "_first", "é"]
-    assert style.picture(first, "caption").png == style.picture(second, "caption").png
+    assert style.picture(first, "caption") == style.picture(second, "caption")
     assert style.message_picture("$x^$").png
 
 

@@ -13,14 +13,15 @@ RESULT = Result(
     "Title",
     headline=["é"],
     tables={"top": Table(FRAME, "Best.", shown=2, columns=["gene", "p"]), "rest": Table(FRAME, "Hidden.")},
-    figures={"plot": Picture(b"png", "A plot.")},
+    figures={"plot": Picture(b"png", "A plot.", b"pdf")},
 )
 
 
 def test_files_hold_everything_and_the_zip_what_the_report_prints(tmp_path):
     write_files(RESULT, tmp_path)
     write_archived(RESULT, tmp_path)
-    assert {path.name for path in tmp_path.iterdir()} == {"top.tsv", "rest.tsv", "plot.png", "result.zip"}
+    files = {"top.tsv", "rest.tsv", "plot.png", "plot.pdf", "result.zip"}
+    assert {path.name for path in tmp_path.iterdir()} == files
     assert pd.read_table(tmp_path / "top.tsv").shape == (3, 3)
     result, software = read_result(tmp_path / "result.zip")
     assert (result.headline, result.figures, list(result.tables)) == (["é"], RESULT.figures, ["top"])

@@ -8,6 +8,7 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_pdf import FigureCanvasPdf
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.rcsetup import cycler
@@ -35,6 +36,7 @@ SMALLEST_P = 1e-300
 styled = mpl.rc_context(
     {
         "text.parse_math": False,  # users' names may hold dollar signs
+        "pdf.fonttype": 42,  # TrueType, which drawing programs can edit as text
         "font.family": "DejaVu Sans",
         "font.size": 8,
         "axes.titlesize": 9,
@@ -75,7 +77,7 @@ def new_figure(
 
 @styled
 def picture(figure: Figure, caption: str) -> Picture:
-    """Render a figure as a PNG, with its caption.
+    """Render a figure as a PNG and as a vector PDF, with its caption.
 
     Parameters
     ----------
@@ -83,10 +85,12 @@ def picture(figure: Figure, caption: str) -> Picture:
     caption : str
         The report leaves out a picture whose caption is empty.
     """
-    png = BytesIO()
+    png, pdf = BytesIO(), BytesIO()
     # savefig would lay the figure out and draw it twice.
     FigureCanvasAgg(figure).print_png(png, metadata={"Software": None}, pil_kwargs={"compress_level": 3})
-    return Picture(png.getvalue(), caption)
+    figure.set_layout_engine(None)
+    FigureCanvasPdf(figure).print_pdf(pdf, metadata={"Creator": None, "Producer": None, "CreationDate": None})
+    return Picture(png.getvalue(), caption, pdf.getvalue())
 
 
 @styled

@@ -33,7 +33,7 @@ LIBRARIES = {
 
 
 def write_files(result: Result, folder: Path) -> None:
-    """Write each table as NAME.tsv and each figure as NAME.png.
+    """Write each table as NAME.tsv and each figure as NAME.png and NAME.pdf.
 
     Parameters
     ----------
@@ -41,8 +41,8 @@ def write_files(result: Result, folder: Path) -> None:
     folder : Path
         An existing folder.
     """
-    for name, figure in result.figures.items():
-        (folder / f"{name}.png").write_bytes(figure.png)
+    for name, content in _figure_files(result).items():
+        (folder / name).write_bytes(content)
     for name, table in result.tables.items():
         write_tsv(table.frame, folder / f"{name}.tsv")
 
@@ -62,8 +62,7 @@ def write_archived(result: Result, folder: Path) -> None:
         "origin": vars(result.origin),
     }
     manifest = {"result": described, "software": software_in_use()}
-    pngs = {f"{name}.png": figure.png for name, figure in result.figures.items()}
-    write_archive(folder / "result.zip", KIND, VERSION, manifest, pngs)
+    write_archive(folder / "result.zip", KIND, VERSION, manifest, _figure_files(result))
 
 
 def read_result(file: Source | Path) -> tuple[Result, list[str]]:
@@ -87,7 +86,10 @@ def read_result(file: Source | Path) -> tuple[Result, list[str]]:
             name: Table(pd.DataFrame(table["rows"], columns=table["columns"]), table["caption"])
             for name, table in described["tables"].items()
         }
-        figures = {name: Picture(members[f"{name}.png"], text) for name, text in described["figures"].items()}
+        figures = {
+            name: Picture(members[f"{name}.png"], caption, members.get(f"{name}.pdf", b""))
+            for name, caption in described["figures"].items()
+        }
         text = {name: described[name] for name in ("stage", "title", "headline", "summary", "methods")}
         origin = Origin(**described["origin"]) if manifest["format_version"] >= 3 else Origin()
         return Result(**text, tables=tables, figures=figures, origin=origin), list(manifest["software"])
@@ -120,6 +122,11 @@ def software_in_use() -> list[str]:
         f"{name} {sys.modules[key].__version__}" for key, name in LIBRARIES.items() if key in sys.modules
     ]
     return [f"DeepAutoGlioma {__version__}", f"Python {platform.python_version()}", *loaded]
+
+
+def _figure_files(result: Result) -> dict[str, bytes]:
+    pngs = {f"{name}.png": figure.png for name, figure in result.figures.items()}
+    return pngs | {f"{name}.pdf": figure.pdf for name, figure in result.figures.items() if figure.pdf}
 
 
 def _describe(table: Table) -> dict[str, Any]:
