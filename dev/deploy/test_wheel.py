@@ -18,6 +18,10 @@ SESSION = (
     "predict --model run/model.zip --expression example/new-expression.tsv"
     " --methylation example/new-methylation.tsv --clinical example/new-clinical.tsv --label subtype"
     " --out calls",
+    "simulate --like glioma-classes --out sample",
+    "predict --model glioma-classes --expression sample/expression.tsv --methylation sample/methylation.tsv"
+    " --out class",
+    "predict --model glioma-survival --expression sample/expression.tsv --out risk",
 )
 
 
@@ -32,9 +36,12 @@ def git_url(folder):
     return f"git+{ROOT.as_uri()}"
 
 
+def rows_of(path):
+    return list(csv.DictReader(path.read_text().splitlines(), delimiter="\t"))
+
+
 def accuracy(path):
-    rows = csv.DictReader(path.read_text().splitlines(), delimiter="\t")
-    return next(float(row["value"]) for row in rows if row["metric"] == "accuracy")
+    return next(float(row["value"]) for row in rows_of(path) if row["metric"] == "accuracy")
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])
@@ -46,6 +53,8 @@ def test_installs_and_classifies(source, tmp_path):
         subprocess.run([environment / "bin" / "deepautoglioma", *command.split()], cwd=tmp_path, check=True)
     assert accuracy(tmp_path / "run" / "metrics.tsv") > 0.8
     assert accuracy(tmp_path / "calls" / "metrics.tsv") > 0.8
-    for report in ("run/report.pdf", "calls/report.pdf"):
-        assert (tmp_path / report).read_bytes().startswith(b"%PDF")
+    assert [row["called"] for row in rows_of(tmp_path / "class" / "predictions.tsv")] == ["yes"]
+    assert rows_of(tmp_path / "risk" / "predictions.tsv")[0]["risk"]
+    for folder in ("run", "calls", "class", "risk"):
+        assert (tmp_path / folder / "report.pdf").read_bytes().startswith(b"%PDF")
     shutil.rmtree(environment)

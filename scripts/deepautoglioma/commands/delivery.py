@@ -1,14 +1,17 @@
 """The commands that hand something to the user: calls, reports and example data."""
 
+from dataclasses import replace
+
 from deepautoglioma.commands.inputs import CLINICAL_FILES, OMIC_FILES
 from deepautoglioma.commands.modelling import TIMES
 from deepautoglioma.commands.option import MODEL, Command, Option
+from deepautoglioma.ready import READY_MODELS
 
 PREDICT = Command(
     "predict",
-    "call new samples with a saved model; score them if their outcomes are given",
+    "call new samples with a ready or a saved model; score them if their outcomes are given",
     (
-        MODEL,
+        replace(MODEL, help=f"a model.zip, or a ready model: {' or '.join(READY_MODELS)}"),
         *OMIC_FILES,
         *CLINICAL_FILES,
         Option("threshold", "least probability for a call (default: the model's)", "float", low=0, high=1),

@@ -6,8 +6,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from deepautoglioma.commands.option import Command, Option
+from deepautoglioma.commands.option import MODEL, Command, Option
 from deepautoglioma.errors import InputError
+from deepautoglioma.ready import model_source
 from deepautoglioma.source import Source
 
 
@@ -61,7 +62,7 @@ def convert(option: Option, value: Any) -> Any:
         raise InputError(f"{flag(option.name)} takes one value, not a list of {len(value)}. Give one.")
     match option.kind:
         case "file":
-            return _source(option, value)
+            return _source(option, model_source(value) if option.name == MODEL.name else value)
         case "files":
             return [_source(option, item) for item in _as_list(value)]
         case "named-files":

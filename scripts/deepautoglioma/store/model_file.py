@@ -16,6 +16,7 @@ from safetensors.numpy import load, save
 from deepautoglioma import __version__
 from deepautoglioma.model import STEPS, Model
 from deepautoglioma.presets import SETTINGS
+from deepautoglioma.ready import model_source
 from deepautoglioma.recognition.agreement import Agreement
 from deepautoglioma.recognition.control_check import ControlCheck
 from deepautoglioma.recognition.dilution import Dilution
@@ -86,7 +87,9 @@ def load_model(file: Source | Path | str) -> Model:
     Parameters
     ----------
     file : Source, Path or str
+        Or the name of a ready model: "glioma-classes" or "glioma-survival".
     """
+    file = model_source(file)
     manifest, members = read_archive(file, "model", FORMAT_VERSION, REMEDY)
     try:
         arrays = load(members[ARRAYS])
