@@ -9,4 +9,4 @@ def test_names_that_the_font_lacks_are_told_apart():
 
 
 def test_other_text_is_unchanged():
-    assert drawable("Zoë’s β\nглиома ≥ 1") == "Zoë’s β\nглиома ≥ 1"
+    assert drawable("Zoë’s β\nязык ≥ 1") == "Zoë’s β\nязык ≥ 1"
