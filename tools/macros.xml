@@ -42,7 +42,7 @@
         </requirements>
         <required_files>
             <!-- At any depth. Pulsar follows no links, so it needs the Tool Shed package or `cp -rL tools`. -->
-            <include type="regex" path=".*\.py$|scripts/deepautoglioma/data/"/>
+            <include type="regex" path=".*\.(py|xml)$|scripts/deepautoglioma/data/"/>
         </required_files>
         <stdio>
             <exit_code range="2" level="fatal" description="The input needs correcting: see the message"/>

@@ -16,8 +16,8 @@ from deepautoglioma.cli import failures, interrupts, memory_limit, runner
 from deepautoglioma.cli.output_folder import OutputFolder
 from deepautoglioma.commands import STAGES, WORKFLOWS
 from deepautoglioma.commands.option import Command
-from deepautoglioma.commands.values import flag
 from deepautoglioma.errors import InputError
+from deepautoglioma.option_names import flag
 from deepautoglioma.runtime import limit_threads
 from deepautoglioma.source import Source
 
@@ -118,7 +118,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    run = commands.add_parser("run", help="run a whole workflow: classification or prognosis")
+    run = commands.add_parser("run", help="run a whole workflow: classification, prognosis or discovery")
     workflows = run.add_subparsers(required=True, metavar="WORKFLOW")
     for group, members in ((workflows, WORKFLOWS), (commands, STAGES)):
         for name, command in members.items():

@@ -10,12 +10,13 @@ from typing import Any
 from deepautoglioma.biology.within import known_classes
 from deepautoglioma.cli.execution import execute
 from deepautoglioma.commands import STAGES
-from deepautoglioma.commands.values import flag, resolve
+from deepautoglioma.commands.values import resolve
 from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation.design import Design
 from deepautoglioma.io.clinical.covariates import check_covariates
 from deepautoglioma.io.omics.gene_sets import read_gene_sets
 from deepautoglioma.model import STEPS
+from deepautoglioma.option_names import option_label
 from deepautoglioma.runtime import say
 from deepautoglioma.store.cohort_file import load_cohort
 from deepautoglioma.store.model_file import load_model
@@ -131,7 +132,8 @@ class Chain:
         for name in ("repeats", "covariates", "within"):
             if self.given.get("folds") == 0 and name in self.given:
                 raise InputError(
-                    f"{flag(name)} is for the evaluation, which --folds 0 skips. Leave one of them out."
+                    f"{option_label(name)} is for the evaluation, which is skipped when "
+                    f"{option_label('folds')} is 0. Leave one of them out."
                 )
 
     def _check_cohort(self, stages: tuple[str, ...], further: Sequence[str]) -> None:

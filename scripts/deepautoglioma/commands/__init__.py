@@ -36,7 +36,9 @@ _SHARED = (
     evaluation.COVARIATES,
     modelling.CLINICAL_FEATURES,
 )
-_CLUSTERING = tuple(option for option in modelling.CLUSTER.options if option.name in ("k", "adjust_for"))
+_CLUSTERING = tuple(
+    option for option in modelling.CLUSTER.options if option.name in ("k", "adjust_for", "times")
+)
 _DISCOVERING = tuple(option for option in modelling.DISCOVER.options if option.name in ("k", "covariates"))
 WORKFLOWS = {
     command.name: command

@@ -8,18 +8,9 @@ from typing import Any
 
 from deepautoglioma.commands.option import MODEL, Command, Option
 from deepautoglioma.errors import InputError
+from deepautoglioma.option_names import option_label
 from deepautoglioma.ready import model_source
 from deepautoglioma.source import Source
-
-
-def flag(name: str) -> str:
-    """The command-line flag of an option, such as `--max-k` for `max_k`.
-
-    Parameters
-    ----------
-    name : str
-    """
-    return "--" + name.replace("_", "-")
 
 
 def resolve(command: Command, given: dict[str, Any]) -> Namespace:
@@ -56,10 +47,12 @@ def convert(option: Option, value: Any) -> Any:
     empty = str | list | dict if option.kind == "named-files" else str | list
     if value is None or (isinstance(value, empty) and not value):
         if option.required:
-            raise InputError(f"{flag(option.name)} is needed: give {option.help}.")
+            raise InputError(f"{option_label(option.name)} is needed, but is empty. Give it.")
         return option.default
     if isinstance(value, list | tuple) and option.kind not in ("files", "named-files", "list"):
-        raise InputError(f"{flag(option.name)} takes one value, not a list of {len(value)}. Give one.")
+        raise InputError(
+            f"{option_label(option.name)} takes one value, not a list of {len(value)}. Give one."
+        )
     match option.kind:
         case "file":
             return _source(option, model_source(value) if option.name == MODEL.name else value)
@@ -89,7 +82,9 @@ def _named_sources(option: Option, value: Any) -> dict[str, list[Source]]:
             item = dict([item.split("=", 1)])
         for name, files in item.items() if isinstance(item, dict) else [("", item)]:
             if not (given := [file for file in _as_list(files) if not isinstance(file, str | None) or file]):
-                raise InputError(f"{flag(option.name)} has the name '{name}' but no file. Give NAME=FILE.")
+                raise InputError(
+                    f"{option_label(option.name)} has the name '{name}' but no file. Give NAME=FILE."
+                )
             sources.setdefault(_printable(str(name)), []).extend(
                 _source(option, file, name) for file in given
             )
@@ -97,7 +92,7 @@ def _named_sources(option: Option, value: Any) -> dict[str, list[Source]]:
 
 
 def _source(option: Option, value: Any, role: str = "") -> Source:
-    remedy = f"Check the path given to {flag(option.name)}."
+    remedy = f"Check the path given to {option_label(option.name)}."
     match value:
         case {"path": str() | Path() as path, "name": name}:
             source = Source(Path(path), str(name))
@@ -117,8 +112,10 @@ def _source(option: Option, value: Any, role: str = "") -> Source:
     except OSError as error:
         raise InputError(f"{source}: {error.strerror}. {remedy}") from error
     if stat.S_ISDIR(mode):
-        raise InputError(f"{source} is a folder. Give {flag(option.name)} a file in it.")
-    raise InputError(f"{source} is a pipe or a device. Save it as a file, and give {flag(option.name)} that.")
+        raise InputError(f"{source} is a folder. Give {option_label(option.name)} a file in it.")
+    raise InputError(
+        f"{source} is a pipe or a device. Save it as a file, and give {option_label(option.name)} that."
+    )
 
 
 def _printable(text: str) -> str:
@@ -129,7 +126,9 @@ def _printable(text: str) -> str:
 def _choice(option: Option, value: str, choices: tuple[str, ...] = ()) -> str:
     choices = choices or option.choices
     if choices and value not in choices:
-        raise InputError(f"{flag(option.name)} cannot be '{value}'. Choose from: {', '.join(choices)}.")
+        raise InputError(
+            f"{option_label(option.name)} cannot be '{value}'. Choose from: {', '.join(choices)}."
+        )
     return value
 
 
@@ -148,5 +147,5 @@ def _number(option: Option, value: Any) -> float:
             wanted += f" from {low:g}"
         if option.high is not None:
             wanted += f" up to {high:g}"
-        raise InputError(f"{flag(option.name)} cannot be '{value}'. Give {wanted}.")
+        raise InputError(f"{option_label(option.name)} cannot be '{value}'. Give {wanted}.")
     return number

@@ -10,7 +10,6 @@ from deepautoglioma.biology import wording
 from deepautoglioma.biology.held_out import EXTERNAL_FOLDS, EXTERNAL_REPEATS, HeldOut, held_out
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.commands.inputs import CLINICAL_FILES
-from deepautoglioma.commands.values import flag
 from deepautoglioma.errors import InputError
 from deepautoglioma.figures import covariates as draw
 from deepautoglioma.figures.style import message_picture, picture
@@ -20,6 +19,7 @@ from deepautoglioma.io.tables import Tables
 from deepautoglioma.io.text.sample_ids import respelled
 from deepautoglioma.minimums import MIN_DEATHS
 from deepautoglioma.names import counted, joined, listed
+from deepautoglioma.option_names import option_label
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stats.intervals import FOLD_DESIGN_EFFECT
 from deepautoglioma.store.cohort_file import load_cohort
@@ -86,7 +86,7 @@ def _check_sources(calls: pd.DataFrame, options: Namespace) -> None:
         )
     if options.cohort and (unread := [o.name for o in CLINICAL_FILES if getattr(options, o.name)]):
         raise InputError(
-            f"{flag(unread[0])} is for a clinical table; a cohort keeps the choices made in prepare. "
+            f"{option_label(unread[0])} is for a clinical table; a cohort keeps the choices made in prepare. "
             "Leave it out, or give the clinical table in place of the cohort."
         )
     if options.cohort and "fold" not in calls:

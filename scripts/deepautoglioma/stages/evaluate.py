@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from deepautoglioma.cohort import Cohort
-from deepautoglioma.commands.values import flag
 from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation import grid, part_file, parts
 from deepautoglioma.evaluation.design import Design
@@ -16,6 +15,7 @@ from deepautoglioma.evaluation.summary import summarise
 from deepautoglioma.evaluation.wording import protocol
 from deepautoglioma.io.clinical.covariates import check_covariates
 from deepautoglioma.model import Model
+from deepautoglioma.option_names import option_label
 from deepautoglioma.result import Result
 from deepautoglioma.stages.model_card import with_scores
 from deepautoglioma.stages.same_run import load_cohort_and_model
@@ -23,7 +23,7 @@ from deepautoglioma.store.model_file import save_model
 
 
 def run(options: Namespace, out: Path) -> Result | None:
-    modes = [flag(mode) for mode in ("plan", "part", "merge") if getattr(options, mode)]
+    modes = [option_label(mode) for mode in ("plan", "part", "merge") if getattr(options, mode)]
     if len(modes) > 1:
         raise InputError(f"{' and '.join(modes)} are separate jobs. Give one of them.")
     cohort, model = load_cohort_and_model(options)
@@ -84,4 +84,6 @@ def _design(options: Namespace, model: Model, cohort: Cohort) -> Design:
 def _check_as_planned(options: Namespace, design: Design) -> None:
     for name, value in _given(options).items():
         if value != getattr(design, name):
-            raise InputError(f"{flag(name)} differs from the plan's setting. Leave it out, or plan again.")
+            raise InputError(
+                f"{option_label(name)} differs from the plan's setting. Leave it out, or plan again."
+            )

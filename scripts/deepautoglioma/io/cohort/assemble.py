@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 
 from deepautoglioma.cohort import Cohort, Omic, content_digest
-from deepautoglioma.commands.values import flag
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.clinical.reader import Clinical, ClinicalFiles
 from deepautoglioma.io.cohort.batches import with_batches
@@ -41,6 +40,7 @@ from deepautoglioma.io.text.sample_ids import (
 )
 from deepautoglioma.names import feature_key, listed
 from deepautoglioma.omic_kinds import kind_of
+from deepautoglioma.option_names import option_label
 
 MOST_VALUES_NAMED = 4
 
@@ -225,7 +225,7 @@ class _Reader:
             ignored["exclude_features"] = "it names none of their features"
         for name, why in ignored.items():
             if getattr(options, name):
-                self.remarks.note(f"{flag(name)} had no effect on the tumours: {why}.", serious=True)
+                self.remarks.note(f"{option_label(name)} had no effect on the tumours: {why}.", serious=True)
 
     def _omic(
         self, omic: str, used: list[Column], ids: pd.Index, remarks: Remarks

@@ -1,0 +1,105 @@
+"""A command as a Galaxy job: messages name the form's labels, and the outcome is shown on each dataset."""
+
+import io
+import re
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from xml.etree import ElementTree
+
+from deepautoglioma import cli
+from deepautoglioma.option_names import labelled
+
+SHOWN = 254
+"""Galaxy keeps 255 characters of a line break, standard output, a line break and standard error."""
+LOG_FOLLOWS = "The job's log is its standard error."
+MAIN_STAGES = ("evaluate", "discover", "cluster", "classify")
+"""A workflow's finding is that of the first of these that has one."""
+SENTENCE_END = re.compile(r"(?<=[.?])(?<!\bal\.)(?= )|(?=\n)")
+CLAUSE_END = re.compile(r"(?=[,;:] | \()")
+WORD_END = re.compile(r"(?= )")
+
+
+def main(arguments: Sequence[str], wrappers: Path) -> int:
+    """Run a command that writes to `out`, print its outcome, and return its exit status.
+
+    Parameters
+    ----------
+    arguments : sequence of str
+        As for `deepautoglioma`.
+    wrappers : Path
+        The folder of the tools' XML files.
+    """
+    command = arguments[1] if arguments[0] == "run" else arguments[0]
+    # Galaxy shows the start of standard output on each dataset, so the log moves to standard error.
+    complaint = io.StringIO()
+    try:
+        with (
+            labelled(form_labels(wrappers, command)),
+            redirect_stdout(sys.stderr),
+            redirect_stderr(complaint),
+        ):
+            status = cli.main(arguments)
+    finally:
+        sys.stderr.write(complaint.getvalue())
+    print(dataset_message(_error(complaint.getvalue()) if status else _finding(Path("out"))))
+    return status
+
+
+def form_labels(wrappers: Path, command: str) -> dict[str, str]:
+    """The label of every option that any form has.
+
+    Parameters
+    ----------
+    wrappers : Path
+        The folder of the tools' XML files.
+    command : str
+        Where forms differ, its own wrapper's label is taken, or else the shared macro's.
+    """
+    files = sorted(
+        wrappers.glob("*.xml"), key=lambda f: (command in f.stem.split("_"), "macros" in f.stem, f)
+    )
+    return {
+        name.lstrip("-").replace("-", "_"): label
+        for file in files
+        for field in ElementTree.parse(file).iter()
+        if field.tag in ("param", "expand", "repeat")
+        and (name := field.get("argument") or field.get("name"))
+        and "@" not in (label := field.get("label") or field.get("title") or "@")
+    }
+
+
+def dataset_message(outcome: str) -> str:
+    """Lay out standard output so that Galaxy's cut falls after a whole sentence, and shows none of the log.
+
+    Parameters
+    ----------
+    outcome : str
+        The finding or the error, with what matters most first.
+    """
+    outcome = outcome.strip()
+    shown, rest = outcome, ""
+    if len(outcome) > SHOWN:
+        for ending, mark in ((SENTENCE_END, ""), (CLAUSE_END, "…"), (WORD_END, "…"), (re.compile(""), "…")):
+            if ends := [end.start() for end in ending.finditer(outcome) if end.start() + len(mark) <= SHOWN]:
+                shown, rest = outcome[: ends[-1]] + mark, outcome[ends[-1] :].lstrip(",;: \n") + "\n"
+                break
+    # Galaxy strips white space from the ends, so something must follow the padding.
+    return f"{shown:{SHOWN}}\n{rest}{LOG_FOLLOWS}"
+
+
+def _error(complaint: str) -> str:
+    """The message without any warnings that came before it."""
+    return complaint[max(0, complaint.find("Error: ")) :]
+
+
+def _finding(out: Path) -> str:
+    from deepautoglioma.store.result_file import read_result
+
+    for folder in (out, *(out / "stages" / stage for stage in MAIN_STAGES)):
+        if (folder / "result.zip").exists():
+            result, _ = read_result(folder / "result.zip")
+            if lines := result.headline or result.summary[:1]:
+                return "\n".join(lines)
+    return "Done."
