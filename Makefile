@@ -8,7 +8,7 @@ PRODUCT := .venv/.installed
 GALAXY := .venv-galaxy/.installed
 FIXTURES := test-data/fitted/.made
 
-.PHONY: help demo serve test quick lint lint-galaxy test-python test-galaxy fixtures planemo-root workflows reference
+.PHONY: help demo serve test quick lint lint-galaxy test-python test-galaxy fixtures planemo-root workflows reference gene-names
 .NOTPARALLEL:
 
 help: ## list these targets
@@ -53,6 +53,9 @@ workflows: $(GALAXY) ## write workflows/*/*.ga from dev/workflows and the wrappe
 
 reference: $(PRODUCT) ## fit the built-in glioma reference on public data (DATA=folder; see docs/accuracy.md)
 	.venv/bin/python -m dev.reference $(DATA)
+
+gene-names: $(PRODUCT) ## after ready-models: list their genes' ids and aliases (DATA=folder GENES=org.Hs.eg.sqlite)
+	.venv/bin/python -m dev.gene_names $(DATA) $(GENES)
 
 $(FIXTURES): $(PRODUCT) dev/fixtures.py $(wildcard test-data/*.tsv) $(shell find scripts -name '*.py')
 	.venv/bin/python -m dev.fixtures

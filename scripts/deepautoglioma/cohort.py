@@ -30,6 +30,8 @@ class Omic:
     features: pd.Index
     rows: np.ndarray
     """For each sample of the cohort, its row in `values`, or -1 if it lacks this omic."""
+    by_entrez: dict[str, str] = field(default_factory=dict)
+    """The feature of each Entrez id, where the file named its rows SYMBOL|entrez. It is not saved."""
 
     @property
     def present(self) -> np.ndarray:

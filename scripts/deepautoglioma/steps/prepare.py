@@ -10,13 +10,14 @@ from deepautoglioma.cohort import Cohort, Omic, core_omics
 from deepautoglioma.errors import InputError
 from deepautoglioma.minimums import MIN_TRAINING_SIZE
 from deepautoglioma.names import joined, match_features
-from deepautoglioma.omic_kinds import Scale, chosen_omics, kind_of
+from deepautoglioma.omic_kinds import EXPRESSION, Scale, chosen_omics, kind_of
 from deepautoglioma.runtime import in_threads
 from deepautoglioma.stats.disclosure import MIN_GROUP
 from deepautoglioma.stats.quantiles import onto_reference, reference_profile
 from deepautoglioma.steps.base import Step, fitted
 from deepautoglioma.steps.digests import fit_digest
 from deepautoglioma.steps.gene_length import fit_lengths, for_merged_cohorts, in_training_unit
+from deepautoglioma.steps.gene_names import with_usual_names
 from deepautoglioma.steps.profile_check import ProfileCheck
 from deepautoglioma.steps.state import Digest, Inputs, State, Verdict
 
@@ -173,6 +174,7 @@ class Prepare(Step):
             )
         fitted_on, inputs = vars(self).pop("_just_aligned", (None, {}))
         if fitted_on is not state:
+            state = replace(state, cohort=self._with_usual_names(state.cohort))
             inputs = {
                 name: _align(learnt, state.cohort.omics.get(name), state.rows)
                 for name, learnt in self.omics_.items()
@@ -180,6 +182,12 @@ class Prepare(Step):
         return replace(
             state, preparer=self, inputs=inputs, scaling=self.scaling, scale_by_cohort=self.scale_by_cohort
         )
+
+    def _with_usual_names(self, cohort: Cohort) -> Cohort:
+        omic, learnt = cohort.omics.get(EXPRESSION), self.omics_.get(EXPRESSION)
+        if not omic or not learnt or omic.features.equals(learnt["features"]):
+            return cohort
+        return replace(cohort, omics=cohort.omics | {EXPRESSION: with_usual_names(omic)})
 
     def _chosen(self, cohort: Cohort) -> dict[str, Omic]:
         return {name: cohort.omics[name] for name in chosen_omics(self.omics, cohort.omics)}

@@ -22,7 +22,7 @@ from deepautoglioma.io.cohort.sample_account import (
 )
 from deepautoglioma.io.cohort.training_checks import check_outcomes
 from deepautoglioma.io.omics.annotation import read_feature_map
-from deepautoglioma.io.omics.feature_ids import EXCLUDED, are_cpgs
+from deepautoglioma.io.omics.feature_ids import EXCLUDED, are_cpgs, entrez_ids
 from deepautoglioma.io.omics.feature_list import read_features
 from deepautoglioma.io.omics.omic import merge_columns
 from deepautoglioma.io.omics.omic_samples import Column, Columns, drop_omic_from_ids, read_columns, usable_ids
@@ -233,7 +233,7 @@ class _Reader:
         merged = merge_columns(omic, used, self.symbols, self.excluded, remarks)
         merged.values.flags.writeable = False
         rows = pd.Index([column.sample for column in used]).get_indexer(ids)
-        return Omic(merged.values, merged.features, rows), merged.changes
+        return Omic(merged.values, merged.features, rows, entrez_ids(merged.changes)), merged.changes
 
 
 def _in_order(columns: list[Column], ids: pd.Index) -> list[Column]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+import pandas as pd
 import polars as pl
 
 from deepautoglioma.names import feature_key
@@ -89,6 +90,19 @@ def name_features(
         listed = feature_key(frame["feature"]).isin(excluded) | feature_key(frame["bare"]).isin(excluded)
         reason = reason.when(pl.Series(listed)).then(pl.lit(EXCLUDED))
     return frame.select("original", "feature", reason=reason)
+
+
+def entrez_ids(changes: pd.DataFrame) -> dict[str, str]:
+    """The feature that each row named SYMBOL|entrez became, by that id. An old symbol alone may be ambiguous.
+
+    Parameters
+    ----------
+    changes : pandas.DataFrame
+        The `original` name and the `feature` of each renamed row.
+    """
+    parts = (name.rpartition("|") for name in changes["original"])
+    named = zip(parts, changes["feature"], strict=True)
+    return {entrez: feature for (symbol, _, entrez), feature in named if symbol and entrez.isdigit()}
 
 
 def share(names: pl.Series, pattern: str) -> float:
