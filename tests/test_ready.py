@@ -4,10 +4,11 @@ import json
 from pathlib import Path
 
 import pytest
-from deepautoglioma import InputError, cli, load_model
+from deepautoglioma import InputError, cli, load_model, read_tables
 from deepautoglioma.commands import STAGES
 from deepautoglioma.commands.values import resolve
 from deepautoglioma.ready import FOLDER, READY_MODELS, model_source
+from deepautoglioma.stages.example_sample import example_sample
 
 
 @pytest.mark.parametrize("name", READY_MODELS)
@@ -51,3 +52,26 @@ def test_a_users_file_comes_before_a_ready_model_but_a_folder_does_not(tmp_path,
     Path("glioma-survival").mkdir()
     assert model_source("glioma-classes") == "glioma-classes"
     assert model_source("glioma-survival").path.parent == FOLDER
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("name", READY_MODELS)
+def test_the_example_sample_is_called_as_what_it_was_drawn_from(name, seed):
+    model = load_model(name)
+    subtype, omics = example_sample(model, seed)
+    for given in (omics, {"expression": omics["expression"]}, {"methylation": omics["methylation"]}):
+        call = model.predict(
+            read_tables({omic: x.T for omic, x in given.items()}, training=False)
+        ).table.iloc[0]
+        assert (call["called"], call["subtype"]) == ("yes", subtype), call["reason"]
+
+
+def test_the_example_sample_is_named_as_simulated(tmp_path):
+    assert cli.main(["simulate", "--like", "glioma-classes", "--out", str(tmp_path)]) == 0
+    headers = [path.read_text().partition("\n")[0] for path in sorted(tmp_path.glob("*.tsv"))]
+    assert headers == ["gene\tsimulated-glioma", "probe\tsimulated-glioma"]
+
+
+def test_the_example_sample_takes_no_sizes(tmp_path, capsys):
+    assert cli.main(["simulate", "--like", "glioma-classes", "--genes", "99", "--out", str(tmp_path)]) == 2
+    assert "--genes would have no effect" in capsys.readouterr().err

@@ -80,3 +80,20 @@ def test_distances_to_the_start_site_tell_promoters(upload):
 def test_regions_that_cannot_be_given_to_their_genes_are_unstated(upload):
     table = "probe\tgene\tregion\ncg00000001\tA;B;C\tTSS200;Body\ncg00000002\tD\tTSS200;Body\n"
     assert read_annotation(upload(table))["region"].tolist() == ["unstated"] * 3 + ["Body", "TSS200"]
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "expected"),
+    [
+        ("", "{t}\t{g}\tTP53", {"t": "TP53"}),
+        ("TXNAME\tGENEID\n", "{t}\t{g}", {"t": "ENSG00000000001"}),
+        ("Gene stable ID\tTranscript stable ID\n", "{g}\t{t}", {"t": "ENSG00000000001"}),
+        ("Gene stable ID\tTranscript stable ID\tGene name\n", "{g}\t{t}\tTP53", {"t": "TP53", "g": "TP53"}),
+    ],
+    ids=["kallisto", "tximport", "BioMart's ids", "BioMart's names"],
+)
+def test_transcripts_are_mapped_in_any_order_of_columns(upload, header, row, expected):
+    rows = [row.format(t=f"ENST0000000000{n}.2", g="ENSG00000000001.5") + "\n" for n in (1, 2, 3)]
+    found = read_feature_map(upload(header + "".join(rows)))
+    assert found["ENST00000000001"] == expected["t"]
+    assert found.get("ENSG00000000001") == expected.get("g")

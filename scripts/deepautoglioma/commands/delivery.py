@@ -53,6 +53,7 @@ SIMULATE = Command(
             "list",
             choices=("copy-number", "mutations", "mirna", "protein", "noise"),
         ),
+        Option("like", "write one sample that this ready model calls, and no cohort", choices=READY_MODELS),
         Option("seed", "seed of the simulation (default: 0)", "int", 0, low=0),
     ),
 )

@@ -1,4 +1,7 @@
-"""Write a simulated cohort, controls, new patients with the same disease, and the truth behind them."""
+"""Write a simulated cohort, controls, new patients with the same disease, and the truth behind them.
+
+Or write one sample for a ready model.
+"""
 
 from argparse import Namespace
 from dataclasses import replace
@@ -6,16 +9,41 @@ from pathlib import Path
 
 import polars as pl
 
+from deepautoglioma.commands.delivery import SIMULATE
+from deepautoglioma.errors import InputError
 from deepautoglioma.io.text.tsv import write_tsv
 from deepautoglioma.omic_kinds import EXPRESSION, METHYLATION
+from deepautoglioma.option_names import option_label
 from deepautoglioma.runtime import say
 from deepautoglioma.simulate import Simulation, simulate
 from deepautoglioma.simulate.patients import CONTROL_PREFIXES, CONTROLS
+from deepautoglioma.stages.example_sample import example_sample
+from deepautoglioma.store.model_file import load_model
 
 HEADINGS = {EXPRESSION: "gene", METHYLATION: "probe"}
 
 
 def run(options: Namespace, out: Path) -> None:
+    if options.like:
+        _write_example(options, out)
+    else:
+        _write_cohort(options, out)
+
+
+def _write_example(options: Namespace, out: Path) -> None:
+    for option in SIMULATE.options:
+        if option.name not in ("like", "seed") and getattr(options, option.name) != option.default:
+            raise InputError(
+                f"{option_label('like')} writes one sample with the model’s own features, so "
+                f"{option_label(option.name)} would have no effect. Leave one of them out."
+            )
+    subtype, omics = example_sample(load_model(options.like), options.seed)
+    for omic, values in omics.items():
+        write_tsv(values.rename_axis(HEADINGS[omic]).reset_index(), out / f"{omic}.tsv")
+    say(f"Simulated one sample of the subtype {subtype}, from the summaries in {options.like}.")
+
+
+def _write_cohort(options: Namespace, out: Path) -> None:
     sizes = (options.patients, options.genes, options.cpgs, options.subtypes)
     simulation = simulate(*sizes, options.seed, more_omics=options.more_omics or ())
     new = simulation.new_patients(options.new_patients)

@@ -10,7 +10,14 @@ import pandas as pd
 import polars as pl
 
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.omics.feature_ids import PLATFORM_ID, are_cpgs, canonical, share
+from deepautoglioma.io.omics.feature_ids import (
+    ENSEMBL_GENE,
+    PLATFORM_ID,
+    TRANSCRIPT,
+    are_cpgs,
+    canonical,
+    share,
+)
 from deepautoglioma.io.omics.matrix_layout import SYMBOL_COLUMNS
 from deepautoglioma.io.text.cells import Row
 from deepautoglioma.io.text.limits import MAX_TABLE_ROWS
@@ -74,6 +81,8 @@ def _read_links(source: Source) -> pl.DataFrame:
     with open_sheet(source, GENE_COLUMNS) as sheet:
         columns = _find_columns(sheet)
         frame = pl.concat(_cells(sheet, columns)).filter(pl.col("gene") != "")
+    if "transcript" in columns:
+        frame = pl.concat([frame, frame.with_columns(probe="transcript")]).drop("transcript")
     by_distance = "region" in columns and column_key(sheet.header[columns["region"]]) in DISTANCE_COLUMNS
     if "region" not in columns:
         frame = frame.with_columns(region=pl.lit(""))
@@ -165,11 +174,17 @@ def _find_columns(sheet: Sheet) -> dict[str, int]:
     """By their names, or else by what they hold."""
     keys = [column_key(name) for name in sheet.header]
     gene = next((keys.index(name) for name in GENE_COLUMNS if name in keys), None)
-    if gene is None and sheet.header_is_data():
+    if gene is None and (sheet.header_is_data() or re.match(TRANSCRIPT, sheet.header[0])):
         sheet.drop_header()
     rows = [sheet.padded(cells) for _, cells in sheet.head]
     held = [pl.Series([row[at] for row in rows if row[at]], dtype=pl.String) for at in range(len(keys))]
     others = [at for at in range(len(keys)) if at != gene]
+    transcripts, ensembl = (
+        [at for at in others if share(held[at], ids) > 0.5] for ids in (TRANSCRIPT, ENSEMBL_GENE)
+    )
+    if gene is None and transcripts and ensembl:  # kallisto's t2g.txt has the symbols third, and no header
+        named = (transcripts, ensembl) == ([0], [1]) and len(keys) > 2 and not sheet.header[2]
+        return {"probe": 0, "gene": 2} if named else {"probe": transcripts[0], "gene": ensembl[0]}
     probes = [at for at in others if are_cpgs(held[at])]
     probes += [keys.index(name) for name in PROBE_COLUMNS if name in keys]
     probes += [at for at in others if share(held[at], PLATFORM_ID) > 0.5 and keys[at]]
@@ -185,4 +200,6 @@ def _find_columns(sheet: Sheet) -> dict[str, int]:
             f"{sheet.source}: its columns {listed(sheet.header, 12)} are not probes and genes. Give an "
             "Illumina manifest, a GEO platform table, or a table with the columns probe, gene and region."
         )
-    return {"probe": probes[0], "gene": gene} | ({"region": regions[0]} if regions else {})
+    found = {"probe": probes[0], "gene": gene} | ({"region": regions[0]} if regions else {})
+    # BioMart lists genes before their transcripts, and its table may be meant for either.
+    return found | ({"transcript": transcripts[0]} if transcripts and probes[0] in ensembl else {})

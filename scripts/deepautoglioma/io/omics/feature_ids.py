@@ -8,6 +8,7 @@ import polars as pl
 from deepautoglioma.names import feature_key
 
 CPG = r"^(?:cg\d{6,}|ch\.[\dXY]+\.\d+[FR]?)"
+ENSEMBL_GENE = r"^ENS[A-Z]*G\d{6,}"
 TRANSCRIPT = r"^ENS[A-Z]*T\d{6,}"
 PLATFORM_ID = r"^(?:ENS[A-Z]*[GT]\d{6,}|[NX][MR]_\d|ILMN_\d+|A_\d+_P\d+|AFFX|TC\w+\.hg\.|.+_(?:at|st)$|\d+$)"
 """Ids that say nothing to a biologist or to another platform until they are mapped to symbols."""
