@@ -20,7 +20,7 @@ def tables(test_data):
     [
         (["--label", "nope"], "no column 'nope'"),
         (["--label", "subtype", "--folds", "many"], "--folds cannot be 'many'"),
-        (["--label", "subtype", "--preset", "best"], "Choose from: default"),
+        (["--label", "subtype", "--preset", "best"], "Choose from: 'default'"),
         (["--label", "subtype", "--annotation", "absent.tsv"], "absent.tsv: there is no such file"),
         ([], "--label"),
     ],

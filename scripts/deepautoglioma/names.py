@@ -1,19 +1,26 @@
-"""Matching names that people, portals and R spell in different ways."""
+"""Matching names that people, portals and R spell in different ways, and quoting them in messages.
+
+Options are checked with these before the thread limits are set, so NumPy and pandas load only on use.
+"""
 
 import re
 import unicodedata
 from collections.abc import Iterable
-
-import numpy as np
-import pandas as pd
+from difflib import get_close_matches
+from typing import TYPE_CHECKING
 
 from deepautoglioma.errors import InputError
 
+if TYPE_CHECKING:
+    import numpy as np
+    import pandas as pd
+
+MOST_SUGGESTED, MOST_LISTED = 3, 150
 _PUNCTUATION = re.compile(r"[^\w\n]|_")
 _R_PREFIX = re.compile(r"^X(?=\d)", re.MULTILINE)
 
 
-def feature_key(names: Iterable[str]) -> pd.Index:
+def feature_key(names: Iterable[str]) -> "pd.Index":
     """Make keys for matching names, which ignore case and the changes that R makes to names.
 
     HLA-A, hla_a and HLA.A have the same key, as do 7SK and X7SK.
@@ -28,13 +35,15 @@ def feature_key(names: Iterable[str]) -> pd.Index:
     pandas.Index
         A key for each name, in order.
     """
+    import pandas as pd
+
     names = list(names)
     # One pass over one string is several times quicker than a pass for each of 485,577 names.
     text = _R_PREFIX.sub("", _PUNCTUATION.sub(".", "\n".join(names).upper()))
     return pd.Index(text.split("\n") if names else [], dtype=object)
 
 
-def match_features(wanted: pd.Index, given: pd.Index) -> np.ndarray:
+def match_features(wanted: "pd.Index", given: "pd.Index") -> "np.ndarray":
     """Find features by exact name or, failing that, by an unambiguous `feature_key`.
 
     Parameters
@@ -49,6 +58,9 @@ def match_features(wanted: pd.Index, given: pd.Index) -> np.ndarray:
     numpy.ndarray of shape (len(wanted),)
         Positions in `given`; -1 where there is no match.
     """
+    import numpy as np
+    import pandas as pd
+
     columns = given.get_indexer(wanted)
     unused = np.ones(len(given), bool)
     unused[columns[columns >= 0]] = False
@@ -105,7 +117,7 @@ def matching_columns(columns: Iterable[str], name: str) -> list[str]:
     return []
 
 
-def find_column(frame: pd.DataFrame, name: str, where: object) -> str:
+def find_column(frame: "pd.DataFrame", name: str, where: object) -> str:
     """Return a table's own spelling of the column that the user named.
 
     Parameters
@@ -141,9 +153,29 @@ def no_such_column(columns: Iterable[str], name: str, where: object) -> InputErr
     where : object
         Names the file.
     """
-    return InputError(
-        f"{where}: there is no column '{name}'. Use one of its columns: {listed(columns, 150)}."
-    )
+    return InputError(f"{where}: there is no column '{name}'. {suggested(name, columns)}")
+
+
+def suggested(name: str, valid: Iterable[object]) -> str:
+    """Write the remedy for a name that is not valid: the nearest names, if any is near, and then all.
+
+    Parameters
+    ----------
+    name : str
+        As typed.
+    valid : iterable
+        The names that there are.
+    """
+    names, typed = list(map(str, valid)), column_key(name)
+    keys = [column_key(other) for other in names]
+    near = get_close_matches(typed, dict.fromkeys(keys), MOST_SUGGESTED, cutoff=0.7)
+    if len(typed) > 2:  # 'age' is far from 'age_at_diagnosis' by its letters, but is a likely slip
+        holding = [key for key in keys if typed in key or (len(key) > 2 and key in typed)]
+        near += sorted(holding, key=lambda key: (not key.startswith(typed), abs(len(key) - len(typed))))
+    nearest = [other for key in dict.fromkeys(near) for other in names if column_key(other) == key]
+    quoted = [listed([other]) for other in nearest[:MOST_SUGGESTED]]
+    question = f"Did you mean {joined(quoted, 'or')}? " if quoted else ""
+    return f"{question}Choose from: {listed(names, MOST_LISTED)}."
 
 
 def natural_key(name: str) -> str:

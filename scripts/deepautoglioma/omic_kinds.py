@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from deepautoglioma.errors import InputError
+from deepautoglioma.names import suggested
 
 EXPRESSION, METHYLATION = "expression", "methylation"
 """The two omics that promoter pairing, driver genes and the glioma reference know by name."""
@@ -149,8 +150,5 @@ def chosen_omics(setting: str, available: Iterable[str]) -> list[str]:
     omics = in_order(available)
     named = omics if setting in ("all", "both") else [name.strip() for name in setting.split(",")]
     if absent := [name for name in named if name not in omics]:
-        raise InputError(
-            f"There is no {absent[0]} data, only {', '.join(omics)}. Choose among those, or "
-            "give prepare that table."
-        )
+        raise InputError(f"There is no {absent[0]} data. {suggested(absent[0], omics)}")
     return [name for name in omics if name in named]

@@ -8,7 +8,7 @@ from deepautoglioma.evaluation.design import Design
 @pytest.mark.parametrize(
     ("task", "design", "columns", "message"),
     [
-        ("classification", Design(folds=1), {}, "2 or more folds"),
+        ("classification", Design(folds=1), {}, "--folds to 2 or more"),
         ("classification", Design("holdout", folds=100), {}, "too few for 100 folds"),
         ("classification", Design(), {"label": ["rare"] * 2 + ["common"] * 118}, "'rare' is too small"),
         ("classification", Design(), {"label": "only"}, "fewer than two subtypes"),

@@ -127,10 +127,10 @@ CALLS = np.random.default_rng(0).random((40, 4)) < 0.2
 @pytest.mark.parametrize(
     "name, text, message",
     [
-        ("methylation", matrix(CALLS.astype(int)), "only 0 and 1.*--omic mutations=FILE"),
+        ("methylation", matrix(CALLS.astype(int)), "only 0 and 1.*--omic under the name mutations"),
         ("methylation", matrix(CALLS.astype(int), feature="cg{:08}"), "only 0 and 1"),
         ("expression", matrix(CALLS.astype(int)), "only 0 and 1"),
-        ("expression", matrix(CALLS * -2), "--omic copy-number=FILE"),
+        ("expression", matrix(CALLS * -2), "--omic under the name copy-number"),
         ("mutations", "gene\ta\tb\nIDH1\t1\t-1\n", "sample 'b', feature 'IDH1': -1 is neither"),
         ("mutations", "gene\ta\tb\nIDH1\t0.4\t0\n", "0.4 is neither"),
         ("mutations", matrix(np.where(CALLS, 1, np.nan)), "Write 0"),

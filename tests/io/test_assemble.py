@@ -176,7 +176,7 @@ def with_value(values, value):
         ({"expression": tsv(LOGGED, samples=["P00", "P00"])}, "'P00' appears twice"),
         ({"clinical": CLINICAL.replace("P", "Q")}, "no patient in common.*'P00'.*'Q00'"),
         ({"clinical": CLINICAL.replace("\tB", "\tA")}, "only one class, 'A'"),
-        ({"clinical": CLINICAL.replace("P00\tA", "P00\tC")}, "too small to evaluate.*'C' has 1"),
+        ({"clinical": CLINICAL.replace("P00\tA", "P00\tC")}, "'C' has 1.*--classes. They are: A,B"),
         ({"label": "Subtypes"}, "no column 'Subtypes'.*'patient', 'subtype'"),
         ({"clinical": None}, "clinical table is missing"),
         ({"expression": None}, "nothing to read"),

@@ -108,8 +108,8 @@ def test_repeated_rows_are_merged_and_decimal_commas_become_points(options):
 @pytest.mark.parametrize(
     ("table", "given", "message"),
     [
-        ("id\tt\te\na\t1\t1\nb\t2\t2\n", {}, "'1', '2', which does not tell who died"),
-        ("id\tt\te\na\t1\t1\nb\t2\t2\n", {"event_value": "3"}, "none is '3'"),
+        ("id\tt\te\na\t1\t1\nb\t2\t2\n", {}, "does not tell who died.*--event-value.*'1', '2'"),
+        ("id\tt\te\na\t1\t1\nb\t2\t2\n", {"event_value": "3"}, "none of its values is '3'"),
         ("id\tt\tcensored\na\t1\t1\nb\t2\t0\n", {"event": "censored"}, "does not tell who died"),
         ("id\tt\t0=event,1=censored\na\t1\t1\nb\t2\t0\n", {"event": "0=event,1=censored"}, "does not tell"),
         ("id\tt\te\na\t1\t1\nb\t>90\t0\n", {}, "column 't', line 3: '>90' is not a number"),

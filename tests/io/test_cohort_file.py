@@ -118,7 +118,7 @@ def test_any_omics_come_back_mapped_and_in_order(read, tmp_path):
 
 def test_another_or_a_cut_file_is_refused(saved, upload):
     for content in (b"PK\x03\x04", b"", saved[1].read_bytes()[:4000]):
-        with pytest.raises(InputError, match=r"^model.*cohort.h5mu"):
+        with pytest.raises(InputError, match=r"^model.*Give the cohort"):
             load_cohort(upload(content, "model"))
 
 

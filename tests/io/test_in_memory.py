@@ -111,7 +111,7 @@ def test_they_meet_the_checks_that_files_do(frames, data):
         ({"methylation": betas.reset_index(drop=True)}, "in its index"),
         ({"methylation": betas.to_numpy()}, "Give a DataFrame"),
         ({"omic": AnnData(betas)}, "dict of names"),
-        ({"omic": {"protein": data}}, "its omics are 'rna', 'meth'"),
+        ({"omic": {"protein": data}}, "Choose from: 'rna', 'meth'"),
         ({"omic": data, "label": "nothing"}, r"\(obs\): there is no column 'nothing'"),
     ]:
         with pytest.raises(InputError, match=message):

@@ -41,5 +41,5 @@ def test_the_same_result_gives_the_same_bytes(tmp_path):
 def test_a_wrong_file_is_named_with_the_one_expected(tmp_path, kind):
     path = tmp_path / "dataset.dat"
     path.write_text("a\tb\n") if kind == "table" else write_archive(path, kind, 1, {}, {})
-    with pytest.raises(InputError, match=r"My data .*result\.zip"):
+    with pytest.raises(InputError, match=r"My data .*report section"):
         read_result(Source(path, "My data"))

@@ -53,12 +53,12 @@ def test_with_nothing_to_test_it_says_why(enrich, given, reason):
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ({"change": lambda genes: genes.drop(columns="selected")}, "needs 'gene' and 'selected'"),
+        ({"change": lambda genes: genes.drop(columns="selected")}, "needs the columns 'gene' and 'selected'"),
         ({"change": lambda genes: genes.assign(selected="maybe")}, "neither yes nor no for 'SIM00001'"),
         ({"change": lambda genes: genes.assign(features="many")}, "column 'features'.*not a number"),
-        ({"genes": None}, "Give both a cohort and its model"),
+        ({"genes": None}, "Give both --cohort and --model"),
         ({"ranked_omic": "expression"}, "names one omic of a model"),
-        ({"min_size": 9, "max_size": 8}, "larger than the largest"),
+        ({"min_size": 9, "max_size": 8}, "larger than --max-size"),
     ],
 )
 def test_bad_input(enrich, given, message):

@@ -68,7 +68,7 @@ def test_a_batch_that_the_others_cannot_stand_in_for_is_reported(prepared, clini
 
 
 def test_a_platform_for_each_subtype_is_refused_unless_it_is_called_one_batch(prepared, clinical):
-    with pytest.raises(InputError, match=r"batch cannot be told from subtype.*--batch none"):
+    with pytest.raises(InputError, match=r"batch cannot be told from subtype.*--batch to none"):
         prepared(clinical["subtype"])
     assert prepared(clinical["subtype"], batch="none")[1].batches.empty
 
@@ -81,7 +81,9 @@ def test_a_file_for_each_subtype_of_one_platform_is_one_batch(prepared, clinical
 @pytest.mark.parametrize("bias", [0, 1.5])
 def test_without_subtypes_such_files_are_corrected_with_a_warning(prepared, clinical, bias):
     result, cohort = prepared(clinical["subtype"], bias=bias, label=None)
-    assert not cohort.batches.empty and any("--batch none" in line for line in result.headline) == (not bias)
+    assert not cohort.batches.empty and any("--batch to none" in line for line in result.headline) == (
+        not bias
+    )
 
 
 def test_a_file_for_each_sample_is_no_batch(prepared, clinical):

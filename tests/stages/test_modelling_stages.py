@@ -198,9 +198,9 @@ def test_settings_that_could_not_be_obeyed_are_refused(prepare, labelled):
     encoded = labelled("encode", method="pca")
     with pytest.raises(InputError, match="does not read omics"):
         labelled("classify", encoded, omics="expression")
-    with pytest.raises(InputError, match="Set k to 2 or more"):
+    with pytest.raises(InputError, match="Set --k to 2 or more"):
         labelled("cluster", encoded, k=1)
-    with pytest.raises(InputError, match="no column of subtypes"):
+    with pytest.raises(InputError, match="needs a column of subtypes"):
         prepare(classes="Type A", **SURVIVAL)
 
 

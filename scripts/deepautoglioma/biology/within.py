@@ -16,6 +16,7 @@ from deepautoglioma.evaluation.splits import Split, make_splits, strata_of
 from deepautoglioma.io.clinical.covariates import typed_covariates
 from deepautoglioma.minimums import MIN_DEATHS
 from deepautoglioma.model import Model
+from deepautoglioma.option_names import option_label
 from deepautoglioma.stats.cox_models import is_measurement
 from deepautoglioma.stats.multiple import fdr
 from deepautoglioma.steps.discover import MIN_PATIENTS
@@ -41,13 +42,16 @@ def known_classes(cohort: Cohort, column: str, where: str) -> pd.Series:
         Names the clinical table in messages.
     """
     if cohort.clinical.columns.empty:
-        raise InputError(f"There is no clinical table to take '{column}' from. Give one to prepare.")
+        raise InputError(
+            f"There is no clinical table to take '{column}' from. Give one as {option_label('clinical')}, "
+            "with the omics."
+        )
     classes = typed_covariates(cohort.clinical, [column], where).iloc[:, 0]
     if is_measurement(classes) or classes.nunique() < 2:
         has = "measurements" if is_measurement(classes) else "one value"
         raise InputError(
-            f"{where}, column '{classes.name}': it holds {has}, so there are no classes to look inside. "
-            "Name a column of two or more groups."
+            f"{where}, column '{classes.name}': it holds {has}, so there are no classes to look inside. Set "
+            f"{option_label('within')} to a column of two or more groups."
         )
     return classes
 

@@ -6,6 +6,7 @@ import pandas as pd
 from deepautoglioma.biology.covariates import ALL_LEVELS, CLINICAL, Adjusted
 from deepautoglioma.evaluation.thresholds import ALPHA
 from deepautoglioma.names import listed
+from deepautoglioma.option_names import option_label
 from deepautoglioma.result import REPEATS
 
 REDUNDANT_LAMBDA = 0.7
@@ -37,9 +38,10 @@ def redundancy_warning(tests: pd.DataFrame, can_adjust: bool = True) -> list[str
             f"(stratified log-rank {_p(within)})."
         )
     is_grouping = not best["test"].startswith(("Wilcoxon", "Kruskal"))
-    steps = ["look inside each of its classes (--within)"] if is_grouping else []
-    steps += ["find subtypes with it taken out (--adjust-for)"] if can_adjust else []
-    return [f"{finding} To see beyond {name}, {', or '.join(steps) or 'ask for more subtypes (--k)'}."]
+    steps = [f"look inside each of its classes ({option_label('within')})"] if is_grouping else []
+    steps += [f"find subtypes with it taken out ({option_label('adjust_for')})"] if can_adjust else []
+    steps = steps or [f"ask for more subtypes ({option_label('k')})"]
+    return [f"{finding} To see beyond {name}, {', or '.join(steps)}."]
 
 
 def survival_difference(p: float, patients: int, deaths: int) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 from deepautoglioma.commands.option import MODEL, Command, Option
 from deepautoglioma.errors import InputError
+from deepautoglioma.names import suggested
 from deepautoglioma.option_names import option_label
 from deepautoglioma.ready import model_source
 from deepautoglioma.source import Source
@@ -29,7 +30,7 @@ def resolve(command: Command, given: dict[str, Any]) -> Namespace:
     """
     known = {option.name: option for option in command.options}
     if unknown := sorted(set(given) - set(known)):
-        raise InputError(f"{command.name} has no option '{unknown[0]}'. Use one of: {', '.join(known)}.")
+        raise InputError(f"{command.name} has no option '{unknown[0]}'. {suggested(unknown[0], known)}")
     return Namespace(**{name: convert(option, given.get(name)) for name, option in known.items()})
 
 
@@ -126,9 +127,7 @@ def _printable(text: str) -> str:
 def _choice(option: Option, value: str, choices: tuple[str, ...] = ()) -> str:
     choices = choices or option.choices
     if choices and value not in choices:
-        raise InputError(
-            f"{option_label(option.name)} cannot be '{value}'. Choose from: {', '.join(choices)}."
-        )
+        raise InputError(f"{option_label(option.name)} cannot be '{value}'. {suggested(value, choices)}")
     return value
 
 

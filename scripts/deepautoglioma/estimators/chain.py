@@ -17,7 +17,7 @@ from deepautoglioma.io.omics.annotation import read_annotation
 from deepautoglioma.io.rows import Rows
 from deepautoglioma.io.tables import Tables
 from deepautoglioma.model import Model
-from deepautoglioma.names import listed
+from deepautoglioma.names import listed, suggested
 from deepautoglioma.prediction import Prediction
 from deepautoglioma.presets import SETTINGS
 from deepautoglioma.source import Source
@@ -67,9 +67,9 @@ class ChainEstimator(BaseEstimator):
         """The `main` settings are parameters of their own, which None leaves to `settings` or the preset."""
         settings = self.settings or {}
         if unknown := sorted(set(settings) - set(roles)):
-            raise InputError(f"This chain has no step '{unknown[0]}' to set. Use {listed(roles, 10)}.")
+            raise InputError(f"This chain has no step '{unknown[0]}' to set. {suggested(unknown[0], roles)}")
         if self.preset not in SETTINGS:
-            raise InputError(f"There is no preset '{self.preset}'. Use {listed(SETTINGS)}.")
+            raise InputError(f"There is no preset '{self.preset}'. {suggested(self.preset, SETTINGS)}")
         if self.annotation is not None:
             main = main | {"pair": {"links": promoter_links(read_annotation(self.annotation), cohort)}}
         model = Model.start(self.preset, self.random_state)

@@ -9,7 +9,7 @@ from deepautoglioma.cohort import DAYS_PER_UNIT
 from deepautoglioma.errors import InputError
 from deepautoglioma.estimators.chain import ChainEstimator, Settings
 from deepautoglioma.io.rows import survival_columns
-from deepautoglioma.names import listed
+from deepautoglioma.names import suggested
 from deepautoglioma.stats.survival import c_index
 
 
@@ -64,7 +64,9 @@ class SurvivalModel(ChainEstimator):
             Each sample's patient, if a patient can have several.
         """
         if self.time_unit not in DAYS_PER_UNIT:
-            raise InputError(f"time_unit cannot be '{self.time_unit}'. Use {listed(DAYS_PER_UNIT)}.")
+            raise InputError(
+                f"time_unit cannot be '{self.time_unit}'. {suggested(str(self.time_unit), DAYS_PER_UNIT)}"
+            )
         cohort = self._read(X, survival_columns(y), groups, time_unit=self.time_unit)
         roles = ("prepare", "pair", "encode", "survival", "cluster", "risk", "classify")
         encode = {"latent": self.latent, "budget": self.budget}

@@ -15,7 +15,8 @@ from deepautoglioma.evaluation.variants import default_comparisons, why_inapplic
 from deepautoglioma.io.clinical.covariates import typed_covariates
 from deepautoglioma.minimums import MIN_CLASS_SIZE, MIN_DEATHS
 from deepautoglioma.model import Model
-from deepautoglioma.names import joined
+from deepautoglioma.names import joined, suggested
+from deepautoglioma.option_names import option_label
 from deepautoglioma.presets import PROTOCOLS
 
 
@@ -60,7 +61,7 @@ class Design:
         """
         names = [item.name for item in fields(cls)]
         if unknown := [name for name in chosen if name not in names]:
-            raise InputError(f"Evaluation has no setting '{unknown[0]}'. Use one of: {', '.join(names)}.")
+            raise InputError(f"Evaluation has no setting '{unknown[0]}'. {suggested(unknown[0], names)}")
         settings: dict[str, Any] = {
             "protocol": PROTOCOLS[model.preset],
             "compare": default_comparisons(model),
@@ -128,7 +129,8 @@ class Design:
             return
         if self.folds == 1 and self.protocol != "splits":
             raise InputError(
-                "One fold leaves nobody to train on. Give 2 or more folds, or 0 to skip evaluation."
+                f"One fold leaves nobody to train on. Set {option_label('folds')} to 2 or more, or to 0 to "
+                "skip evaluation."
             )
         outcome = "label" if model.task == "classification" else "event"
         if outcome not in cohort.samples:
@@ -142,7 +144,7 @@ class Design:
         if any(len(split.test) == 0 for split in self.splits(model, cohort)):
             raise InputError(
                 f"{name}: {strata.notna().sum()} samples with a known outcome and {omics} are too few for "
-                f"{self.folds} folds. Give fewer folds."
+                f"{self.folds} folds. Lower {option_label('folds')}."
             )
 
 
@@ -150,16 +152,17 @@ def _check_outcomes(sizes: pd.Series, task: str, name: str, omics: str) -> None:
     if task == "prognosis":
         if (deaths := sizes.get(1.0, 0)) < MIN_DEATHS:
             raise InputError(
-                f"{name}: only {deaths} patients with {omics} died, and evaluation needs {MIN_DEATHS}. "
-                "Check the event column, add patients, or give 0 folds to skip evaluation."
+                f"{name}: only {deaths} patients with {omics} died, and evaluation needs {MIN_DEATHS}. Check "
+                f"{option_label('event')} and {option_label('event_value')}, or add patients."
             )
     elif len(sizes) < 2:
         raise InputError(
-            f"{name}: the main scores are of patients with {omics}, who cover fewer than two subtypes. "
-            "Prepare the cohort with fewer omics, or give 0 folds to skip evaluation."
+            f"{name}: the main scores are of patients with {omics}, who cover fewer than two subtypes. Give "
+            f"fewer omics, or set {option_label('folds')} to 0 to skip evaluation."
         )
     elif sizes.min() < MIN_CLASS_SIZE:
         raise InputError(
             f"{name}: the class '{sizes.idxmin()}' is too small to evaluate: it has {sizes.min()} patients "
-            f"with {omics} and needs {MIN_CLASS_SIZE}. Leave it out of prepare's classes, or merge it."
+            f"with {omics} and needs {MIN_CLASS_SIZE}. Name only the others in {option_label('classes')}, or "
+            "merge it with one."
         )

@@ -16,6 +16,7 @@ from deepautoglioma.evaluation.scores import score_of
 from deepautoglioma.evaluation.splits import make_splits, strata_of
 from deepautoglioma.evaluation.variants import without_recognition
 from deepautoglioma.model import Model
+from deepautoglioma.names import suggested
 from deepautoglioma.read_by import unread
 
 INNER_FOLDS = 3
@@ -140,9 +141,7 @@ def _value(model: Model, name: str, text: str) -> Any:
         and option.name != "method"
     }
     if name not in searchable:
-        raise InputError(
-            f"Grid, '{name}': the model reads no such setting. Choose from: {', '.join(searchable)}."
-        )
+        raise InputError(f"Grid, '{name}': the model reads no such setting. {suggested(name, searchable)}")
     try:
         return convert(searchable[name], text)
     except InputError as error:

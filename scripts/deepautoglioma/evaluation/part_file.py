@@ -110,7 +110,7 @@ def read_parts(sources: list[Source], inputs: dict[str, str]) -> list[Part]:
 
 
 def _read_part(source: Source, inputs: dict[str, str]) -> Part:
-    remedy = "Give the part.zip that each planned job wrote."
+    remedy = "Give the part that each planned job wrote."
     manifest, members = read_archive(source, "part", FORMAT_VERSION, remedy)
     with _expecting(source, "part", remedy):
         fits = [

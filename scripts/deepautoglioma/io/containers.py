@@ -12,7 +12,7 @@ from anndata import AnnData
 from mudata import MuData
 
 from deepautoglioma.errors import InputError
-from deepautoglioma.names import column_key, listed
+from deepautoglioma.names import column_key, suggested
 from deepautoglioma.omic_kinds import OTHER, kind_of
 from deepautoglioma.source import Source
 
@@ -93,8 +93,8 @@ def omics_in(name: str, source: Source) -> list[tuple[str, Source]]:
     chosen = chosen or [part for part in parts if kind_of(part) is kind_of(name)]
     if len(chosen) != 1:
         raise InputError(
-            f"{source}: it was given as {name}, but its omics are {listed(parts, 12)}. Name one of them, "
-            "or give the name 'all'."
+            f"{source}: it was given as {name}, but has no single omic of that name. Name one of its omics, "
+            f"or give the name 'all'. {suggested(name, parts)}"
         )
     return [(name, sources[chosen[0]])]
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from deepautoglioma.errors import InputError
 from deepautoglioma.networks.layers import Dropout, Tensor, Weights, no_dropout
+from deepautoglioma.option_names import option_label
 from deepautoglioma.runtime import progress, say
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
@@ -196,7 +197,10 @@ def _run(
         except tf.errors.ResourceExhaustedError as error:
             raise MemoryError("The network does not fit: lower its hidden width.") from error
         if not np.isfinite(losses[-1]).all():
-            raise InputError("Training diverged: the loss is no longer a number. Lower the learning rate.")
+            raise InputError(
+                "Training diverged: the loss is no longer a number. Use the default "
+                f"{option_label('preset')}, or a lower learning rate."
+            )
         if call == 1 and (wait := (time.monotonic() - began) * len(batches)) > LONG_WAIT_SECONDS:
             say(f"This network will take about {wait / 60:.0f} minutes to train, and as long in each fold.")
     return np.concatenate(losses)[:steps]

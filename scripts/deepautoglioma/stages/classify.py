@@ -15,6 +15,7 @@ from deepautoglioma.io.omics.feature_list import read_features
 from deepautoglioma.model import Model
 from deepautoglioma.names import joined
 from deepautoglioma.omic_kinds import METHYLATION, in_order
+from deepautoglioma.option_names import option_label
 from deepautoglioma.result import Picture, Result, Table
 from deepautoglioma.stages.clinical_features import add_clinical_features
 from deepautoglioma.stages.extension import Extension, features_in, settings, training
@@ -37,7 +38,7 @@ def run(options: Namespace, out: Path) -> Result:
     if options.limit_to and not options.omics and (alike := _named_alike(extension.model)):
         raise InputError(
             f"{options.limit_to[0]}: the model names the features of {joined(alike)} alike, so these could "
-            "be of either. Choose the omics to read (--omics), such as one for each classifier."
+            f"be of either. Choose with {option_label('omics')}, such as one omic for each classifier."
         )
     step = extension.add("classify", **settings(options, "limit_to"), limit_to=limit_to)
     model, state = extension.model, extension.state

@@ -18,6 +18,7 @@ from deepautoglioma.figures.survival import kaplan_meier
 from deepautoglioma.io.clinical.covariates import check_covariates, typed_covariates
 from deepautoglioma.minimums import MIN_DEATHS
 from deepautoglioma.names import column_key, counted, listed
+from deepautoglioma.option_names import option_label
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stats.survival import log_rank
 from deepautoglioma.steps.state import State
@@ -43,7 +44,10 @@ def compare_with_clinical(result: Result, state: State, names: list[str] | None)
     calls = calls[once].reset_index(names="sample").assign(repeat=0, fold=0, risk=np.nan)
     text = state.cohort.clinical.reindex(calls["sample"])
     if names and text.columns.empty:
-        raise InputError(f"There is no clinical table to take {listed(names)} from. Give one to prepare.")
+        raise InputError(
+            f"There is no clinical table to take {listed(names)} from. Give one as "
+            f"{option_label('clinical')}, with the omics."
+        )
     names = names or _comparable(text.drop(columns=_survival_columns(state)), result)
     result.summary += check_covariates(text, names, TABLE)
     data = HeldOut(calls, calls, calls, typed_covariates(text, names, TABLE), external=True)

@@ -92,7 +92,7 @@ def _check_sources(calls: pd.DataFrame, options: Namespace) -> None:
     if options.cohort and "fold" not in calls:
         raise InputError(
             f"{options.predictions}: calls from predict flatter the model on the cohort that trained it. "
-            "Give the calls in each fold from evaluate (folds.tsv), or the clinical table of new patients."
+            "Give evaluate's calls in each fold, or the clinical table of new patients."
         )
 
 
@@ -110,9 +110,9 @@ def _join(calls: pd.DataFrame, options: Namespace, result: Result) -> HeldOut | 
     known = calls["sample"].isin(samples.index)
     if len(calls) and not known.any():
         raise InputError(
-            f"{options.predictions} and {where} have no patient in common: the first has "
-            f"{listed(calls['sample'].unique(), 3)}, the second {listed(samples.index, 3)}. "
-            "Give the clinical data of the patients who were called."
+            f"{options.predictions} and {where} have no patient in common. Give the clinical data of the "
+            f"patients who were called. The first has {listed(calls['sample'].unique(), 3)}; the second has "
+            f"{listed(samples.index, 3)}."
         )
     result.summary += check_covariates(text, options.covariates, table)
     clinical = typed_covariates(text, options.covariates, table)

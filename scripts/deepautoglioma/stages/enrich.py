@@ -13,6 +13,7 @@ from deepautoglioma.figures import enrichment as draw
 from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.io.omics.gene_sets import read_gene_sets
 from deepautoglioma.names import counted, listed
+from deepautoglioma.option_names import option_label
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.gene_list import list_name
 from deepautoglioma.stages.pathways import TITLE, GeneSets, nothing_tested, ranked_result
@@ -46,17 +47,17 @@ def run(options: Namespace, out: Path) -> Result:
 def _check(options: Namespace) -> None:
     if options.min_size > options.max_size:
         raise InputError(
-            f"The smallest gene set to test ({options.min_size}) is larger than the largest "
+            f"{option_label('min_size')} ({options.min_size}) is larger than {option_label('max_size')} "
             f"({options.max_size}). Change one of them."
         )
     if bool(options.cohort) != bool(options.model) or not (options.genes or options.model):
         raise InputError(
-            "Give both a cohort and its model (--cohort and --model) to test whole rankings of genes, or a "
-            "list of genes (--genes), or all three."
+            f"Give both {option_label('cohort')} and {option_label('model')} to test whole rankings of "
+            f"genes, or {option_label('genes')} to test a list, or all three."
         )
     if options.ranked_omic and (not options.model or "," in options.ranked_omic):
         raise InputError(
-            "The omic to rank (--ranked-omic) names one omic of a model. Give one, or leave it out."
+            f"{option_label('ranked_omic')} names one omic of a model. Give one, or leave it out."
         )
 
 

@@ -11,8 +11,9 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.figures.screens import promoter_pairs
 from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.io.omics.annotation import UNSTATED, read_annotation
-from deepautoglioma.names import joined
+from deepautoglioma.names import joined, suggested
 from deepautoglioma.omic_kinds import EXPRESSION, METHYLATION
+from deepautoglioma.option_names import option_label
 from deepautoglioma.result import Result, Table
 from deepautoglioma.runtime import in_threads
 from deepautoglioma.stages.extension import Extension, has_cpgs
@@ -29,7 +30,9 @@ PAIRS_AT_ONCE = 8192
 
 def run(options: Namespace, out: Path) -> Result:
     if options.regions and not options.annotation:
-        raise InputError("Regions are read from an annotation. Give one (--annotation), or leave them out.")
+        raise InputError(
+            f"Regions are read from an annotation. Give {option_label('annotation')}, or leave them out."
+        )
     extension = Extension(options, out)
     links, result, lacks_regions = None, Result("pair", "Promoter CpGs and their genes"), False
     if options.annotation:
@@ -96,7 +99,7 @@ def _regions(options: Namespace, annotation: pd.DataFrame) -> list[str]:
     known = {name.casefold(): name for name in (*PROMOTER, "Body", "3'UTR", *annotation["region"].unique())}
     if unknown := [name for name in options.regions or () if name.casefold() not in known]:
         raise InputError(
-            f"{options.annotation} has no region '{unknown[0]}'. Choose from: {', '.join(known.values())}."
+            f"{options.annotation} has no region '{unknown[0]}'. {suggested(unknown[0], known.values())}"
         )
     named_so = [name for name in known if re.fullmatch(r"promoters?|tss", name)]
     return [known[name.casefold()] for name in options.regions or (*PROMOTER, *named_so)]
@@ -106,7 +109,7 @@ def _report_lack_of_regions(options: Namespace, step: Pair, result: Result) -> N
     problem = (
         f"{options.annotation} does not say where in its gene each CpG lies, so promoters cannot be told "
         "from gene bodies. Give Illumina's manifest, or a table with a region column. If the file lists only "
-        f"promoter CpGs, write 'promoter' in that column, or set pair's regions to '{UNSTATED}'."
+        "promoter CpGs, write 'promoter' in that column."
     )
     if step.average:
         raise InputError(problem)

@@ -16,6 +16,7 @@ from deepautoglioma.io.cohort.assemble import read_cohort
 from deepautoglioma.io.tables import Tables
 from deepautoglioma.model import Model
 from deepautoglioma.names import counted, joined
+from deepautoglioma.option_names import option_label
 from deepautoglioma.pdf.patient_page import patient_page, subtype_outlines
 from deepautoglioma.pdf.report import write_report
 from deepautoglioma.prediction import Prediction
@@ -40,7 +41,8 @@ def run(options: Namespace, out: Path) -> Result:
         raise InputError(f"{options.model} has no classifier yet. Give the model from classify or evaluate.")
     if years and not model.get("risk"):
         raise InputError(
-            f"{options.model} gives no chances of survival, so it takes no times. Leave them out."
+            f"{options.model} gives no chances of survival, so it takes no times. Leave "
+            f"{option_label('times')} empty."
         )
     if options.recalibrate:
         check_can_recalibrate(model, bool(options.time), options.model)

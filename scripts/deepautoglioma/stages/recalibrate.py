@@ -11,6 +11,7 @@ from deepautoglioma.evaluation.external import time_unit_warning, trained_the_mo
 from deepautoglioma.evaluation.records import records_of
 from deepautoglioma.model import Model
 from deepautoglioma.names import counted
+from deepautoglioma.option_names import option_label
 from deepautoglioma.prediction import Prediction
 from deepautoglioma.steps.recalibration import is_on_platform, recalibrated
 from deepautoglioma.store.model_file import save_model
@@ -32,11 +33,13 @@ def check_can_recalibrate(model: Model, has_survival: bool, name: object) -> Non
     """
     if not model.get("risk"):
         raise InputError(
-            f"{name} gives no chances of survival, so there is nothing to recalibrate. Turn that off."
+            f"{name} gives no chances of survival, so there is nothing to recalibrate. Turn "
+            f"{option_label('recalibrate')} off."
         )
     if not has_survival:
         raise InputError(
-            "Recalibration needs outcomes. Give a clinical table with its time and event columns."
+            f"Recalibration needs outcomes. Give {option_label('clinical')}, with {option_label('time')} and "
+            f"{option_label('event')}."
         )
 
 

@@ -37,7 +37,7 @@ def _check_tables(named: list[tuple[str, Result]]) -> None:
         if result.stage == "covariates" and origin.run and not origin.lineage and evaluations:
             raise InputError(
                 f"{name} did not start from the folds of {evaluations[0]}. Run covariates on that "
-                "evaluation's calls in each fold (folds.tsv), or leave one of them out."
+                "evaluation's calls in each fold, or leave one of them out."
             )
         if has_model:
             result.summary.insert(0, UNTRACED)

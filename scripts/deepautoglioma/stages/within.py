@@ -16,6 +16,7 @@ from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.io.clinical.covariates import typed_covariates
 from deepautoglioma.model import Model
 from deepautoglioma.names import counted, listed
+from deepautoglioma.option_names import option_label
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.same_run import load_cohort_and_model
 from deepautoglioma.stats.intervals import FOLD_DESIGN_EFFECT
@@ -43,7 +44,8 @@ def run(options: Namespace, out: Path) -> Result:
     ]
     result.summary.append(
         "The false discovery rates allow for every test in every class. To get one class’s own model, "
-        f"markers and pathways, run the workflow on it alone (--keep {classes.name}=CLASS)."
+        f"markers and pathways, run the workflow on it alone: "
+        f"set {option_label('keep')} to {classes.name}=CLASS."
     )
     if unknown := int(classes.isna().sum()):
         result.summary.append(f"Left out here for having no {classes.name}: {counted(unknown, 'sample')}.")
@@ -58,7 +60,9 @@ def _check(options: Namespace, model: Model) -> None:
         )
     for name in ("folds", "repeats", "covariates"):
         if model.task == "discovery" and getattr(options, name):
-            raise InputError(f"--{name} is for scoring survival, which discovery does not. Leave it out.")
+            raise InputError(
+                f"{option_label(name)} is for scoring survival, which discovery does not. Leave it out."
+            )
 
 
 def _add_survival(

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from deepautoglioma.errors import InputError
+from deepautoglioma.names import suggested
 from deepautoglioma.recognition.review import Review
 from deepautoglioma.stats.disclosure import MIN_GROUP
 from deepautoglioma.steps.settings import check_read, check_values
@@ -144,6 +145,6 @@ class Step:
         check_values(cls.role, changes)
         defaults = cls._defaults()
         if unknown := sorted(changes.keys() - defaults.keys()):
-            raise InputError(f"{cls.role} has no setting '{unknown[0]}'. Use one of: {', '.join(defaults)}.")
+            raise InputError(f"{cls.role} has no setting '{unknown[0]}'. {suggested(unknown[0], defaults)}")
         chosen = [name for name, value in changes.items() if not np.array_equal(value, defaults[name])]
         check_read(cls.role, settings | changes, chosen)

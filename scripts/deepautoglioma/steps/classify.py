@@ -12,6 +12,7 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.names import feature_key, joined
 from deepautoglioma.networks.layers import Weights
 from deepautoglioma.omic_kinds import chosen_omics
+from deepautoglioma.option_names import option_label
 from deepautoglioma.recognition.review import Review
 from deepautoglioma.stats.calibration import calibrate, fit_calibration, fit_contrasts
 from deepautoglioma.stats.disclosure import to_standard_error
@@ -320,13 +321,13 @@ class Classify(Step):
             labels = np.where(state.core, pd.Index(classes).get_indexer(state.subtypes), -1)
         if len(classes) < 2:
             raise InputError(
-                "There are no subtypes to learn. Give prepare a label column with at least two classes, "
-                "or first find subtypes with cluster or discover."
+                f"There are no subtypes to learn. In prepare, set {option_label('label')} to a column with "
+                "at least two classes, or first find subtypes with cluster or discover."
             )
         if unpaired := [name for k, name in enumerate(classes) if not (state.core & (labels == k)).any()]:
             raise InputError(
-                f"No training patient of class '{unpaired[0]}' has {joined(state.core_omics)} together. "
-                "Leave that class out in prepare, or give fewer omics."
+                f"No training patient of class '{unpaired[0]}' has {joined(state.core_omics)} together. Name "
+                f"only the others in {option_label('classes')}, or give fewer omics."
             )
         return classes, labels
 

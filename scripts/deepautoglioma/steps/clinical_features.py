@@ -11,6 +11,7 @@ import pandas as pd
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.clinical.covariates import group_key, measurements, typed_covariates
 from deepautoglioma.names import column_key, listed, matching_columns
+from deepautoglioma.option_names import option_label
 from deepautoglioma.recognition.review import Review
 from deepautoglioma.stats.disclosure import MIN_GROUP, to_standard_error
 from deepautoglioma.steps.state import State
@@ -48,7 +49,8 @@ class ClinicalFeature:
             if len(groups) < 2:
                 raise InputError(
                     f"The clinical feature '{name}' does not have two values of {MIN_GROUP} or more training "
-                    "patients each, so nothing can be learnt from it. Leave it out."
+                    "patients each, so nothing can be learnt from it. Leave it out of "
+                    f"{option_label('clinical_features')}."
                 )
             values = (keys[keys.isin(groups)].to_numpy()[:, None] == groups).astype(float)
         return cls(name, groups, to_standard_error(values.mean(0), values), scale)
@@ -119,7 +121,8 @@ def fit_features(
     answers = {column_key(name) for name in (outcome, *re.split(",| and ", outcome))}
     if circular := [name for name in names if column_key(name) in answers]:
         raise InputError(
-            f"'{circular[0]}' is what the model predicts, so it cannot be a clinical feature. Leave it out."
+            f"'{circular[0]}' is what the model predicts, so it cannot be a clinical feature. Leave it out "
+            f"of {option_label('clinical_features')}."
         )
     clinical = state.cohort.clinical.reindex(state.samples.index[patients])
     return [

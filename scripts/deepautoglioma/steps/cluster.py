@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.errors import InputError
+from deepautoglioma.option_names import option_label
 from deepautoglioma.stats.cox import expected_deaths
 from deepautoglioma.stats.disclosure import MIN_GROUP, to_standard_error
 from deepautoglioma.steps.base import Step, fitted
@@ -65,7 +66,8 @@ class Cluster(Step):
         assert state.latent is not None
         if self.k == 1:
             raise InputError(
-                "One subtype is no grouping. Set k to 2 or more, or to 0 to let the data choose."
+                f"One subtype is no grouping. Set {option_label('k')} to 2 or more, or to 0 to let the data "
+                "choose."
             )
         time, event, known = known_survival(state)
         adjustment = self._adjustment(state)
@@ -77,7 +79,8 @@ class Cluster(Step):
         most = len(np.unique(x, axis=0)) // 3
         if max(self.k, 2) > most:
             raise InputError(
-                f"{len(x)} patients are too few for {max(self.k, 2)} subtypes. Lower k, or add patients."
+                f"{len(x)} patients are too few for {max(self.k, 2)} subtypes. Lower {option_label('k')}, or "
+                "add patients."
             )
         seed = int(rng.integers(2**31))
         ks = [self.k] if self.k else range(2, min(self.max_k, most) + 1)
@@ -142,15 +145,16 @@ class Cluster(Step):
         design = pd.get_dummies(table[complete], drop_first=True).to_numpy(float)
         if not design.size:
             raise InputError(
-                f"The columns {', '.join(table)} are empty or constant. Adjust for other columns."
+                f"The columns {', '.join(table)} are empty or constant. Name others in "
+                f"{option_label('adjust_for')}."
             )
         # For privacy: the effect of a category that only a few patients have, or lack, is their profile.
         commonest = np.array([np.unique(column, return_counts=True)[1].max() for column in design.T])
         design = design[:, len(design) - commonest >= MIN_GROUP]
         if not design.size:
             raise InputError(
-                f"The columns {', '.join(table)} set fewer than {MIN_GROUP} patients apart. "
-                "Adjust for other columns."
+                f"The columns {', '.join(table)} set fewer than {MIN_GROUP} patients apart. Name others in "
+                f"{option_label('adjust_for')}."
             )
         effects = state.latent[used][complete].T @ (design - design.mean(0))
         return (identity - effects @ np.linalg.pinv(effects)).astype(np.float32)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.errors import InputError
+from deepautoglioma.option_names import option_label
 from deepautoglioma.recognition.review import Reason, Review
 from deepautoglioma.stats.axes import principal_axes
 from deepautoglioma.stats.disclosure import MIN_GROUP, to_standard_error
@@ -97,7 +98,9 @@ class Discover(Step):
         choice = pd.DataFrame([_judge(x, *tried, test) for tried in zip(ks, clusterings, strict=True)])
         best = ks.index(self.k) if self.k else _best(choice)
         if not choice["smallest"][best]:
-            raise InputError(f"The patients do not divide into {ks[best]} subtypes. Ask for fewer with k.")
+            raise InputError(
+                f"The patients do not divide into {ks[best]} subtypes. Lower {option_label('k')}."
+            )
         self.p_, self.choice_ = test.p, choice.to_dict("list")
         self.evidence = Evidence(x, clusterings[best], test)
         self._keep(clusterings[best].mixture, x)
@@ -120,12 +123,14 @@ class Discover(Step):
     def _numbers_to_try(self, patients: int) -> list[int]:
         if self.k == 1:
             raise InputError(
-                "One subtype is no grouping. Set k to 2 or more, or to 0 to let the data choose."
+                f"One subtype is no grouping. Set {option_label('k')} to 2 or more, or to 0 to let the data "
+                "choose."
             )
         if patients < (needed := max(MIN_PATIENTS, self.k * PATIENTS_PER_SUBTYPE)):
+            fewer = f", or lower {option_label('k')}" if needed > MIN_PATIENTS else ""
             raise InputError(
                 f"{patients} patients are too few to discover {self.k or 'any'} subtypes: that needs "
-                f"{needed}. Add patients{', or lower k' if needed > MIN_PATIENTS else ''}."
+                f"{needed}. Add patients{fewer}."
             )
         return list(range(2, min(max(self.k, self.max_k), patients // PATIENTS_PER_SUBTYPE) + 1))
 

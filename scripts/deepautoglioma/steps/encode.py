@@ -8,6 +8,7 @@ import numpy as np
 from deepautoglioma.errors import InputError
 from deepautoglioma.networks.autoencoder import Autoencoder, encoder_only
 from deepautoglioma.networks.layers import Weights
+from deepautoglioma.option_names import option_label
 from deepautoglioma.steps.base import Step, fitted
 from deepautoglioma.steps.encoders import ENCODERS, Encoder
 from deepautoglioma.steps.omic_weights import omic_weights
@@ -181,7 +182,8 @@ class Encode(Step):
         if 2 * sum(widths) * (self.hidden * len(widths) or sum(widths)) > MAX_WEIGHTS:
             raise InputError(
                 f"An autoencoder on {sum(widths):,} features with these hidden layers would have over "
-                f"{MAX_WEIGHTS:,} weights. Set encode's hidden width to 500 or so, or select fewer features."
+                f"{MAX_WEIGHTS:,} weights. Use the default {option_label('preset')}, or in encode a hidden "
+                "width of 500 or so, or fewer features."
             )
         latent = self.weights_["shortcut"].shape[1] if self.encoder.on_axes else self.latent
         start = self._network.start(rng, widths, self.hidden, latent) | self.weights_

@@ -210,7 +210,8 @@ class Prepare(Step):
         if (dropped > 0).all():
             raise InputError(
                 f"No {name} feature is left after filtering: most are "
-                f"{DROP_REASONS[np.bincount(dropped).argmax()]}. Check the table, or relax prepare's filters."
+                f"{DROP_REASONS[np.bincount(dropped).argmax()]}. Check the table, leave it out, or relax the "
+                "filters in prepare."
             )
         learnt = {
             "features": omic.features,

@@ -10,6 +10,7 @@ import numpy as np
 
 from deepautoglioma.errors import InputError
 from deepautoglioma.minimums import MIN_DEATHS
+from deepautoglioma.option_names import option_label
 from deepautoglioma.recognition.review import Review
 from deepautoglioma.recognition.survival_level import SurvivalLevel, hazard_curve
 from deepautoglioma.stats.axes import principal_axes
@@ -38,12 +39,16 @@ def known_survival(state: State) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """
     time, event, known = state.survival()
     if not known.any():
-        raise InputError("Survival subtypes need survival data. Give prepare the time and event columns.")
+        raise InputError(
+            f"Survival subtypes need survival data. In prepare, name {option_label('time')} and "
+            f"{option_label('event')}."
+        )
     known = state.once(known)
     if (deaths := int(event[known & state.core].sum())) < MIN_DEATHS:
         raise InputError(
             f"The training patients have only {deaths} deaths, and a survival model needs at least "
-            f"{MIN_DEATHS}. Check the event column, or use a cohort with longer follow-up."
+            f"{MIN_DEATHS}. Check {option_label('event')} and {option_label('event_value')}, or use a cohort "
+            "with longer follow-up."
         )
     return time, event, known
 

@@ -5,6 +5,7 @@ import pandas as pd
 
 from deepautoglioma.errors import InputError
 from deepautoglioma.omic_kinds import EXPRESSION, METHYLATION
+from deepautoglioma.option_names import option_label
 from deepautoglioma.steps.state import Screen, State
 
 LONGEST_RANKING = 50_000
@@ -120,6 +121,6 @@ def _strict(state: State) -> dict[str, np.ndarray]:
 
 def _emptied(role: str, what: str) -> InputError:
     return InputError(
-        f"Strict selection is empty: the {role} stage left {what}. Relax that stage's settings, or set "
-        "encode's selection to 'ranked', as the default preset does."
+        f"Strict selection is empty: the {role} stage left {what}. Use the default {option_label('preset')}. "
+        "In a custom chain, relax that stage's settings or set encode's selection to 'ranked'."
     )

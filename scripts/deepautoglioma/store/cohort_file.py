@@ -100,8 +100,7 @@ def load_cohort(source: Source | Path | str) -> Cohort:
         if isinstance(error, OSError) and error.errno == errno.ENOMEM:
             raise MemoryError(f"{source} cannot be mapped into memory.") from error
         raise InputError(
-            f"{source}: this is not a cohort, or it is damaged. "
-            "Give the cohort dataset (cohort.h5mu) that the Prepare tool made."
+            f"{source}: this is not a cohort, or it is damaged. Give the cohort that the Prepare tool made."
         ) from error
 
 

@@ -49,7 +49,7 @@ RECORDS = {
     "clinical feature": ClinicalFeature,
     "survival level": SurvivalLevel,
 }
-REMEDY = "Give the model (model.zip) that the stage before wrote, or that the workflow produced."
+REMEDY = "Give the model that the stage before wrote, or that the workflow produced."
 LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "keras", "numba")
 
 

@@ -17,7 +17,7 @@ from deepautoglioma.source import Source
 from deepautoglioma.store.archive import MALFORMED, not_readable, read_archive, write_archive
 
 KIND, VERSION = "result", 3
-REMEDY = "Give the result (result.zip) of a DeepAutoGlioma tool, not its model, table or figure."
+REMEDY = "Give the report section of a DeepAutoGlioma tool, not its model, table or figure."
 LIBRARIES = {
     "keras": "Keras",
     "lifelines": "lifelines",

@@ -31,8 +31,8 @@ def read_calls(source: Source) -> pd.DataFrame:
     predicted = {"sample", "subtype", "called"} <= set(table) and "fold" not in table
     if not (predicted or set(table) >= FOLD_COLUMNS):
         raise InputError(
-            f"{source}: its columns are {listed(table.columns, 8)}, so it is neither the calls in each fold "
-            "from evaluate (folds.tsv) nor the predictions from predict (predictions.tsv). Give one of those."
+            f"{source}: it is neither the calls in each fold from evaluate nor the predictions from predict. "
+            f"Give one of those. Its columns are {listed(table.columns, 8)}."
         )
     for name in table.columns.intersection(["sample", "subtype", "pooled_subtype", "run"]):
         table[name] = as_typed(table[name].dropna())
@@ -60,8 +60,8 @@ def read_genes(source: Source) -> pd.DataFrame:
     named = [name for name in ("gene", "selected", "features", "stage") if matching_columns(table, name)]
     if not {"gene", "selected"} <= set(named):
         raise InputError(
-            f"{source}: its columns are {listed(table.columns, 8)}, but a list of genes needs 'gene' and "
-            "'selected'. Give the genes (genes.tsv) from differential, survival, pair, classify or drivers."
+            f"{source}: a list of genes needs the columns 'gene' and 'selected'. Give the genes from "
+            f"differential, survival, pair, classify or drivers. Its columns are {listed(table.columns, 8)}."
         )
     table = pd.DataFrame({name: table[find_column(table, name, source)] for name in named})
     table = table.dropna(subset="gene")

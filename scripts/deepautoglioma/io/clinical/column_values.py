@@ -6,7 +6,7 @@ import pandas as pd
 
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.clinical.outcomes import code
-from deepautoglioma.names import listed, matching_columns
+from deepautoglioma.names import matching_columns, suggested
 
 
 def split_choice(choice: str, columns: Collection[str]) -> tuple[str, list[str]]:
@@ -21,7 +21,9 @@ def split_choice(choice: str, columns: Collection[str]) -> tuple[str, list[str]]
     """
     splits = [(choice[:at].strip(), choice[at + 1 :]) for at, letter in enumerate(choice) if letter == "="]
     if not splits or not splits[0][1].strip(", "):
-        raise InputError(f"The choice of samples '{choice}' must have the form COLUMN=VALUE,VALUE.")
+        raise InputError(
+            f"The choice of samples '{choice}' must have the form COLUMN=VALUE,VALUE, as in grade=G2,G3."
+        )
     name, values = next((pair for pair in splits if matching_columns(columns, pair[0])), splits[0])
     return name, values.split(",")
 
@@ -43,10 +45,9 @@ def among(cells: pd.Series, values: list[str], where: str) -> pd.Series:
     while pending:
         spans = (end for end in range(len(pending), 0, -1) if code(",".join(pending[:end])) in present)
         if (end := next(spans, None)) is None:
-            raise InputError(
-                f"{where}: no row has the value '{pending[0].strip()}'. "
-                f"Choose from: {listed(sorted(set(cells.dropna())), 30)}."
-            )
+            absent = pending[0].strip()
+            remedy = suggested(absent, sorted(set(cells.dropna())))
+            raise InputError(f"{where}: no row has the value '{absent}'. {remedy}")
         wanted.add(code(",".join(pending[:end])))
         pending = pending[end:]
     return codes.isin(wanted)

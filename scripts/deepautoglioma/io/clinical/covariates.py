@@ -114,7 +114,7 @@ def _typed_table(
 def _typed(column: pd.Series, where: str, remarks: Remarks) -> pd.Series:
     text = column.astype(object).dropna().astype(str)
     if text.empty:
-        raise InputError(f"{where}: no patient has a value. Leave it out of the covariates.")
+        raise InputError(f"{where}: no patient has a value. Leave that column out.")
     bare = text.str.replace(_UNIT, "", regex=True)
     spellings = bare.unique()
     n_numbers = sum(map(is_number, spellings))
@@ -128,8 +128,9 @@ def _typed(column: pd.Series, where: str, remarks: Remarks) -> pd.Series:
     groups = text.groupby(text.map(plain)).transform(lambda alike: alike.mode()[0])
     if groups.nunique() > MOST_GROUPS:
         raise InputError(
-            f"{where}: it has {groups.nunique()} different values ({listed(groups.unique(), 3)}). "
-            f"A covariate must be a number or have at most {MOST_GROUPS} groups: merge some, or leave it out."
+            f"{where}: it has {groups.nunique()} different values, but a covariate must be a number or have "
+            f"at most {MOST_GROUPS} groups. Leave it out, or merge some. They include "
+            f"{listed(groups.unique(), 3)}."
         )
     return groups.reindex(column.index)
 

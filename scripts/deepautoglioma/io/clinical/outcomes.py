@@ -6,7 +6,8 @@ import pandas as pd
 
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.text.remarks import Remarks
-from deepautoglioma.names import column_key, listed, plain
+from deepautoglioma.names import column_key, listed, plain, suggested
+from deepautoglioma.option_names import option_label
 from deepautoglioma.source import Source
 
 DEAD = {"dead", "deceased", "died", "death", "event", "dod", "expired", "deadwithtumor", "deadtumorfree"}
@@ -64,32 +65,38 @@ def read_events(cells: pd.Series, death: str | None, source: Source) -> pd.Serie
     """
     codes = cells.map(code, na_action="ignore").astype(object).mask(cells == "-")
     found = sorted(set(codes.dropna()))
-    values = f"{source}, column '{cells.name}': the values are {listed(found, 8)}"
+    where = f"{source}, column '{cells.name}'"
     if death is not None:
-        return codes.isin(_death_codes(death, found, values)).astype(float).where(codes.notna())
+        return codes.isin(_death_codes(death, found, where)).astype(float).where(codes.notna())
     meanings = {value: _died(value) for value in found}
     if _one_means_death(plain(str(cells.name))):
         meanings |= {value: float(value in YES) for value in found if value in YES | NO}
     if unclear := [value for value, meaning in meanings.items() if meaning is None]:
         line = codes.index[codes == unclear[-1]][0]
+        by_name = set(unclear) <= YES | NO
+        why = "a column of this name may be coded either way, so it" if by_name else "it"
         raise InputError(
-            f"{values}, which does not tell who died ('{cells[line]}' is on {line}). "
-            "Give the value that means death (--event-value), or write 1 for dead and 0 for alive."
+            f"{where}: {why} does not tell who died. Set {option_label('event_value')} to the value of those "
+            f"who died. The values are {listed(found, 8)} ('{cells[line]}' is on {line})."
         )
     return codes.map(meanings).astype(float)
 
 
-def _death_codes(death: str, found: list[str], values: str) -> list[str]:
+def _death_codes(death: str, found: list[str], where: str) -> list[str]:
     """The values that mean death. If several others remain, each must clearly mean alive."""
     deaths = [code(death)] if code(death) in found else [code(value) for value in death.split(",")]
     others = [value for value in found if value not in deaths]
     if len(others) == len(found) > 1:
-        raise InputError(f"{values}, and none is '{death}'. Give one of them as the value that means death.")
+        raise InputError(
+            f"{where}: none of its values is '{death}'. Correct {option_label('event_value')}. "
+            f"{suggested(death, found)}"
+        )
     unclear = [value for value in others if value not in NO and _died(value) != 0]
     if len(others) > 1 and unclear:
         raise InputError(
-            f"{values}, and it is unclear whether '{unclear[-1]}' means alive. Give every value that means "
-            "death, separated by commas; write the living in one way, and leave unknown cells empty."
+            f"{where}: it is unclear whether '{unclear[-1]}' means alive. List every value of the dead in "
+            f"{option_label('event_value')}, with commas; write the living in one way, and leave unknown "
+            f"cells empty. The values are {listed(found, 8)}."
         )
     return deaths
 

@@ -14,7 +14,8 @@ from deepautoglioma.io.clinical.survival_times import check_deaths_are_timed, fo
 from deepautoglioma.io.tables import Tables
 from deepautoglioma.io.text.remarks import Remarks
 from deepautoglioma.io.text.sample_ids import BARCODE, sample_id, sample_keys
-from deepautoglioma.names import column_key, find_column, listed, matching_columns, no_such_column
+from deepautoglioma.names import column_key, find_column, matching_columns, no_such_column, suggested
+from deepautoglioma.option_names import option_label
 
 _PATIENT_COLUMN = re.compile(r"(patient|case|subject|donor|participant)(id|identifier|number|no)?")
 
@@ -75,10 +76,13 @@ class ClinicalFiles:
         self.options, self.remarks = options, remarks
         if bool(options.time) != bool(options.event):
             raise InputError(
-                "Survival needs both the time column and the event column. Name both, or neither."
+                f"Survival needs both {option_label('time')} and {option_label('event')}. Name both, or "
+                "neither."
             )
         if options.classes and not options.label:
-            raise InputError("Classes were chosen, but no column of subtypes. Name the label column too.")
+            raise InputError(
+                f"{option_label('classes')} needs a column of subtypes. Name it in {option_label('label')}."
+            )
         times = [name.strip() for name in (options.time or "").split(",") if name.strip()]
         others = (options.label, options.event, options.patient, options.batch_column)
         names = [name for name in others if name]
@@ -146,7 +150,7 @@ class ClinicalFiles:
             if 0 < len(lacking) < len(cohorts):
                 raise InputError(
                     f"{lacking[0].source}: there is no column '{name}'. Give it that name in every cohort's "
-                    f"table. Its columns are {listed(lacking[0].frame.columns, 150)}."
+                    f"table. {suggested(name, lacking[0].frame)}"
                 )
 
     def _find(self, name: str, survival: bool = False) -> tuple[ClinicalTable, pd.Series]:

@@ -10,6 +10,7 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.io.text.numbers import parse_column
 from deepautoglioma.io.text.remarks import Remarks
 from deepautoglioma.names import column_key, counted, listed
+from deepautoglioma.option_names import option_label
 
 DAYS_IN = DAYS_PER_UNIT | {"weeks": 7.0}
 LONGEST_FOLLOW_UP_IN_DAYS = 75 * DAYS_IN["years"]
@@ -36,8 +37,8 @@ _DATE = re.compile(
 )
 _DEATH, _FOLLOW_UP = "death|dead|died|deceased", "follow|contact|alive|cens|last"
 _DATES_REMEDY = (
-    "Survival needs the time from diagnosis: in a spreadsheet, subtract the date of diagnosis from the date "
-    "of death or last contact, format the result as a number, and name that column."
+    "Name a column of days since diagnosis. To make one in a spreadsheet, subtract the date of diagnosis "
+    "from the date of death or last contact, and format the result as a number."
 )
 
 
@@ -101,8 +102,8 @@ def _stated_unit(
         return chosen
     if chosen and chosen != stated[0]:
         raise InputError(
-            f"{where}: {stated_by} says {stated[0]}, but the time unit is set to {chosen}. "
-            f"Set the time unit to {stated[0]}, or rename the column."
+            f"{where}: {stated_by} says {stated[0]}, but {option_label('time_unit')} is set to {chosen}. Set "
+            f"it to {stated[0]}, or rename the column."
         )
     if not chosen and stated != ["days"]:
         remarks.note(f"Times in '{name}' were read as {stated[0]}, as {stated_by} says.")
@@ -127,13 +128,14 @@ def _as_days(cells: pd.Series, unit: str | None, where: str) -> pd.Series:
     if len(known) > 2 and days.abs().median() > LONGEST_MEDIAN_IN_DAYS:
         raise InputError(
             f"{where}: read as {unit or 'days'}, half of its times are over "
-            f"{days.abs().median() // DAYS_IN['years']:,.0f} years. Correct the time unit, unless they are "
-            f"ages or dates stored as numbers. {_DATES_REMEDY}"
+            f"{days.abs().median() // DAYS_IN['years']:,.0f} years. Correct {option_label('time_unit')}, "
+            f"unless they are ages or dates stored as numbers. {_DATES_REMEDY}"
         )
     if len(impossible := cells[days > LONGEST_FOLLOW_UP_IN_DAYS]):
         raise InputError(
             f"{where}, {impossible.index[0]}: {impossible.iloc[0]} {unit or 'days'} is longer than any "
-            "follow-up. It may be a date, or a code for unknown. Correct the value or the time unit."
+            "follow-up. It may be a date, or a code for unknown. Correct the value or "
+            f"{option_label('time_unit')}."
         )
     return days
 
@@ -146,12 +148,12 @@ def _check_days_are_likely(columns: list[pd.Series], source: object, remarks: Re
     if len(times) >= FEWEST_TO_JUDGE:
         raise InputError(
             f"{source}, column {names}: nothing states the unit, and the times are short for days (three "
-            f"quarters are at most {quartile:.3g}). Set the time unit (--time-unit) to days, weeks, months "
+            f"quarters are at most {quartile:.3g}). Set {option_label('time_unit')} to days, weeks, months "
             "or years."
         )
     remarks.note(
         f"Times in {names} were read as days, yet the longest is only {times.max():g}. "
-        "If they are weeks, months or years, set the time unit and run this again.",
+        f"If they are weeks, months or years, set {option_label('time_unit')} and run this again.",
         serious=True,
     )
 
@@ -201,7 +203,8 @@ def follow_up(
         if members.sum() > 2 and time[members & conflicts.isna()].isna().all():
             raise InputError(
                 f"{source}, column {names}: none of the {group} patients has a time that fits their status. "
-                "Check the event column, and name both times, as in days_to_death,days_to_last_followup."
+                f"Check {option_label('event')}, and name both times in {option_label('time')}, as in "
+                "days_to_death,days_to_last_followup."
             )
     for conflict, rows in conflicts.groupby(conflicts):
         remarks.note(
@@ -242,6 +245,6 @@ def check_deaths_are_timed(table: pd.DataFrame, name: str, source: object) -> No
             later = int((pd.to_numeric(table[other], errors="coerce") > last_seen).sum())
             if later:
                 raise InputError(
-                    f"{source}, column '{name}': {counted(later, 'patient')} died later than this, "
-                    f"by the column '{other}'. Name both as the time: {other},{name}."
+                    f"{source}, column '{name}': {counted(later, 'patient')} died later than this, by the "
+                    f"column '{other}'. Set {option_label('time')} to both: {other},{name}."
                 )

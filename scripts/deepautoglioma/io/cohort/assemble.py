@@ -110,7 +110,8 @@ class _Reader:
         self.options, self.training, self.remarks = options, training, Remarks()
         if not (sources := options.omics):
             raise InputError(
-                "There is nothing to read. Give an expression matrix, a methylation matrix, or another omic."
+                f"There is nothing to read. Give {option_label('expression')}, {option_label('methylation')} "
+                "or another omic."
             )
         if not training and (options.control_omics or options.control_table or options.controls):
             raise InputError("Controls are for training. Leave them out when reading new samples.")
@@ -181,7 +182,8 @@ class _Reader:
                 first = min(usable_ids(every))
                 raise InputError(
                     f"{self.where[omic]}: none of its samples can be used. For example, '{first}': "
-                    f"{reasons[first]}. Check the clinical columns and the choice of samples and classes."
+                    f"{reasons[first]}. Check the clinical table's ids and columns, and "
+                    f"{option_label('keep')}."
                 )
             for note in (note for column in used for note in column.matrix.notes):
                 self.remarks.note(f"{self.where[omic]}: {note}")
@@ -213,7 +215,7 @@ class _Reader:
             ignored["time_unit"] = ignored["event_value"] = "no survival columns were named"
         if options.tissue != "primary" and not any(tissue_of(column.name) for column in every):
             ignored["tissue"] = (
-                "no sample has a TCGA barcode that states its tissue. Choose samples with --keep"
+                f"no sample has a TCGA barcode that states its tissue. Choose with {option_label('keep')}"
             )
         if all(are_cpgs(matrix.features) for matrix in matrices):
             ignored["feature_map"] = "CpGs keep their ids. To link them to genes, give it as the annotation"
@@ -251,7 +253,8 @@ def _clinical_files(options: Tables, remarks: Remarks) -> ClinicalFiles | None:
     if not (options.clinical or options.survival_table):
         if any(getattr(options, name) for name in CLINICAL_CHOICES):
             raise InputError(
-                "The clinical table is missing. Give the table with each patient's subtype or survival."
+                "The clinical table is missing. Give the table with each patient's subtype or survival as "
+                f"{option_label('clinical')}."
             )
         return None
     return ClinicalFiles(options, remarks)

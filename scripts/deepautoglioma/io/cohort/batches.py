@@ -14,6 +14,7 @@ from deepautoglioma.io.tables import ONE_BATCH, Tables
 from deepautoglioma.io.text.remarks import Remarks
 from deepautoglioma.names import find_column, listed
 from deepautoglioma.omic_kinds import Scale, kind_of
+from deepautoglioma.option_names import option_label
 from deepautoglioma.stats.axes import damped
 from deepautoglioma.stats.batch import (
     MIN_BATCH,
@@ -100,7 +101,7 @@ def _can_be_told_apart(
             remarks.note(
                 f"The {omic} files do not differ as two platforms do, but were taken as batches. If they "
                 "hold different kinds of tumour, the correction takes out part of that real difference. If "
-                f"they were measured and processed together, give --batch {ONE_BATCH}.",
+                f"they were measured and processed together, set {option_label('batch')} to {ONE_BATCH}.",
                 serious=True,
             )
         return True
@@ -112,20 +113,20 @@ def _can_be_told_apart(
     one, other = (
         listed(names[np.isin(batch, groups.index[side])].unique()) for side in (groups == 0, groups > 0)
     )
-    problem = f"{one} and {other} have next to no subtype in common, so batch cannot be told from subtype"
-    remedy = "Add patients of one subtype to both, or learn within one batch"
+    sides = f"{one} and {other} have next to no subtype in common."
+    remedy = f"set {option_label('batch')} to {ONE_BATCH}. Otherwise add patients of one subtype to both"
     if column is not None:
         raise InputError(
-            f"The batch column '{column}': {problem}. {remedy}. If these are no technical batches, "
-            f"give --batch {ONE_BATCH}."
+            f"The batch column '{column}': batch cannot be told from subtype. If these are no technical "
+            f"batches, {remedy}, or learn within one. {sides}"
         )
     if _difference(cohort, omic, batch) > PLATFORM_DIFFERENCE:
         raise InputError(
-            f"The {omic} files {problem}, and they differ as two platforms do. {remedy}. If they were "
-            f"measured and processed together, give --batch {ONE_BATCH}."
+            f"The {omic} files differ as two platforms do, and batch cannot be told from subtype. If they "
+            f"were processed together, {remedy}, or learn within one. {sides}"
         )
     remarks.note(
-        f"The {omic} files {problem}. They do not differ as two platforms do, and were taken as one batch. "
+        f"The {omic} files {sides} They do not differ as two platforms do, and were taken as one batch. "
         "If they were measured apart, the scores may reflect that and not biology.",
         serious=True,
     )

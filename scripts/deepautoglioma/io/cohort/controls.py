@@ -14,6 +14,7 @@ from deepautoglioma.io.tables import Tables
 from deepautoglioma.io.text.remarks import Remarks
 from deepautoglioma.io.text.sample_ids import BARCODE, normal_kind, respelled, sample_id
 from deepautoglioma.names import listed, plain
+from deepautoglioma.option_names import option_label
 
 
 @dataclass
@@ -122,7 +123,8 @@ def _kinds_of_files(given: Columns, settled: set[str]) -> dict[str, str]:
         if is_normal(first := kinds.setdefault(column.sample, kind)) != is_normal(kind):
             raise InputError(
                 f"{column.matrix.source}: by the files' names, '{column.name}' is both '{first}' and "
-                f"'{kind}'. Give different samples different ids, or give a table of each control's kind."
+                f"'{kind}'. Give different samples different ids, or give a table as "
+                f"{option_label('control_table')}."
             )
     return kinds
 

@@ -5,8 +5,9 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.io.tables import Tables
 from deepautoglioma.minimums import MIN_CLASS_SIZE, MIN_COHORT_SIZE
 from deepautoglioma.names import counted, joined, listed
+from deepautoglioma.option_names import option_label
 
-MOST_CLASSES = 50
+MOST_CLASSES, MOST_NAMED = 50, 3
 
 
 def check_outcomes(cohort: Cohort, options: Tables, where: str) -> None:
@@ -26,7 +27,7 @@ def check_outcomes(cohort: Cohort, options: Tables, where: str) -> None:
     samples = cohort.samples
     having = "with " + joined(cohort.omics, "or")
     if "label" in samples:
-        _check_classes(cohort, f"{where}, column '{options.label}'", having)
+        _check_classes(cohort, f"{where}, column '{options.label}'")
     elif (patients := samples["patient"].nunique()) < MIN_COHORT_SIZE:
         raise InputError(
             f"{where}: survival is known for only {counted(patients, 'patient')} {having}. "
@@ -35,30 +36,34 @@ def check_outcomes(cohort: Cohort, options: Tables, where: str) -> None:
     elif not samples["event"].any():
         raise InputError(
             f"{where}, column '{options.event}': no patient {having} has died, so there is no survival to "
-            "learn. Check the event column and the value that means death."
+            f"learn. Check {option_label('event')} and {option_label('event_value')}."
         )
 
 
-def _check_classes(cohort: Cohort, where: str, having: str) -> None:
+def _check_classes(cohort: Cohort, where: str) -> None:
     classes = sorted(set(cohort.samples["label"]))
     sizes = cohort.samples.groupby("label")["patient"].nunique()
     if len(classes) == 1:
         raise InputError(
-            f"{where}: there is only one class, '{classes[0]}', among the patients with data. "
-            "Choose a column, or classes, with at least two subtypes."
+            f"{where}: there is only one class, '{classes[0]}', among the patients with data. At least two "
+            f"are needed: check {option_label('label')}, {option_label('classes')} and "
+            f"{option_label('keep')}."
         )
     if len(classes) > MOST_CLASSES:
         raise InputError(
-            f"{where}: it has {len(classes):,} values, such as {listed(classes[:3])}, and the limit "
-            f"is {MOST_CLASSES} classes. Choose the column with the subtypes."
+            f"{where}: it has {len(classes):,} values, and the limit is {MOST_CLASSES} classes. Set "
+            f"{option_label('label')} to the column with the subtypes. This one holds {listed(classes[:3])} "
+            "and so on."
         )
     if len(small := sizes[sizes < MIN_CLASS_SIZE]):
-        counts = ", ".join(f"'{name}' has {size}" for name, size in small[:10].items())
         large = sizes.index.difference(small.index)
-        remedy = (
-            f"Choose the classes to use, such as {listed(large, 10)}, or merge" if len(large) > 1 else "Merge"
-        )
+        them = "it" if len(small) == 1 else "them"
+        remedy = "Merge classes in the table, or add patients."
+        if len(large) > 1:
+            remedy = f"To leave {them} out, name the others in {option_label('classes')}. "
+            remedy += f"They are: {','.join(large)}"
+        counts = ", ".join(f"'{name}' has {size}" for name, size in small[:MOST_NAMED].items())
+        others = f" (and {len(small) - MOST_NAMED} more are too small)" if len(small) > MOST_NAMED else ""
         raise InputError(
-            f"{where}: a class is too small to evaluate. Each needs {MIN_CLASS_SIZE} patients {having}, "
-            f"but {counts}. {remedy} small classes, or add patients."
+            f"{where}: each class needs {MIN_CLASS_SIZE} patients with data, but {counts}{others}. {remedy}"
         )

@@ -197,8 +197,9 @@ def _find_columns(sheet: Sheet) -> dict[str, int]:
         gene = rest[0]
     if gene is None or not probes:
         raise InputError(
-            f"{sheet.source}: its columns {listed(sheet.header, 12)} are not probes and genes. Give an "
-            "Illumina manifest, a GEO platform table, or a table with the columns probe, gene and region."
+            f"{sheet.source}: its columns are not probes and genes. Give an Illumina manifest, a GEO "
+            "platform table, or a table with the columns probe, gene and region. It has "
+            f"{listed(sheet.header, 12)}."
         )
     found = {"probe": probes[0], "gene": gene} | ({"region": regions[0]} if regions else {})
     # BioMart lists genes before their transcripts, and its table may be meant for either.

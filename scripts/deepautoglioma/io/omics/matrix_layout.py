@@ -108,8 +108,8 @@ def find_layout(sheet: Sheet, known: Collection[str] = ()) -> Layout:
     values = sorted(choice.columns + choice.unmethylated)
     if not values:
         raise InputError(
-            f"{sheet.source}: no column holds numbers; the columns are {listed(sheet.header)}. "
-            "Give a matrix of numbers here."
+            f"{sheet.source}: no column holds numbers. Give a matrix of numbers here. Its columns are "
+            f"{listed(sheet.header)}."
         )
     some = [row[at] for row in rows for at in values[:50]]
     missing = sorted({"NA"} | {cell for cell in some if cell and cell.lower() in MISSING_NUMBER})

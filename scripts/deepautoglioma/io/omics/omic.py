@@ -17,6 +17,7 @@ from deepautoglioma.io.text.limits import check_matrix_size
 from deepautoglioma.io.text.remarks import Remarks
 from deepautoglioma.names import capitalised, counted, listed
 from deepautoglioma.omic_kinds import OmicKind, Scale, kind_of
+from deepautoglioma.option_names import option_label
 from deepautoglioma.runtime import in_threads
 
 MERGED = {
@@ -143,8 +144,9 @@ def _named(
     named = name_features(matrix.features, symbols if mapped else {}, excluded, kind.standard_names)
     if not named["reason"].has_nulls():
         raise InputError(
-            f"{matrix.source}: no feature is left. The first, '{named['original'][0]}', is left out: "
-            f"{named['reason'][0]}. Check the features' names, the feature map and the list to leave out."
+            f"{matrix.source}: no feature is left. Check the features' names, {option_label('feature_map')} "
+            f"and {option_label('exclude_features')}. The first, '{named['original'][0]}', is left out: "
+            f"{named['reason'][0]}."
         )
     return named
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from deepautoglioma.commands.inputs import TISSUE
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.omics.feature_ids import are_cpgs
 from deepautoglioma.io.omics.in_memory import matrix_of
@@ -24,6 +25,7 @@ from deepautoglioma.io.text.sample_ids import (
 )
 from deepautoglioma.names import column_key, listed
 from deepautoglioma.omic_kinds import Scale, kind_of
+from deepautoglioma.option_names import option_label
 from deepautoglioma.runtime import progress
 from deepautoglioma.source import Source
 
@@ -89,7 +91,8 @@ def read_columns(
         if kind_of(omic).scale is Scale.LOG2 and are_cpgs(matrix.features):
             raise InputError(
                 f"{source}: it was given as {omic}, but its features are CpGs such as "
-                f"{listed(matrix.features[:2])}. The files are swapped: give it as the methylation matrix."
+                f"{listed(matrix.features[:2])}. The files are swapped: give it as "
+                f"{option_label('methylation')}."
             )
         if matrices and matrix.features.equals(matrices[-1].features):
             matrix.features = matrices[-1].features  # so that a collection's features are named once
@@ -107,9 +110,12 @@ def read_columns(
             )
     _choose(columns, tissue)
     if all(column.reason for column in columns):
+        found = tissue_of(columns[0].name)
+        can_choose = found != tissue and found in TISSUE.choices
+        remedy = f"To use it, set {option_label('tissue')} to {found}" if can_choose else "Check the file"
         raise InputError(
             f"{sources[0]}: no sample can be used. The first, '{columns[0].name}', is left out: "
-            f"{columns[0].reason}. Check the file, and the choice of tissue."
+            f"{columns[0].reason}. {remedy}."
         )
     return columns
 

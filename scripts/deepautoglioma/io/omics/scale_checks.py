@@ -6,6 +6,7 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.io.omics.omic_samples import Column
 from deepautoglioma.io.text.remarks import Remarks
 from deepautoglioma.omic_kinds import Scale, kind_of
+from deepautoglioma.option_names import option_label
 from deepautoglioma.source import Source
 
 FEATURES_CHECKED = 2000
@@ -43,8 +44,8 @@ def check_scale(omic: str, columns: list[Column], training: bool, remarks: Remar
             if _is_standardised(values) and not (training and scale is Scale.LOG2):
                 raise InputError(
                     f"{source}: these are z-scores (every feature has mean 0 and SD 1), which depend on the "
-                    "other samples and cannot be put on a common scale. Give the values from before scaling: "
-                    "counts, TPM, RSEM or intensities for expression; betas or M-values for methylation."
+                    "other samples. Give the values from before scaling: counts, TPM, RSEM or intensities, "
+                    "or betas or M-values."
                 )
         if scale is Scale.BETA and _is_zero_centred(values):
             raise InputError(
@@ -77,16 +78,16 @@ def _refuse_calls(source: Source, omic: str, known: np.ndarray, fewest: int) -> 
         held, name = ("0 and 1", "mutations")
     raise InputError(
         f"{source}: it was given as {omic}, but holds only {held}. If these are calls of "
-        f"{name.replace('-', ' ')}, give it as that omic (--omic {name}=FILE). Other calls can have any "
-        "name that is no kind of omic, such as calls=FILE."
+        f"{name.replace('-', ' ')}, give it with {option_label('omic')} under the name {name}. Other calls "
+        "can have any name that is no kind of omic, such as 'calls'."
     )
 
 
 def _refuse_betas(source: Source, omic: str, known: np.ndarray) -> None:
     if known.min() >= 0 and known.max() <= 1 and known.mean() > 0.1:
         raise InputError(
-            f"{source}: given as {omic}, its values lie between 0 and 1 like betas. "
-            f"If the files are swapped, give it as methylation; otherwise give {omic} before scaling."
+            f"{source}: given as {omic}, its values lie between 0 and 1 like betas. If the files are "
+            f"swapped, give it as {option_label('methylation')}; otherwise give {omic} before scaling."
         )
 
 

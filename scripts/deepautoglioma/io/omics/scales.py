@@ -7,6 +7,7 @@ import numpy as np
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.text.numbers import CORRECT_IT
 from deepautoglioma.omic_kinds import OmicKind, Scale
+from deepautoglioma.option_names import option_label
 
 Place = Callable[[int], str]
 """Names the file, the sample and the feature at a position."""
@@ -174,8 +175,8 @@ def to_betas(values: np.ndarray, place: Place) -> str:
         )
     if widespread:
         raise InputError(
-            f"{place(at)}: the sample's values, from {low:g} to {high:g}, are neither betas nor M-values. "
-            "If this is expression, the two files are swapped: give it as the expression matrix."
+            f"{place(at)}: the sample's values, from {low:g} to {high:g}, are neither betas nor M-values. If "
+            f"this is expression, the two files are swapped: give it as {option_label('expression')}."
         )
     raise InputError(
         f"{place(at)}: {values[at]:g} is impossible among betas, which lie between 0 and 1. {CORRECT_IT}"

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 from deepautoglioma.errors import InputError
 from deepautoglioma.names import feature_key, listed
 from deepautoglioma.omic_kinds import KINDS
+from deepautoglioma.option_names import option_label
 
 BARCODE = re.compile(r"TCGA[-._ ]([A-Z0-9]{2})[-._ ]([A-Z0-9]{4})(?![A-Z0-9])(?:[-._ ](\d\d)(?!\d))?", re.I)
 _TISSUES = {
@@ -197,6 +198,6 @@ def nothing_in_common(
     """
     shown = [listed(sorted(ids), 3) or "none of the chosen tissue" for ids in (ours, theirs)]
     return InputError(
-        f"{first} and {second} have no patient in common. The first has {shown[0]}; the second has "
-        f"{shown[1]}. Use the same ids in both, or give a sample sheet that renames the samples."
+        f"{first} and {second} have no patient in common. Use the same ids in both, or rename the samples "
+        f"with {option_label('sample_sheet')}. The first has {shown[0]}; the second has {shown[1]}."
     )
