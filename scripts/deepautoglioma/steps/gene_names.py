@@ -33,10 +33,9 @@ def with_usual_names(omic: Omic) -> Omic:
         Expression.
     """
     names = other_names()
-    spelt = pd.Index(
-        names["name"].map(omic.by_entrez).fillna(names["name"]) if omic.by_entrez else names["name"]
-    )
-    found = names.assign(column=omic.columns_of(spelt)).query("column >= 0")
+    beside_symbols = names.assign(name=names["name"].map(omic.by_entrez)).dropna()
+    names = pd.concat([names, beside_symbols]).sort_index(kind="stable")
+    found = names.assign(column=omic.columns_of(pd.Index(names["name"]))).query("column >= 0")
     if found.empty:
         return omic
     places, genes = pd.factorize(found["gene"])
