@@ -3,8 +3,9 @@
 import os
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from threading import current_thread, main_thread
 from typing import TypeVar
 
@@ -110,3 +111,24 @@ def in_threads(work: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterat
             yield from pool.map(work, items)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def streamed(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
+    """Like `in_threads`, for items too large to hold at once: only a few are taken ahead of the results.
+
+    Parameters
+    ----------
+    work : callable
+        Takes one item. It should not use BLAS, whose threads are not limited here.
+    items : iterable
+    """
+    if slots() == 1 or current_thread() is not main_thread():
+        yield from map(work, items)
+        return
+    with ThreadPoolExecutor(slots()) as pool:
+        ahead: deque[Future[Outcome]] = deque()
+        for item in items:
+            ahead.append(pool.submit(work, item))
+            if len(ahead) > 2 * slots():
+                yield ahead.popleft().result()
+        yield from (future.result() for future in ahead)

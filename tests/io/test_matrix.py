@@ -9,7 +9,7 @@ import numpy as np
 import openpyxl
 import pytest
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.omics import matrix
+from deepautoglioma.io.omics import matrix_rows
 from deepautoglioma.io.omics.matrix import read_matrix
 from deepautoglioma.io.text import limits
 from hypothesis import given, settings
@@ -126,11 +126,42 @@ def test_bad_files_are_named_with_the_cause(upload, content, message):
     ],
 )
 def test_damage_deep_in_a_file_is_placed_on_its_line(upload, monkeypatch, row, message):
-    monkeypatch.setattr(matrix, "PIECE_BYTES", 500)
+    monkeypatch.setattr(matrix_rows, "PIECE_BYTES", 500)
+    monkeypatch.setattr(matrix_rows, "BYTES_PER_COLUMN", 500)
     lines = ["gene\ta\tb", *(f"G{at}\t1.5\t" for at in range(900))]
     lines[300], lines[700] = "", row
     with pytest.raises(InputError, match=f"line 701.*{message}"):
         read_matrix(upload("\n".join(lines)))
+
+
+def wide_lines(rows=300, columns=120):
+    values = np.random.default_rng(0).random((rows, columns)).round(3).astype(np.float32)
+    header = ["probe", "gene", *(f"sample {at}" for at in range(columns))]
+    return values, [header, *([f"cg{at:08}", "TP53", *map(str, row)] for at, row in enumerate(values))]
+
+
+@pytest.mark.parametrize(("separator", "mark", "quote"), [("\t", ".", ""), (",", ".", '"'), (";", ",", "")])
+@pytest.mark.parametrize("missing", ["", "NA", "n.d."])
+def test_long_lines_keep_their_gaps_in_place(upload, monkeypatch, separator, mark, quote, missing):
+    monkeypatch.setattr(matrix_rows, "PIECE_BYTES", 5000)
+    values, lines = wide_lines()
+    for row, column in [(100, 0), (150, 119), (151, 0), (200, 7), (200, 8), (299, 119)]:
+        values[row, column], lines[1 + row][2 + column] = np.nan, missing
+    lines[250][1] = f"A{separator}B" if quote else ""
+    cells = [[cell.replace(".", mark) if cell[:1].isdigit() else cell for cell in line] for line in lines]
+    text = "\n".join(separator.join(quote + cell + quote for cell in line) for line in cells)
+
+    found = read_matrix(upload(text))
+
+    assert found.features.to_list() == [line[0] for line in lines[1:]]
+    np.testing.assert_array_equal([found.profile(at) for at in range(120)], values.T)
+
+
+def test_a_long_row_does_not_make_up_for_a_short_one(upload):
+    _, lines = wide_lines()
+    lines[201].append(lines[200].pop())
+    with pytest.raises(InputError, match=r"line 201.*has 121 cells"):
+        read_matrix(upload("\n".join(map("\t".join, lines))))
 
 
 def test_a_point_among_decimal_commas_is_never_a_decimal_point(upload):
@@ -142,13 +173,13 @@ def test_matrices_past_the_limits_or_the_memory_are_refused(upload, monkeypatch)
     with pytest.raises(InputError, match="limit of 2,000,000 columns"):
         read_matrix(upload("x\t" * 2_100_000, packed=True))
     monkeypatch.setenv("GALAXY_MEMORY_MB", "1")
-    rows = "".join(f"G{at}" + "\t1" * 100 + "\n" for at in range(2000))
+    rows = "".join(f"G{at}" + "\t1" * 100 + "\n" for at in range(3000))
     with pytest.raises(MemoryError, match="this job has"):
         read_matrix(upload("gene" + "".join(f"\ts{at}" for at in range(100)) + "\n" + rows))
 
 
-def test_the_limits_admit_epic_v2_by_2000_samples_in_24_gb(monkeypatch):
-    monkeypatch.setattr(limits, "memory_limit", lambda: 24 * 10**9)
+def test_the_limits_admit_epic_v2_by_2000_samples_in_10_gb(monkeypatch):
+    monkeypatch.setattr(limits, "memory_limit", lambda: 10 * 10**9)
     limits.check_matrix_size("epic", 937_690, 2000)
     with pytest.raises(InputError, match="past the limit"):
         limits.check_matrix_size("epic", 937_690, 5000)

@@ -13,8 +13,9 @@ from scipy.sparse import issparse
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.containers import as_anndata
 from deepautoglioma.io.omics.feature_ids import TRANSCRIPT, share
-from deepautoglioma.io.omics.matrix import Matrix, betas_of, read_matrix
+from deepautoglioma.io.omics.matrix import Matrix, read_matrix
 from deepautoglioma.io.omics.matrix_layout import find_layout
+from deepautoglioma.io.omics.matrix_rows import betas_of
 from deepautoglioma.io.omics.orientation import samples_are_rows
 from deepautoglioma.io.text.limits import MAX_SAMPLES, check_matrix_size
 from deepautoglioma.io.text.sheet import HEAD_ROWS, open_sheet

@@ -84,7 +84,8 @@ def merge_columns(
     omic : str
         Its name, which gives its kind.
     columns : list of Column
-        The samples to use. Each one's `change` is set to how it was rescaled.
+        The samples to use. Each one's `change` is set to how it was rescaled, and its values as read are
+        released.
     symbols : dict of str to str
         The feature map, from id to gene symbol. May be empty.
     excluded : collection of str
@@ -116,6 +117,7 @@ def merge_columns(
         direct = arrangement.targets is None and len(arrangement.rows) == len(features)
         # With nothing to merge or spread, sort straight into the result. Only "clip" does so unbuffered.
         profile = column.profile().take(arrangement.rows, out=values[row] if direct else None, mode="clip")
+        column.matrix.release(column.position)
         where = f"{column.matrix.source}, sample '{column.name}'"
         column.change = scales.rescale(kind, profile, lambda at: f"{where}, feature '{arrangement.ids[at]}'")
         if arrangement.targets is not None:

@@ -179,7 +179,7 @@ def _choose(columns: list[Column], tissue: str | None) -> None:
             tissue and (kind := tissue_of(column.name)) not in (None, tissue) and not normal_kind(column.name)
         ):
             column.reason = f"{kind} tissue, not {tissue}"
-        elif _is_empty(column):
+        elif column.matrix.is_empty(column.position):
             column.reason = "it has no values"
         else:
             candidates[column.sample].append(column)
@@ -205,10 +205,3 @@ def _preference(column: Column) -> tuple[bool, str, str, str]:
         column.name,
         column.renamed_from,
     )
-
-
-def _is_empty(column: Column) -> bool:
-    matrix = column.matrix
-    if not matrix.samples_in_rows and not np.isnan(matrix.blocks[0][column.position]).all():
-        return False  # settled without copying the whole sample
-    return bool(np.isnan(column.profile()).all())

@@ -14,8 +14,8 @@ MAX_GENES_IN_SETS = 20_000_000
 MAX_TABLE_ROWS = 5_000_000
 MAX_LINE_LENGTH = 64_000_000
 MAX_WORKBOOK_BYTES = 500_000_000
-BYTES_PER_VALUE = 8
-"""A float32 as read and another in the cohort's matrix."""
+BYTES_PER_VALUE = 5
+"""A float32, and room to work."""
 CGROUP_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
 
 
