@@ -1,6 +1,6 @@
 """What to read: the user's tables, and the choice of their columns and samples."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Self
@@ -47,6 +47,8 @@ class Tables:
     batch: str | None = None
     control_table: Source | None = None
     controls: str | None = None
+    cpgs: Collection[str] = ()
+    """No option, but the only CpGs that a model will read. All are stored if this is empty."""
 
     @property
     def batch_column(self) -> str | None:

@@ -5,17 +5,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from deepautoglioma.cohort import Cohort
 from deepautoglioma.errors import InputError
 from deepautoglioma.evaluation.external import score_predictions, trained_the_model
 from deepautoglioma.evaluation.records import PROBABILITY_PREFIX, is_counted, truth_of
 from deepautoglioma.explain import explain
 from deepautoglioma.figures.calls import overview
 from deepautoglioma.figures.style import picture
-from deepautoglioma.io.cohort.assemble import read_cohort
 from deepautoglioma.io.tables import Tables
 from deepautoglioma.model import Model
-from deepautoglioma.names import counted, joined
+from deepautoglioma.names import counted
 from deepautoglioma.option_names import option_label
 from deepautoglioma.pdf.patient_page import patient_page, subtype_outlines
 from deepautoglioma.pdf.report import write_report
@@ -24,6 +22,7 @@ from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.clinical_features import unused_clinical_features
 from deepautoglioma.stages.horizons import years_in
 from deepautoglioma.stages.model_card import card_section
+from deepautoglioma.stages.new_samples import read_for, unused_omics
 from deepautoglioma.stages.patient_pages import patients, verdict
 from deepautoglioma.stages.recalibrate import check_can_recalibrate, recalibrate
 from deepautoglioma.steps.panel import MIN_COHORT_TO_SCALE
@@ -46,7 +45,7 @@ def run(options: Namespace, out: Path) -> Result:
         )
     if options.recalibrate:
         check_can_recalibrate(model, bool(options.time), options.model)
-    reading = read_cohort(Tables.of(vars(options)), training=False)
+    reading = read_for(model, Tables.of(vars(options)))
     prediction = model.predict(reading.cohort, threshold=options.threshold)
     table = _full_table(model, prediction, years)
     explanations = explain(model, prediction.state, FEATURES_PER_OMIC)
@@ -54,7 +53,7 @@ def run(options: Namespace, out: Path) -> Result:
     scores, card = score_predictions(model, prediction, reading.cohort), card_section(model)
 
     result = Result("predict", "Calls for the new samples", headline=_headline(table))
-    result.headline += _unknown_omics(model, reading.cohort)
+    result.headline += unused_omics(model, reading, prediction)
     result.headline += unused_clinical_features(model, prediction.state)
     result.headline += [*_survival_limits(prediction, years), *scores.headline]
     if options.recalibrate:
@@ -126,16 +125,6 @@ def _headline(table: pd.DataFrame) -> list[str]:
             f"No call: {'; '.join(f'{why} ({n:,})' for why, n in reasons[~called].value_counts().items())}."
         )
     return lines
-
-
-def _unknown_omics(model: Model, cohort: Cohort) -> list[str]:
-    known = model.get("prepare").omics_
-    if unknown := [omic for omic in cohort.omics if omic not in known]:
-        return [
-            f"Not used: {joined(unknown)}. The model was trained on {joined(known)}. If that is one of these "
-            "under another name, give it the model’s name for it."
-        ]
-    return []
 
 
 def _survival_limits(prediction: Prediction, years: list[float] | None) -> list[str]:

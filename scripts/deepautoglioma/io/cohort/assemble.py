@@ -22,7 +22,7 @@ from deepautoglioma.io.cohort.sample_account import (
 )
 from deepautoglioma.io.cohort.training_checks import check_outcomes
 from deepautoglioma.io.omics.annotation import read_feature_map
-from deepautoglioma.io.omics.feature_ids import EXCLUDED, are_cpgs, entrez_ids
+from deepautoglioma.io.omics.feature_ids import EXCLUDED, are_cpgs, entrez_ids, platform_id
 from deepautoglioma.io.omics.feature_list import read_features
 from deepautoglioma.io.omics.omic import merge_columns
 from deepautoglioma.io.omics.omic_samples import Column, Columns, drop_omic_from_ids, read_columns, usable_ids
@@ -38,7 +38,7 @@ from deepautoglioma.io.text.sample_ids import (
     sample_keys,
     tissue_of,
 )
-from deepautoglioma.names import feature_key, listed
+from deepautoglioma.names import capitalised, feature_key, listed
 from deepautoglioma.omic_kinds import kind_of
 from deepautoglioma.option_names import option_label
 
@@ -189,6 +189,8 @@ class _Reader:
                 self.remarks.note(f"{self.where[omic]}: {note}")
             check_scale(omic, used, self.training, self.remarks)
             omics[omic], changed = self._omic(omic, used, ids, self.remarks)
+            if self.training:  # a model may know such ids: `predict` says if it does not
+                _warn_of_ids(omic, omics[omic].features, self.remarks)
             changes.append(changed.assign(omic=omic))
         samples = clinical.samples.reindex(ids) if clinical else pd.DataFrame({"patient": None}, ids)
         samples["patient"] = samples["patient"].where(samples["patient"].notna(), ids.map(sample_id))
@@ -232,10 +234,19 @@ class _Reader:
     def _omic(
         self, omic: str, used: list[Column], ids: pd.Index, remarks: Remarks
     ) -> tuple[Omic, pd.DataFrame]:
-        merged = merge_columns(omic, used, self.symbols, self.excluded, remarks)
+        merged = merge_columns(omic, used, self.symbols, self.excluded, remarks, self.options.cpgs)
         merged.values.flags.writeable = False
         rows = pd.Index([column.sample for column in used]).get_indexer(ids)
         return Omic(merged.values, merged.features, rows, entrez_ids(merged.changes)), merged.changes
+
+
+def _warn_of_ids(omic: str, features: pd.Index, remarks: Remarks) -> None:
+    if kind_of(omic).feature == "gene" and (example := platform_id(features)):
+        remarks.note(
+            f"{capitalised(omic)} features are ids such as '{example}', not gene symbols. Give a "
+            "feature map to link them to CpGs, gene sets and other platforms.",
+            serious=True,
+        )
 
 
 def _in_order(columns: list[Column], ids: pd.Index) -> list[Column]:

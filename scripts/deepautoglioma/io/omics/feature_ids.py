@@ -119,6 +119,16 @@ def share(names: pl.Series, pattern: str) -> float:
     return int(some.str.contains(pattern).sum()) / max(1, len(some))
 
 
+def platform_id(features: pd.Index) -> str:
+    """One of the features, if most are ids that `PLATFORM_ID` matches; otherwise ''.
+
+    Parameters
+    ----------
+    features : pandas.Index
+    """
+    return features[len(features) // 2] if share(pl.Series(list(features)), PLATFORM_ID) > 0.5 else ""
+
+
 def are_cpgs(names: pl.Series) -> bool:
     """Whether most names are Illumina CpG ids.
 

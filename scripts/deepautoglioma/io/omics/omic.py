@@ -10,7 +10,7 @@ import polars as pl
 
 from deepautoglioma.errors import InputError
 from deepautoglioma.io.omics import scales
-from deepautoglioma.io.omics.feature_ids import EXCEL_DATE, PLATFORM_ID, are_cpgs, name_features, share
+from deepautoglioma.io.omics.feature_ids import EXCEL_DATE, are_cpgs, name_features
 from deepautoglioma.io.omics.matrix import Matrix
 from deepautoglioma.io.omics.omic_samples import Column
 from deepautoglioma.io.text.limits import check_matrix_size
@@ -43,19 +43,23 @@ class _Arrangement:
 
     def __init__(self, named: pl.DataFrame, features: pl.Series, transcripts: bool) -> None:
         self.transcripts = transcripts
-        kept = named.with_row_index("row").filter(pl.col("reason").is_null()).sort("feature", "original")
-        self.ids = kept["original"]
-        self.rows = kept["row"].to_numpy().astype(np.intp)
+        usable = named.with_row_index("row").filter(pl.col("reason").is_null())
+        kept = usable.filter("wanted").sort("feature", "original")
+        # The other rows come last: they are checked, and show the sample's scale, but are not stored.
+        usable, self.kept = pl.concat([kept, usable.filter(~pl.col("wanted"))]), len(kept)
+        self.ids = usable["original"]
+        self.rows = usable["row"].to_numpy().astype(np.intp)
         # Where each run of rows with one name begins, and its column; None if the file has every feature.
         self.starts = _run_starts(kept["feature"])
         complete = len(self.starts) == len(features)
         self.targets = None if complete else features.search_sorted(kept["feature"].gather(self.starts))
 
     def merged_rows(self) -> np.ndarray:
-        sizes = np.diff(self.starts, append=len(self.rows))
-        return self.rows[np.repeat(sizes > 1, sizes)]
+        sizes = np.diff(self.starts, append=self.kept)
+        return self.rows[: self.kept][np.repeat(sizes > 1, sizes)]
 
     def merge(self, values: np.ndarray, scale: Scale) -> np.ndarray:
+        values = values[: self.kept]
         if len(self.starts) == len(values):
             return values
         if scale is Scale.LOG2 and self.transcripts:
@@ -73,7 +77,12 @@ class _Arrangement:
 
 
 def merge_columns(
-    omic: str, columns: list[Column], symbols: dict[str, str], excluded: Collection[str], remarks: Remarks
+    omic: str,
+    columns: list[Column],
+    symbols: dict[str, str],
+    excluded: Collection[str],
+    remarks: Remarks,
+    cpgs: Collection[str] = (),
 ) -> MergedOmic:
     """Build one omic's matrix: name the features, rescale each sample, and merge features of one name.
 
@@ -92,6 +101,8 @@ def merge_columns(
         The `feature_key` of each feature that the user wants left out.
     remarks : Remarks
         Takes notes of what was changed.
+    cpgs : collection of str, default all
+        The only CpGs to store.
 
     Returns
     -------
@@ -101,8 +112,10 @@ def merge_columns(
     kind = kind_of(omic)
     # Files that list the same features share one Series, so they are named and arranged once.
     matrices = {id(column.matrix.features): column.matrix for column in columns}
-    named = {key: _named(matrix, kind, symbols, excluded) for key, matrix in matrices.items()}
-    features = pl.concat([frame.filter(pl.col("reason").is_null())["feature"] for frame in named.values()])
+    named = {key: _named(matrix, kind, symbols, excluded, cpgs) for key, matrix in matrices.items()}
+    features = pl.concat(
+        [frame.filter(pl.col("reason").is_null(), "wanted")["feature"] for frame in named.values()]
+    )
     features = features.sort()
     features = features.gather(_run_starts(features))  # `unique` would hash every name
     arrangements = {
@@ -129,7 +142,7 @@ def merge_columns(
     list(in_threads(fill, range(len(columns))))
     changes = pl.concat(_changes(named[key], arrangements[key], kind.scale) for key in named)
     changes = changes.unique().sort("feature", "original")
-    _describe(omic, columns, features, changes, remarks)
+    _describe(omic, columns, changes, remarks)
     return MergedOmic(
         values, pd.Index(features.to_numpy()), pd.DataFrame(changes.to_dict(as_series=False), dtype=object)
     )
@@ -140,7 +153,7 @@ def _run_starts(names: pl.Series) -> np.ndarray:
 
 
 def _named(
-    matrix: Matrix, kind: OmicKind, symbols: dict[str, str], excluded: Collection[str]
+    matrix: Matrix, kind: OmicKind, symbols: dict[str, str], excluded: Collection[str], cpgs: Collection[str]
 ) -> pl.DataFrame:
     mapped = kind.standard_names and not are_cpgs(matrix.features)
     named = name_features(matrix.features, symbols if mapped else {}, excluded, kind.standard_names)
@@ -150,7 +163,11 @@ def _named(
             f"and {option_label('exclude_features')}. The first, '{named['original'][0]}', is left out: "
             f"{named['reason'][0]}."
         )
-    return named
+    if len(cpgs) and are_cpgs(matrix.features):
+        wanted = named["feature"].is_in(list(cpgs)) | ~named["feature"].str.starts_with("cg")
+        if (wanted & named["reason"].is_null()).any():
+            return named.with_columns(wanted=wanted)
+    return named.with_columns(wanted=True)
 
 
 def _changes(named: pl.DataFrame, arrangement: _Arrangement, scale: Scale) -> pl.DataFrame:
@@ -162,15 +179,13 @@ def _changes(named: pl.DataFrame, arrangement: _Arrangement, scale: Scale) -> pl
         .then("reason")
         .when(pl.Series(np.bincount(merged, minlength=len(named)) > 0))
         .then(pl.lit(f"merged with others of this name by {rule}"))
-        .when(pl.col("feature") != pl.col("original"))
+        .when(pl.col("wanted"), pl.col("feature") != pl.col("original"))
         .then(pl.lit("renamed"))
     )
     return named.select("feature", "original", used=used, reason=reason).drop_nulls("reason")
 
 
-def _describe(
-    omic: str, columns: list[Column], features: pl.Series, changes: pl.DataFrame, remarks: Remarks
-) -> None:
+def _describe(omic: str, columns: list[Column], changes: pl.DataFrame, remarks: Remarks) -> None:
     title, kind = capitalised(omic), kind_of(omic)
     scalings = Counter(column.change for column in columns)
     for change, count in sorted(scalings.items()):
@@ -187,9 +202,3 @@ def _describe(
             remarks.note(f"{text} Export the matrix again with its symbols kept as text.", serious=True)
         else:
             remarks.note(text)
-    if kind.feature == "gene" and share(features, PLATFORM_ID) > 0.5:
-        remarks.note(
-            f"{title} features are ids such as '{features[len(features) // 2]}', not gene symbols. Give a "
-            "feature map to link them to CpGs, gene sets and other platforms.",
-            serious=True,
-        )
