@@ -7,7 +7,9 @@ import pandas as pd
 from deepautoglioma.origin import Origin
 
 REPEATS = ("The subtypes merely repeat", "The subtypes largely repeat")
-"""A headline that starts so opens the report, since it changes how every other finding reads."""
+"""A headline that starts so is the report's first warning, since it changes how every other finding reads."""
+LABEL, END_POINT, MODEL = "Label", "End point", "Model"
+"""The rows of `Result.study` that a report's title is made from."""
 
 
 @dataclass
@@ -51,5 +53,7 @@ class Result:
     figures: dict[str, Picture] = field(default_factory=dict)
     methods: str = ""
     """Sentences for the methods paragraph, with the settings that were really used and their `citations`."""
+    study: dict[str, str] = field(default_factory=dict)
+    """From a stage that reads the user's files: what was studied, as rows for the top of the first page."""
     origin: Origin = field(default_factory=Origin)
     """The run and the model that it is about. The runner fills this in."""

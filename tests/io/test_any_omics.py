@@ -195,7 +195,9 @@ def test_patients_may_have_any_subset(read, subsets):
 def test_prepare_says_who_is_scored_apart(resolved, subsets, tmp_path):
     omic = {name: subsets["omic"][name] for name in ("mutations", "protein")}
     result = prepare.run(resolved(**subsets | {"omic": omic}), tmp_path)
-    assert result.summary[0].startswith("117 samples have expression and mutations, besides 3 without both")
+    assert result.summary[0].startswith(
+        "The cohort has 120 patients, of whom 117 have expression and mutations"
+    )
     assert "scored apart" in result.summary[0]
 
 

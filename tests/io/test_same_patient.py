@@ -56,7 +56,7 @@ def test_the_report_counts_patients_and_tells_of_conflicting_labels(resolved, ta
     )
     given = resolved(**as_files(tables | {"clinical": clinical}), control_expression=normal.to_csv())
     result = prepare.run(given, tmp_path)
-    assert result.summary[0].startswith("117 samples of 114 patients")
+    assert result.summary[0].startswith("The cohort has 120 patients (123 samples), of whom 114")
     assert any("different subtypes" in line and "X1" in line for line in result.headline)
     assert result.tables["near_identical"].frame.to_numpy().tolist() == [["P0001", "X1, X2"]]
     assert result.tables["samples"].frame.dropna(subset="control")["patient"].tolist() == ["P0001"]

@@ -138,7 +138,7 @@ def test_an_unknown_region_lists_those_there_are(labelled, test_data):
 )
 def test_a_stage_with_nothing_to_do_passes_the_model_on_and_says_why(prepare, stage, options, why):
     out = prepare(**options)(stage)
-    assert why in result(out).summary[-1] and "passed on" in result(out).summary[-1]
+    assert why in result(out).summary[-1] and (out / "model.zip").exists()
     assert table(out, stage).empty
     assert list(table(out, "genes")) == ["gene", "selected", "features", "stage"]
 

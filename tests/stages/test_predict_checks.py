@@ -88,7 +88,7 @@ def test_another_platform_gets_a_rank_until_it_is_recalibrated(predict, prognost
     truth = second.clinical.set_index("patient").loc[given["sample"]]
     observed = scipys_curve(0.4 * truth["os_days"], truth["os_event"]).evaluate(365.25)
     assert len(given) > 100 and given["survival_1y"].mean() == pytest.approx(observed, abs=0.1)
-    assert "were recalibrated" in pages[0]
+    assert "were recalibrated" in " ".join(pages[:2])
     assert predict(recalibrated, first, days=0.4, **SURVIVAL)[1].empty  # they have now trained it
     same = disease.new_patients(10)
     pd.testing.assert_frame_equal(predict(recalibrated, same)[0], predict(prognostic, same)[0])

@@ -7,6 +7,7 @@ import pytest
 from deepautoglioma.citations import CITATIONS
 from deepautoglioma.cli.runner import run_stage
 from deepautoglioma.figures import style
+from deepautoglioma.reporting.tables import DASH
 from deepautoglioma.result import Result, Table
 from deepautoglioma.store.result_file import write_archived
 from pypdf import PdfReader
@@ -82,4 +83,4 @@ def test_every_work_that_the_stages_cite_is_listed_and_no_other():
 def test_numbers_keep_three_digits_counts_stay_whole_and_no_p_is_zero(report):
     frame = pd.DataFrame({"patients": [3.0, None], "value": [0.99999, 1234.5], "p": [0.0, 2.5e-40]})
     text = report(stage("evaluate", tables={"t": Table(frame, "Numbers.", shown=2)}))[0]
-    assert "3 1.00 <1e-300 1,234 2.50e-40" in text
+    assert f"3 1.00 <1e-300 {DASH} 1,234 2.50e-40" in text

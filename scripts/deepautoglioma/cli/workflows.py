@@ -17,6 +17,8 @@ from deepautoglioma.io.clinical.covariates import check_covariates
 from deepautoglioma.io.omics.gene_sets import read_gene_sets
 from deepautoglioma.model import STEPS
 from deepautoglioma.option_names import option_label
+from deepautoglioma.reporting.summary_files import SUMMARY_FILES
+from deepautoglioma.result import Result
 from deepautoglioma.runtime import say
 from deepautoglioma.store.cohort_file import load_cohort
 from deepautoglioma.store.model_file import load_model
@@ -31,7 +33,7 @@ COPIED = {
     "discovery": {"samples.tsv": "prepare", "subtypes.tsv": "discover"},
 }
 """By workflow, the tables that go beside its report, and the stage that writes each."""
-MAIN_FILES = ("report.pdf", "cohort.h5mu", "model.zip", "stages/prepare/result.zip")
+MAIN_FILES = ("report.pdf", *SUMMARY_FILES, "cohort.h5mu", "model.zip", "stages/prepare/result.zip")
 
 
 class Chain:
@@ -92,7 +94,8 @@ class Chain:
         say(f"== {name}")
         given = {option: self.given.get(option) for option in shared} | options
         (folder := self.out / "stages" / name).mkdir(parents=True)
-        execute(name, resolve(STAGES[name], given), folder)
+        if result := execute(name, resolve(STAGES[name], given), folder):
+            self._collect_figures(result)
         self.results.append(folder / "result.zip")
         for option, file in (("cohort", "cohort.h5mu"), ("model", "model.zip")):
             if (folder / file).exists():
@@ -127,6 +130,12 @@ class Chain:
         self.given["model"].rename(self.out / "model.zip")
         for name, stage in COPIED[workflow].items():
             shutil.copyfile(self.file(stage, name), self.out / name)
+
+    def _collect_figures(self, result: Result) -> None:
+        (folder := self.out / "figures").mkdir(exist_ok=True)
+        for name, figure in result.figures.items():
+            if figure.caption:  # those without one only say why there is nothing to draw
+                (folder / f"{result.stage}-{name}.pdf").write_bytes(figure.pdf)
 
     def _check_options(self) -> None:
         for name in ("repeats", "covariates", "within"):

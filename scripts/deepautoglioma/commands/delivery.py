@@ -28,7 +28,7 @@ REPORT = Command(
     "gather the results of other stages into one PDF",
     (
         Option("results", "result.zip of each stage", "files", required=True),
-        Option("title", "title of the report", default="DeepAutoGlioma report"),
+        Option("title", "title of the report (default: the task, with its label or end point)"),
     ),
 )
 SIMULATE = Command(

@@ -75,15 +75,16 @@ def survival_sentences(scores: pd.DataFrame, patients: str, deaths: int, one_tes
             f"Survival could not be scored, so no subtypes were found that hold: among {patients}, with "
             f"{deaths} deaths, no two in one test set can be ranked."
         ]
-    sentences = []
+    verdicts = []
     if "c_index_subtypes" in scores.index:
-        sentences.append(f"In {patients}, {_subtype_verdict(scores, one_test_set)}")
+        verdicts.append(f"In {patients}, {_subtype_verdict(scores, one_test_set)}")
     if "c_index" in scores.index:
-        risk, subject = scores.loc["c_index"], "The" if sentences else f"In {patients}, the"
-        sentences.append(
+        risk, subject = scores.loc["c_index"], "The" if verdicts else f"In {patients}, the"
+        verdicts.append(
             f"{subject} risk score has a C-index of {with_interval(risk)}, where 0.5 is chance and "
             "1 is perfect." + ("" if risk["low"] > 0.5 else " That is not clearly better than chance.")
         )
+    sentences = [" ".join(verdicts)]
     if deaths < DEATHS_FOR_PRECISION:
         sentences.append(f"Only {deaths} of these patients died, so the survival scores are rough.")
     return sentences
@@ -98,7 +99,7 @@ def metrics_as_table(metrics: pd.DataFrame) -> Table:
         From `metrics_table`.
     """
     overall = (metrics["model"] == PIPELINE) & ~metrics["metric"].astype(str).str.endswith("]")
-    caption = "Scores of the model, with 95% intervals."
+    caption = "The model’s overall scores."
     return Table(metrics, caption, int(overall.sum()), ["split", "metric", "value", "low", "high"])
 
 
@@ -120,7 +121,7 @@ def class_table(metrics: pd.DataFrame, records: pd.DataFrame, classes: Sequence[
     for metric, title in CLASS_COLUMNS.items():
         table[title] = scores.reindex([f"{metric}[{name}]" for name in sizes.index]).to_numpy()
     return Table(
-        table, "Each subtype against the rest. metrics.tsv has more scores, with intervals.", len(table)
+        table, "Each subtype against the rest. The table of metrics has their intervals.", len(table)
     )
 
 
@@ -187,6 +188,6 @@ def _subtype_verdict(scores: pd.DataFrame, one_test_set: bool) -> str:
     allowance = "" if one_test_set else " after allowing for the folds’ overlap"
     evidence = f"The log-rank p is {p:.2g}{allowance}, and the subtypes' C-index {with_interval(order)}"
     if p < ALPHA and order["value"] > 0.5:
-        return f"the subtypes hold: they differ in survival. {evidence}."
+        return f"the subtypes hold: they differ in survival (log-rank p = {p:.2g})."
     doubt = ": they do not rank patients in the order that was learnt" if p < ALPHA else ""
     return f"no subtypes were found that hold. {evidence}{doubt}."

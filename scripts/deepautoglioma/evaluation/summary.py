@@ -37,7 +37,7 @@ from deepautoglioma.result import Result, Table
 
 FOLD_COLUMNS = ["repeat", "fold", "sample", "role", "subtype", "risk", "pooled_subtype", "counted", "run"]
 OVERVIEW = r"^(c_index|c_index_subtypes|log_rank_p|brier_.*y)$"
-MARKERS_SHOWN = 15
+MARKERS_SHOWN = 12
 SKIPPED = "Evaluation was skipped, so nothing is known about how well this model does on other patients."
 
 
@@ -67,7 +67,9 @@ def summarise(fits: list[SplitFit], design: Design, model: Model, refitted: bool
     caption = (
         "The markers that came back most often: in how many folds each was among its subtype's strongest."
     )
-    result.tables["stability"] = Table(stability, caption, min(MARKERS_SHOWN, len(stability)))
+    repeated = stability.duplicated(["omic", "feature"])  # of two subtypes, each has the other's markers
+    stability = pd.concat([stability[~repeated], stability[repeated]])
+    result.tables["stability"] = Table(stability, caption, min(MARKERS_SHOWN, int((~repeated).sum())))
     if settings := final_settings(fits):
         use = "the model was refitted so" if refitted else "give your model those settings and fit it again"
         result.summary.append(f"On all patients the grid search chose {grid.describe(settings)}; {use}.")
@@ -155,7 +157,7 @@ def _describe_split(
     """Add the sentences and figures for the test rows of the user's model in one kind of split."""
     split = scored["split"].iloc[0]
     where = {"holdout": "patients set aside as a hold-out set"}.get(split, "held-out patients")
-    patients, scores = f"{len(first_tests(scored))} {where}", scores_of(metrics, split)
+    patients, scores = f"{len(first_tests(scored)):,} {where}", scores_of(metrics, split)
     name = "evaluate" if split == design.main_split else split
     if model.task == "classification":
         result.headline += findings.accuracy_sentences(scores, patients)
@@ -202,10 +204,7 @@ def _compare(
     result: Result, tested: pd.DataFrame, metrics: pd.DataFrame, design: Design, model: Model
 ) -> None:
     comparisons = comparisons_table(tested, metrics, model.task)
-    caption = (
-        "Other models in the same folds. The difference is your model's score less theirs, on the "
-        "patients whom both scored."
-    )
+    caption = "Other models in the same folds. Your model’s lead is taken on the patients whom both scored."
     columns = ["model", "metric", "value", "difference", "difference_low", "difference_high", "p", "verdict"]
     result.tables["comparisons"] = Table(comparisons, caption, len(comparisons), columns)
     if model.task == "prognosis":
@@ -221,6 +220,7 @@ def _compare(
     metric = comparisons["metric"].iloc[0]
     main = comparisons[comparisons["metric"] == metric].set_index("model")
     sizes = tested.groupby("model")["patient"].nunique()
+    result.tables["scores"] = _main_scores(scores_of(metrics, design.main_split), main, sizes, design)
     result.headline += wording.verdicts(scores_of(metrics, design.main_split).loc[metric], main, model, sizes)
     result.summary += wording.shuffled_control(main)
     scores = {name: fold_scores(tested[tested["model"] == name], metric) for name in (PIPELINE, *main.index)}
@@ -231,3 +231,16 @@ def _compare(
         "Your model beside others in the same folds. Where an interval crosses zero, the lead may be noise."
     )
     result.figures["comparisons"] = style.picture(figure, caption)
+
+
+def _main_scores(own: pd.DataFrame, others: pd.DataFrame, patients: pd.Series, design: Design) -> Table:
+    """The table of the report's first page: the user's model, then the others from best to worst."""
+    metric, bounds = others["metric"].iloc[0], ["value", "low", "high"]
+    rows = [(title_of(PIPELINE), patients[PIPELINE], *own.loc[metric, bounds], "the reference")]
+    if metric == "c_index" and "c_index_subtypes" in own.index:
+        subtypes = own.loc["c_index_subtypes", bounds]
+        rows.append(("your model’s subtypes alone", patients[PIPELINE], *subtypes, "not compared"))
+    for name, other in others.sort_values("value", ascending=False, kind="stable").iterrows():
+        rows.append((title_of(name), patients[name], *other[bounds], other["verdict"]))
+    table = pd.DataFrame(rows, columns=["model", "patients", metric, "low", "high", "verdict"])
+    return Table(table, f"Scores on held-out patients, by {wording.protocol(design)}.", len(table))

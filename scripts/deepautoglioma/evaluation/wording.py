@@ -213,7 +213,7 @@ def search(design: Design, settings: grid.Settings, refitted: bool) -> str:
 def _networks(model: Model, plain: Model, comparison: pd.Series) -> str:
     swaps = {
         "encode": "PCA in place of the autoencoder",
-        "classify": "linear classifiers alone in place of the CNN or ANN",
+        "classify": "only linear classifiers",
     }
     swapped = " and ".join(
         words
@@ -221,20 +221,11 @@ def _networks(model: Model, plain: Model, comparison: pd.Series) -> str:
         if model.get(role) and model.get(role).method != plain.get(role).method
     )
     verdicts = {BETTER: "Neural networks helped", WORSE: "Neural networks did harm"}
-    return (
-        f"{verdicts.get(comparison['verdict'], 'Neural networks added nothing clear')}: the same model with "
-        f"{swapped} {_scored(comparison)}"
-    )
+    verdict = verdicts.get(comparison["verdict"], "Neural networks added nothing clear")
+    return f"{verdict}: the same model with {swapped} scored {comparison['value']:.3f}."
 
 
 def _against(subject: str, baseline: str, comparison: pd.Series) -> str:
     verbs = {BETTER: "beat", WORSE: "did worse than", UNTESTED: "could not be tested against"}
     verb = verbs.get(comparison["verdict"], "did not clearly beat")
-    return f"{subject} {verb} {baseline}, which {_scored(comparison)}"
-
-
-def _scored(row: pd.Series) -> str:
-    lead = pd.Series(
-        {"value": row["difference"], "low": row["difference_low"], "high": row["difference_high"]}
-    )
-    return f"scored {row['value']:.3f}; your model’s lead is {with_interval(lead, '+.3f')}."
+    return f"{subject} {verb} {baseline}."

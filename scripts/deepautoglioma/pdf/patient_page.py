@@ -10,7 +10,8 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.platypus import Flowable, PageBreak
 
 from deepautoglioma.figures import style
-from deepautoglioma.pdf.layout import BOLD, FONT, TEXT_WIDTH, Bookmark, paragraph
+from deepautoglioma.pdf.layout import TEXT_WIDTH, Bookmark
+from deepautoglioma.pdf.text import BOLD, FONT, paragraph
 
 HALF = TEXT_WIDTH / 2
 COLUMN = HALF - 16

@@ -20,7 +20,7 @@ from deepautoglioma.result import Picture, Result, Table
 from deepautoglioma.stages.clinical_features import add_clinical_features
 from deepautoglioma.stages.extension import Extension, features_in, settings, training
 from deepautoglioma.stages.gene_list import gene_list
-from deepautoglioma.stages.model_card import checks_sentence, checks_table
+from deepautoglioma.stages.model_card import checks_table
 from deepautoglioma.stats.ridge import SIGNATURE_FEATURES
 from deepautoglioma.steps.classify import Classify
 from deepautoglioma.steps.inner_splits import INNER_FOLDS
@@ -47,7 +47,7 @@ def run(options: Namespace, out: Path) -> Result:
 
     result = Result("classify", "The classifier and its markers", methods=_methods(step, state))
     result.methods += (
-        f" The preset was {model.preset}, and every random choice followed from seed {model.seed}."
+        f" The preset was '{model.preset}', and every random choice followed from seed {model.seed}."
     )
     result.summary.append(
         f"{step.head.title} learnt the {len(step.classes_)} {origin} subtypes from "
@@ -62,12 +62,15 @@ def run(options: Namespace, out: Path) -> Result:
     if (discover := model.get("discover")) and not discover.distinct:
         result.summary.append("These subtypes are slices of one continuum, so this model makes no such call.")
     turn = markers.groupby(["subtype", "omic"]).cumcount()
+    mirrored = markers.duplicated(["omic", "feature"]) & (len(step.classes_) == 2)
     result.tables["markers"] = _leading_first(
         markers,
-        turn < max(1, MARKERS_SHOWN // (len(step.classes_) * max(2, len(panel)))),
+        (turn < max(1, MARKERS_SHOWN // (len(step.classes_) * max(2, len(panel))))) & ~mirrored,
         "Each subtype’s leading markers. A marker is higher, or lower, than in every other subtype, and is "
         "ranked by its separation from the nearest of them: the gap between their means, over their standard "
-        "deviation plus the typical feature’s.",
+        "deviation plus the typical feature’s."
+        + " With two subtypes, each marker of one marks the other the opposite way."
+        * bool(mirrored.any()),
         omitted=["weight"],
     )
     pairs = explain.contrasts(model, state)
@@ -81,7 +84,7 @@ def run(options: Namespace, out: Path) -> Result:
     if unmarked := [name for name in step.classes_ if name not in set(markers["subtype"])]:
         result.summary.append(
             f"No single feature sets {joined(unmarked, 'or')} apart from every other subtype, beyond chance. "
-            "contrasts.tsv has any that separate two subtypes."
+            "The table of contrasts has any that separate two subtypes."
         )
     chosen = {
         omic: state.inputs[omic].features.isin(markers["feature"][markers["omic"] == omic]) for omic in panel
@@ -91,7 +94,6 @@ def run(options: Namespace, out: Path) -> Result:
     result.figures["classify"] = _heat_map(drawn, state, step.classes_)
     add_clinical_features(result, step, state)
     result.tables["checks"] = checks_table(model)
-    result.summary.append(checks_sentence(result.tables["checks"].frame))
     return result
 
 

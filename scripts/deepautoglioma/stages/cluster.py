@@ -42,7 +42,8 @@ def run(options: Namespace, out: Path) -> Result:
     )
     result.tables["subtype-sizes"] = Table(
         pd.DataFrame({"samples": sizes, "stability": overlaps.mean()}).reset_index(names="subtype"),
-        f"The subtypes, among samples with {joined(state.core_omics)}, one for each patient. Stability is "
+        f"The subtypes, among samples with {joined(state.core_omics)}, one for each patient, as fitted on "
+        "them all; the evaluation’s counts are of held-out calls, so they can differ. Stability is "
         f"the mean Jaccard overlap with the closest cluster in {len(overlaps)} bootstrap resamples; from "
         f"{STABLE} a subtype counts as stable.",
         shown=len(classes),

@@ -31,6 +31,7 @@ EMPTY_TABLES = {
     "cox": analysis.COX_COLUMNS,
     "strata": analysis.STRATA_COLUMNS,
 }
+TESTS_SHOWN = [name for name in analysis.TEST_COLUMNS if name != "lambda"]
 COX_SHOWN = ["model", "variable", "level", "hazard_ratio", "low", "high", "p", "proportional_p"]
 
 
@@ -55,7 +56,7 @@ def run(options: Namespace, out: Path) -> Result:
     patients = counted(len(data.calls), "new patient" if data.external else "held-out patient")
     result.summary.insert(0, f"These tests use the calls of {patients}. {wording.associated(tests)}")
     caption = "Covariates against subtypes. Agreement is the share of patients whose subtype one gives away."
-    result.tables["covariates"] = Table(tests, caption, len(tests))
+    result.tables["covariates"] = Table(tests, caption, len(tests), TESTS_SHOWN)
     result.tables["counts"] = Table(analysis.counts(data), "Each covariate within each subtype.")
     result.methods = (
         "Covariates were tested against the subtypes by rank or chi-squared tests (Fisher’s where an "
@@ -153,7 +154,7 @@ def _add_cox(result: Result, data: HeldOut, deaths: int) -> None:
     models = analysis.adjusted_models(data)
     cox = analysis.cox_table(data, models)
     result.summary += wording.adjusted(models, deaths)
-    caption = "Cox models. A small proportional p means that the hazard ratio changes over time."
+    caption = "Cox models. A small p of proportional hazards means that the hazard ratio changes over time."
     result.tables["cox"] = Table(cox, caption, len(cox), COX_SHOWN)
     result.figures["covariates"] = picture(
         draw.forest(cox, list(data.omic_variables.values())),
@@ -193,7 +194,7 @@ def _add_comparison(result: Result, data: HeldOut, patients: int) -> None:
     folds = (
         f"{EXTERNAL_REPEATS} repeats of {EXTERNAL_FOLDS} folds of the new cohort"
         if data.external
-        else "evaluate’s folds"
+        else "the evaluation’s folds"
     )
     result.methods += (
         f" The C-indices [@harrell1982] of clinical and combined models were compared in {folds} by a "

@@ -19,7 +19,7 @@ Z_RULES = ("z-per-feature", "z-across-features")
 SCORES = ["effect", "f", "p", "fdr", *Z_RULES, "passed"]
 COLUMNS = ["feature", "omic", "subtype", *SCORES]
 MOST_BOX_PLOTS = 9
-NO_LABELS = "The cohort has no known subtypes to compare, so the model is passed on without this screen."
+NO_LABELS = "The cohort has no known subtypes to compare, so this screen was skipped."
 
 
 def run(options: Namespace, out: Path) -> Result:

@@ -57,7 +57,7 @@ def run(options: Namespace, out: Path) -> Result:
             "The model reads single CpGs, and cannot call methylation that is given by gene."
         )
     if state.pairs is None or not len(state.pairs):
-        result.summary.append(f"{_why_no_pairs(options, state)} The model is passed on without pairs.")
+        result.summary.append(f"{_why_no_pairs(options, state)} The model does without pairs.")
         result.tables["pair"] = Table(pd.DataFrame(columns=COLUMNS), "")
         result.tables["genes"] = gene_list("pair", extension.model, state, passed)
         result.figures["pair"] = message_picture(result.summary[-1])

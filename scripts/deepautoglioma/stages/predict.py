@@ -18,13 +18,16 @@ from deepautoglioma.option_names import option_label
 from deepautoglioma.pdf.patient_page import patient_page, subtype_outlines
 from deepautoglioma.pdf.report import write_report
 from deepautoglioma.prediction import Prediction
-from deepautoglioma.result import Result, Table
+from deepautoglioma.reporting.front_page import front_page
+from deepautoglioma.reporting.summary_files import write_summary
+from deepautoglioma.result import MODEL, Result, Table
 from deepautoglioma.stages.clinical_features import unused_clinical_features
 from deepautoglioma.stages.horizons import years_in
 from deepautoglioma.stages.model_card import card_section
 from deepautoglioma.stages.new_samples import read_for, unused_omics
 from deepautoglioma.stages.patient_pages import patients, verdict
 from deepautoglioma.stages.recalibrate import check_can_recalibrate, recalibrate
+from deepautoglioma.stages.study import file_names, study_of
 from deepautoglioma.steps.panel import MIN_COHORT_TO_SCALE
 from deepautoglioma.store.model_file import load_model
 from deepautoglioma.store.result_file import excerpt, software_in_use
@@ -45,7 +48,8 @@ def run(options: Namespace, out: Path) -> Result:
         )
     if options.recalibrate:
         check_can_recalibrate(model, bool(options.time), options.model)
-    reading = read_for(model, Tables.of(vars(options)))
+    tables = Tables.of(vars(options))
+    reading = read_for(model, tables)
     prediction = model.predict(reading.cohort, threshold=options.threshold)
     table = _full_table(model, prediction, years)
     explanations = explain(model, prediction.state, FEATURES_PER_OMIC)
@@ -86,9 +90,10 @@ def run(options: Namespace, out: Path) -> Result:
         for one in patients(prediction, table, explanations, failed)
         for part in patient_page(one, outlines)
     ]
-    write_report(
-        out / "report.pdf", "DeepAutoGlioma predictions", [excerpt(result)], software_in_use(), pages, card
-    )
+    result.study = {MODEL: file_names([options.model]), **study_of(tables, reading.cohort)}
+    printed = [excerpt(result)]
+    write_report(out / "report.pdf", None, printed, software_in_use(), pages, card)
+    write_summary(out, front_page(printed, card=card), result.tables["predictions"])
     # Any later report that includes this result must carry the card too.
     result.headline[:0], result.summary[:0] = card.headline, card.summary
     return result

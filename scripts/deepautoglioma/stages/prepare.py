@@ -17,6 +17,7 @@ from deepautoglioma.qc import has_profiles
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.batches import describe_batches
 from deepautoglioma.stages.quality import check_quality
+from deepautoglioma.stages.study import study_of
 from deepautoglioma.steps.prepare import Prepare
 from deepautoglioma.store.cohort_file import save_cohort
 from deepautoglioma.store.model_file import save_model
@@ -25,7 +26,8 @@ SETTINGS = ("min_expression", "max_off", "max_missing", "scaling")
 
 
 def run(options: Namespace, out: Path) -> Result:
-    reading = read_cohort(Tables.of(vars(options)), training=True)
+    tables = Tables.of(vars(options))
+    reading = read_cohort(tables, training=True)
     cohort, remarks = reading.cohort, reading.remarks
     model = Model.start(options.preset, options.seed)
     step = model.step_from_preset("prepare", **{name: getattr(options, name) for name in SETTINGS})
@@ -47,7 +49,11 @@ def run(options: Namespace, out: Path) -> Result:
         "prepare",
         "The cohort",
         headline=[*remarks.warnings, *model.get("controls").warnings],
-        summary=[_overview(cohort, step), *_filter_notes(cohort, step), *remarks.notes],
+        summary=[
+            _overview(cohort, step, tables.needs_outcome),
+            " ".join(_filter_notes(cohort, step)),
+            *(note for note in remarks.notes if note not in remarks.warnings),
+        ],
         tables={
             "samples": Table(samples, "Every sample in any of the files, whether it is used, and why."),
             "features": Table(features, "Every feature that was renamed, merged or left out, and why."),
@@ -56,6 +62,7 @@ def run(options: Namespace, out: Path) -> Result:
         },
         figures={f"prepare-{at}".removesuffix("-1"): one for at, one in enumerate(quality.pictures, 1)},
         methods=_methods(cohort, step),
+        study=study_of(tables, cohort),
     )
     describe_batches(result, model, state)
     return result
@@ -90,28 +97,42 @@ def _near_identical(samples: pd.DataFrame) -> dict[str, Table]:
     return {"near_identical": Table(found[["sample", "near_identical_to"]], caption, shown=20)}
 
 
-def _overview(cohort: Cohort, step: Prepare) -> str:
+def _overview(cohort: Cohort, step: Prepare, is_scored: bool) -> str:
+    """Every count is given for all patients and for the complete ones, since later pages use both."""
     omics, rows = cohort.scored_omics, np.flatnonzero(cohort.complete)
     if step.paired_only:
         omics, rows = list(cohort.omics), step.usable(cohort, np.arange(len(cohort)))
-    scored = cohort.samples.iloc[rows]
-    patients = scored["patient"].nunique()
-    owners = f" of {counted(patients, 'patient')}" if patients < len(scored) else ""
-    text = f"{len(scored):,} samples{owners} have {joined(omics)}"
-    if others := len(cohort) - len(scored):
-        fate = "left out" if step.paired_only else "used to train, and scored apart"
-        text += f", besides {others:,} without {'both' if len(omics) == 2 else 'all of these'} ({fate})"
-    if "label" in scored:
-        sizes = scored.groupby("label")["patient"].nunique()
-        text += ". Patients by subtype: " if owners else ". Subtypes: "
-        text += ", ".join(f"{name} ({size:,})" for name, size in sizes.items())
-    if "time" in scored:
-        followed = scored.dropna(subset="time").drop_duplicates("patient")
-        deaths = counted(int(followed["event"].sum()), "death")
-        text += f". Survival is known for {counted(len(followed), 'patient')}, with {deaths}"
-    elif "label" not in scored:
-        text += ". No subtype or survival column was named, so the cohort serves only to discover subtypes"
-    return text + "."
+    everyone, complete = (
+        own.drop_duplicates("patient") for own in (cohort.samples, cohort.samples.iloc[rows])
+    )
+    samples = f" ({len(cohort):,} samples)" * (len(everyone) < len(cohort))
+    text = f"The cohort has {counted(len(everyone), 'patient')}{samples}"
+    if others := len(everyone) - len(complete):
+        text += f", of whom {len(complete):,} have {joined(omics)}."
+        if step.paired_only:
+            text += f" The other {others:,} are left out."
+        elif is_scored:
+            text += f" The main scores are theirs. The other {others:,} help to train, and are scored apart."
+    else:
+        text += f" with {joined(omics)}."
+    if "label" not in everyone and "time" not in everyone:
+        return f"{text} No subtype or survival column was named, so it serves only to discover subtypes."
+    if not others:
+        return f"{text} Of these, {_outcomes(everyone)}."
+    return (
+        f"{text} Of all {len(everyone):,}, {_outcomes(everyone)}. Of the {len(complete):,}, "
+        f"{_outcomes(complete)}."
+    )
+
+
+def _outcomes(patients: pd.DataFrame) -> str:
+    parts = []
+    if "label" in patients:
+        parts.append(joined(f"{n:,} are {name}" for name, n in patients.groupby("label").size().items()))
+    if "time" in patients:
+        deaths = counted(int(patients["event"].sum()), "death")
+        parts.append(f"{patients['time'].count():,} have known survival, with {deaths}")
+    return "; ".join(parts)
 
 
 def _filter_notes(cohort: Cohort, step: Prepare) -> list[str]:

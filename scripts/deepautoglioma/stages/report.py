@@ -1,4 +1,4 @@
-"""Gather the results of other stages into one PDF."""
+"""Gather the results of other stages into one PDF, and a short summary."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -6,6 +6,8 @@ from pathlib import Path
 from deepautoglioma.errors import InputError
 from deepautoglioma.origin import check_one_model
 from deepautoglioma.pdf.report import write_report
+from deepautoglioma.reporting.front_page import front_page
+from deepautoglioma.reporting.summary_files import write_summary
 from deepautoglioma.result import Result
 from deepautoglioma.store.result_file import read_result
 
@@ -22,6 +24,7 @@ def run(options: Namespace, out: Path) -> None:
     _check_tables(named)
     versions = sorted({name for names in software for name in names}, key=str.lower)
     write_report(out / "report.pdf", options.title, results, versions)
+    write_summary(out, front_page(results, options.title))
 
 
 def _check_tables(named: list[tuple[str, Result]]) -> None:

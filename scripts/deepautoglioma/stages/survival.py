@@ -9,7 +9,7 @@ import pandas as pd
 from deepautoglioma.figures.screens import volcano
 from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.minimums import MIN_DEATHS_TO_SCREEN
-from deepautoglioma.names import counted
+from deepautoglioma.names import counted, joined
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.extension import Extension, features_in, latent_names, settings
 from deepautoglioma.stages.gene_list import gene_list
@@ -36,7 +36,7 @@ def run(options: Namespace, out: Path) -> Result:
     known = state.once(known & state.core if "latent" in passed else known)
     if not passed:
         lack = f"fewer than {MIN_DEATHS_TO_SCREEN} deaths" if known.any() else "no survival data"
-        result.summary.append(f"The cohort has {lack}, so the model is passed on without this screen.")
+        result.summary.append(f"The cohort has {lack}, so this screen was skipped.")
         result.tables["survival"] = Table(pd.DataFrame(columns=COLUMNS), "")
         result.figures["survival"] = message_picture(result.summary[0])
         return result
@@ -58,11 +58,12 @@ def run(options: Namespace, out: Path) -> Result:
         result.figures["survival"] = message_picture(CIRCULAR)
         return result
 
+    needed = joined(["known survival", *(state.core_omics if "latent" in passed else ())])
     result.summary.append(
         f"Survival is associated with {passing} at p < {step.alpha:g}, where chance alone would give about "
         f"{step.alpha * fitted.sum():,.0f} in all; {(table['fdr'] < step.alpha).sum():,} passed at a false "
-        f"discovery rate of {step.alpha:g}. Survival is known for {counted(int(known.sum()), 'patient')}, "
-        f"with {counted(int(event[known].sum()), 'death')}."
+        f"discovery rate of {step.alpha:g}. The screen used the {counted(int(known.sum()), 'patient')} "
+        f"with {needed}, of whom {int(event[known].sum()):,} died."
     )
     if not fitted.all():
         reasons = ", ".join(

@@ -75,7 +75,7 @@ def read_result(file: Source | Path) -> tuple[Result, list[str]]:
     Returns
     -------
     result : Result
-        With only the rows and columns that the report prints. Its origin is empty before format 3.
+        With only the rows and columns that the report prints. Its origin and study are empty before format 3.
     software : list of str
         The names and versions of the software that produced it.
     """
@@ -91,8 +91,10 @@ def read_result(file: Source | Path) -> tuple[Result, list[str]]:
             for name, caption in described["figures"].items()
         }
         text = {name: described[name] for name in ("stage", "title", "headline", "summary", "methods")}
-        origin = Origin(**described["origin"]) if manifest["format_version"] >= 3 else Origin()
-        return Result(**text, tables=tables, figures=figures, origin=origin), list(manifest["software"])
+        result = Result(**text, tables=tables, figures=figures, study=dict(described.get("study", {})))
+        if manifest["format_version"] >= 3:
+            result.origin = Origin(**described["origin"])
+        return result, list(manifest["software"])
     except MALFORMED as error:
         raise not_readable(Source.of(file), KIND, REMEDY) from error
 
@@ -111,7 +113,7 @@ def excerpt(result: Result) -> Result:
         if len(rows):
             caption = table.caption
             if len(rows) < len(table.frame):
-                caption += f" From {name}.tsv, which has {len(table.frame):,} rows."
+                caption += f" The full table ({name}.tsv) has {len(table.frame):,} rows."
             tables[name] = Table(rows[table.columns] if table.columns else rows, caption)
     return replace(result, tables=tables)
 
