@@ -6,7 +6,7 @@ import pytest
 from deepautoglioma.evaluation.records import risk_groups
 from deepautoglioma.stats.intervals import design_effect
 from deepautoglioma.stats.moments import moments
-from deepautoglioma.stats.pairwise import against_each
+from deepautoglioma.stats.pairwise import Contrasts
 from deepautoglioma.stats.survival import log_rank
 from scipy.stats import ttest_ind
 
@@ -14,7 +14,9 @@ from scipy.stats import ttest_ind
 def test_contrasts_of_unequal_groups_are_welchs_test():
     group = np.repeat([0, 1, 2], [12, 60, 30])
     values = np.random.default_rng(0).normal(size=(len(group), 5000)) * np.array([3, 1, 1])[group, None]
-    p = against_each(moments(values, np.arange(len(group)), group), 0).p[1]
+    compared = Contrasts(moments(values, np.arange(len(group)), group))
+    p = compared.between(0, 1, np.arange(5000)).p
+    assert compared.may_differ(0, 1, 0.05)[p < 0.05].all()
     assert p == pytest.approx(
         ttest_ind(values[group == 0], values[group == 1], equal_var=False).pvalue, rel=1e-4
     )

@@ -82,6 +82,10 @@ def largest(scores: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]:
     top : int
         The most for each row.
     """
-    best = np.argsort(-scores, axis=1, kind="stable")[:, :top]
-    row, place = np.nonzero(np.take_along_axis(scores, best, 1) > 0)
-    return row, best[row, place]
+    eligible = scores > 0
+    if scores.shape[1] > top:
+        eligible &= scores >= np.partition(np.where(eligible, scores, 0), -top, 1)[:, -top, None]
+    row, column = np.nonzero(eligible)
+    order = np.lexsort([-scores[row, column], row])
+    order = order[np.arange(len(row)) - np.searchsorted(row, row) < top]  # ties may have let more in
+    return row[order], column[order]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -12,12 +11,9 @@ from deepautoglioma.explain.labels import described, largest, subtypes_of
 from deepautoglioma.model import Model
 from deepautoglioma.names import feature_key
 from deepautoglioma.stats.multiple import fdr
-from deepautoglioma.stats.pairwise import against_each
-from deepautoglioma.steps.differential import counts_by_batch, labels_once
+from deepautoglioma.stats.pairwise import Contrasts
+from deepautoglioma.steps.differential import class_moments, counts_by_batch, labels_once
 from deepautoglioma.steps.state import State
-
-if TYPE_CHECKING:
-    from deepautoglioma.stats.moments import Moments
 
 MARKER_COLUMNS = [
     *("subtype", "omic", "feature", "gene", "direction", "weight"),
@@ -52,24 +48,26 @@ def markers(model: Model, state: State, top: int = 25) -> pd.DataFrame:
         of the classifier's positive attribution to the subtype, or 0 if the classifier does not read it.
     """
     classes, weights, tables = np.array(model.classes, object), _weights(model, state), []
-    for omic, columns, found, counts in _by_subtype(model, state):
+    for omic, readable, compared in _by_subtype(model, state):
+        found = compared.found
         lacking = found.count.max(1) < 2
         for own in range(len(classes)):
             others = np.delete(np.arange(len(classes)), own)
             others = others[~lacking[others] | lacking[others].all()]
-            separation, p = (values[others] for values in against_each(found, own, counts))
+            tested = np.flatnonzero(np.all([compared.may_differ(own, other, FDR) for other in others], 0))
+            separation, p = np.stack([compared.between(own, other, tested) for other in others], 1)
             closest = np.abs(separation).argmin(0)
-            least = separation[closest, np.arange(len(columns))]
+            least = separation[closest, np.arange(len(tested))]
             one_sided = (separation * least > 0).all(0)
-            passed = fdr(np.where(one_sided, p.max(0), 1)) <= FDR
+            passed = fdr(np.where(one_sided, p.max(0), 1), len(readable)) <= FDR
             _, best = largest(np.abs(least * passed)[None], top)
-            nearest = others[closest[best]]
-            table = described(model, state, omic, columns[best], least[best] > 0).assign(
+            nearest, columns = others[closest[best]], readable[tested[best]]
+            table = described(model, state, omic, columns, least[best] > 0).assign(
                 subtype=classes[own],
-                weight=weights[omic].iloc[own].reindex(columns[best], fill_value=0).to_numpy(float),
+                weight=weights[omic].iloc[own].reindex(columns, fill_value=0).to_numpy(float),
                 nearest=classes[nearest],
-                mean=found.mean[own, best],
-                nearest_mean=found.mean[nearest, best],
+                mean=found.mean[own, tested[best]],
+                nearest_mean=found.mean[nearest, tested[best]],
                 separation=np.abs(least[best]),
             )
             tables.append(table.assign(number=own))
@@ -96,17 +94,17 @@ def contrasts(model: Model, state: State, top: int = 50) -> pd.DataFrame:
         omic's features. `test` is "descriptive" if these measurements formed the subtypes.
     """
     tables = []
-    for omic, columns, found, counts in _by_subtype(model, state):
-        compared = [against_each(found, own, counts) for own in range(len(model.classes) - 1)]
+    for omic, readable, compared in _by_subtype(model, state):
         for pair, (own, other) in enumerate(combinations(range(len(model.classes)), 2)):
-            separation, p = (values[other] for values in compared[own])
-            rate = fdr(p)
+            tested = np.flatnonzero(compared.may_differ(own, other, FDR))
+            separation, p = compared.between(own, other, tested)
+            rate = fdr(p, len(readable))
             _, best = largest(np.abs(separation * (rate <= FDR))[None], top)
-            table = described(model, state, omic, columns[best], separation[best] > 0).assign(
+            table = described(model, state, omic, readable[tested[best]], separation[best] > 0).assign(
                 subtype=model.classes[own],
                 other=model.classes[other],
-                mean=found.mean[own, best],
-                other_mean=found.mean[other, best],
+                mean=compared.found.mean[own, tested[best]],
+                other_mean=compared.found.mean[other, tested[best]],
                 separation=np.abs(separation[best]),
                 p=p[best],
                 fdr=rate[best],
@@ -116,25 +114,18 @@ def contrasts(model: Model, state: State, top: int = 50) -> pd.DataFrame:
     return every.assign(test="valid" if state.subtypes is None else "descriptive")[CONTRAST_COLUMNS]
 
 
-def _by_subtype(model: Model, state: State) -> Iterator[tuple[str, np.ndarray, "Moments", np.ndarray | None]]:
-    """Each omic that the classifier reads, the columns that it could read, their moments by subtype, and its
-    `counts_by_batch`."""
-    from deepautoglioma.stats.moments import (  # slow to import, and `predict` does not need it
-        Moments,
-        moments,
-    )
-
+def _by_subtype(model: Model, state: State) -> Iterator[tuple[str, np.ndarray, Contrasts]]:
+    """Each omic that the classifier reads, the columns that it could read, and the subtypes' contrasts."""
     classify, codes = model.get("classify"), pd.Index(model.classes).get_indexer(subtypes_of(state))
     for omic in classify.panel(state).columns:
         inputs, labels = state.inputs[omic], labels_once(state, omic, codes)
         columns = np.flatnonzero(inputs.kept)
         if classify.limit_to is not None:
             columns = columns[feature_key(inputs.features[columns]).isin(feature_key(classify.limit_to))]
-        found = moments(inputs.values, inputs.rows[labels >= 0], labels[labels >= 0])
-        absent = ((0, len(model.classes) - len(found.count)), (0, 0))  # subtypes in which nobody has the omic
-        padded = Moments(*(np.pad(part[:, columns], absent) for part in vars(found).values()))
-        counts = counts_by_batch(state, omic, labels)
-        yield omic, columns, padded, None if counts is None else np.pad(counts, absent[::-1])
+        found, counts = class_moments(inputs, labels), counts_by_batch(state, omic, labels)
+        if counts is not None:
+            counts = np.pad(counts, ((0, 0), (0, len(model.classes) - counts.shape[1])))
+        yield omic, columns, Contrasts(found.of(columns, len(model.classes)), counts)
 
 
 def _weights(model: Model, state: State) -> dict[str, pd.DataFrame]:

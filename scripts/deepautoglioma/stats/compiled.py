@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+import numpy as np
 
 
 def kernel(**options: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -22,3 +23,16 @@ def kernel(**options: Any) -> Callable[[Callable[..., None]], Callable[..., None
             return numba.njit(nogil=True, **options)(function)
 
     return decorate
+
+
+def read_only(values: np.ndarray) -> np.ndarray:
+    """View values as read-only float32, so that one compiled signature serves arrays and memory maps alike.
+
+    Parameters
+    ----------
+    values : ndarray
+        It is copied only if it is not contiguous float32.
+    """
+    view = np.ascontiguousarray(values, np.float32).view()
+    view.flags.writeable = False
+    return view

@@ -4,15 +4,15 @@ SciPy's `f_oneway` takes 10 s on a 450K array in every fold, and five times that
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import fdtrc
 
 from deepautoglioma.runtime import in_threads
-from deepautoglioma.stats.compiled import kernel
+from deepautoglioma.stats.compiled import kernel, read_only
 
-COLUMNS_PER_TASK = 32_768
-COLUMNS_IN_CACHE = 2048
+COLUMNS_PER_TASK = 16_384
 
 
 @dataclass(frozen=True)
@@ -24,12 +24,12 @@ class Moments:
     squares: np.ndarray
     """Sum of squared deviations from the group's mean."""
 
-    @property
+    @cached_property
     def overall_mean(self) -> np.ndarray:
         """Each feature's mean over all groups."""
         return (self.count * self.mean).sum(0) / np.maximum(self.count.sum(0), 1)
 
-    @property
+    @cached_property
     def between(self) -> np.ndarray:
         """Each feature's between-group sum of squares."""
         return (self.count * (self.mean - self.overall_mean) ** 2).sum(0)
@@ -38,6 +38,20 @@ class Moments:
     def overall_sd(self) -> np.ndarray:
         """Each feature's sample standard deviation over all groups."""
         return np.sqrt((self.squares.sum(0) + self.between) / np.maximum(self.count.sum(0) - 1, 1))
+
+    def of(self, columns: np.ndarray, groups: int) -> "Moments":
+        """Keep only some features.
+
+        Parameters
+        ----------
+        columns : int array
+        groups : int
+            Empty groups are added at the end, up to this many.
+        """
+        parts = np.zeros((3, groups, len(columns)))
+        for part, whole in zip(parts, (self.count, self.mean, self.squares), strict=True):
+            whole.take(columns, 1, part[: len(whole)], "clip")
+        return Moments(*parts)
 
     def anova(self, design_effect: np.ndarray | float = 1) -> tuple[np.ndarray, np.ndarray]:
         """F and its p-value; NaN where the test is undefined.
@@ -67,34 +81,49 @@ def moments(matrix: np.ndarray, rows: np.ndarray, groups: np.ndarray | None = No
     groups : int array of shape (n,), optional
         The group of each of `rows`, numbered from 0. By default they form one group.
     """
-    groups = np.zeros(len(rows), np.int64) if groups is None else groups.astype(np.int64)
-    values = np.ascontiguousarray(matrix, np.float32).view()
-    values.flags.writeable = False  # one compiled signature serves arrays and memory maps alike
-    width = values.shape[1]
-    sums = np.zeros((3, groups.max(initial=0) + 1, width))
+    groups = np.zeros(len(rows), np.int64) if groups is None else groups
+    members = [rows[groups == group].astype(np.int64) for group in range(groups.max(initial=0) + 1)]
+    values = read_only(matrix)
+    found = np.empty((3, len(members), values.shape[1]))
+    blank = read_only(np.full(COLUMNS_PER_TASK, np.nan))
 
-    def add(start: int) -> None:
-        _accumulate(values, rows.astype(np.int64), groups, start, min(start + COLUMNS_PER_TASK, width), sums)
+    def summarise(start: int) -> None:
+        for group, own in enumerate(members):
+            block = found[:, group, start : start + COLUMNS_PER_TASK]
+            _summarise(values, own, start, blank, *block)
 
-    list(in_threads(add, range(0, width, COLUMNS_PER_TASK)))
-    count, total, squares = sums
-    mean = total / np.maximum(count, 1)
-    return Moments(count, mean, np.maximum(squares - total * mean, 0))
+    list(in_threads(summarise, range(0, values.shape[1], COLUMNS_PER_TASK)))
+    return Moments(*found)
 
 
 @kernel()
-def _accumulate(
-    values: np.ndarray, rows: np.ndarray, groups: np.ndarray, start: int, stop: int, sums: np.ndarray
+def _summarise(
+    values: np.ndarray,
+    rows: np.ndarray,
+    start: int,
+    blank: np.ndarray,
+    count: np.ndarray,
+    mean: np.ndarray,
+    squares: np.ndarray,
 ) -> None:
-    for low in range(start, stop, COLUMNS_IN_CACHE):
-        high = min(low + COLUMNS_IN_CACHE, stop)
-        for i in range(len(rows)):
-            row, group = values[rows[i], low:high], groups[i]
-            count, total = sums[0, group, low:high], sums[1, group, low:high]
-            squares = sums[2, group, low:high]
-            for j in range(len(row)):
-                known = row[j] == row[j]
-                value = np.float64(row[j]) if known else 0.0
-                count[j] += 1.0 if known else 0.0
-                total[j] += value
-                squares[j] += value * value
+    """Four rows at a time, which more than halves the time; `blank` stands in for those past the last."""
+    stop = start + len(count)
+    for j in range(len(count)):
+        count[j] = mean[j] = squares[j] = 0.0
+    for i in range(0, len(rows), 4):
+        a = values[rows[i], start:stop]
+        b = values[rows[i + 1], start:stop] if i + 1 < len(rows) else blank
+        c = values[rows[i + 2], start:stop] if i + 2 < len(rows) else blank
+        d = values[rows[i + 3], start:stop] if i + 3 < len(rows) else blank
+        for j in range(len(count)):
+            known, total, square = count[j], mean[j], squares[j]
+            for given in (a[j], b[j], c[j], d[j]):
+                value = np.float64(given) if given == given else 0.0
+                known += 1.0 if given == given else 0.0
+                total += value
+                square += value * value
+            count[j], mean[j], squares[j] = known, total, square
+    for j in range(len(count)):
+        total = mean[j]
+        mean[j] = total / max(count[j], 1.0)
+        squares[j] = max(squares[j] - total * mean[j], 0.0)

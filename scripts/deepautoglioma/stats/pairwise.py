@@ -1,9 +1,9 @@
-"""Every group against every other, feature by feature."""
+"""One group against another, feature by feature."""
 
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy.special import stdtr
+from scipy.special import ndtri, stdtr
 
 from deepautoglioma.stats import design_effect
 
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class Contrast(NamedTuple):
-    """One group against each group, itself included, as arrays of groups × features."""
+    """One group against another, as arrays of shape (features,)."""
 
     separation: np.ndarray
     """The difference of the means, over the two groups' SD plus the typical feature's SD. The addition, as
@@ -21,28 +21,55 @@ class Contrast(NamedTuple):
     """Of Welch's t test; 1 if either group has fewer than two values."""
 
 
-def against_each(found: "Moments", group: int, counts: np.ndarray | None = None) -> Contrast:
-    """Compare one group with each.
+class Contrasts:
+    """Compares any two groups.
 
     Parameters
     ----------
     found : Moments
         Groups × features.
-    group : int
     counts : array of shape (batches, groups), optional
         Patients, if the values were corrected for batch; see `design_effect`.
     """
-    freedom = np.maximum(found.count - 1, 1)
-    variance = found.squares / freedom + 1e-12
-    typical = np.median(np.sqrt(found.squares.sum(0) / freedom.sum(0)))
-    difference = (found.mean[group] - found.mean) * (np.minimum(found.count[group], found.count) > 1)
-    error = variance / np.maximum(found.count, 1)
-    both = error[group] + error
-    welch_freedom = both**2 / (error[group] ** 2 / freedom[group] + error**2 / freedom)
-    if counts is not None:
-        own = np.eye(len(both))
-        both = both * design_effect.of_contrasts(counts, own[group] - own)[:, None]
-    return Contrast(
-        difference / (np.sqrt((variance[group] + variance) / 2) + typical),
-        2 * stdtr(welch_freedom, -np.abs(difference) / np.sqrt(both)),
-    )
+
+    def __init__(self, found: "Moments", counts: np.ndarray | None = None) -> None:
+        self.found, self._counts = found, counts
+        self._freedom = np.maximum(found.count - 1, 1)
+        self._variance = found.squares / self._freedom + 1e-12
+        self._error = self._variance / np.maximum(found.count, 1)
+        self._typical = np.median(np.sqrt(found.squares.sum(0) / self._freedom.sum(0)))
+
+    def may_differ(self, a: int, b: int, level: float) -> np.ndarray:
+        """Make a mask that has every feature whose p-value is under a level, and few others. It is quick.
+
+        Parameters
+        ----------
+        a, b : int
+            The groups.
+        level : float
+        """
+        difference = self.found.mean[a] - self.found.mean[b]
+        return difference**2 >= ndtri(level / 2) ** 2 * (self._error[a] + self._error[b])
+
+    def between(self, a: int, b: int, columns: np.ndarray) -> Contrast:
+        """Compare one group with another in some features.
+
+        Parameters
+        ----------
+        a, b : int
+            The groups. Separation is positive where `a` is higher.
+        columns : int array
+        """
+        count, mean, freedom, variance, error = (
+            part[np.ix_([a, b], columns)]
+            for part in (self.found.count, self.found.mean, self._freedom, self._variance, self._error)
+        )
+        difference, both = (mean[0] - mean[1]) * (count.min(0) > 1), error.sum(0)
+        welch_freedom = both**2 / (error**2 / freedom).sum(0)
+        if self._counts is not None:
+            groups = np.eye(len(self._error))
+            both = both * design_effect.of_contrasts(self._counts, groups[[a]] - groups[[b]])
+        return Contrast(
+            difference / (np.sqrt(variance.mean(0)) + self._typical),
+            2 * stdtr(welch_freedom, -np.abs(difference) / np.sqrt(both)),
+        )

@@ -7,7 +7,7 @@ import numpy as np
 
 from deepautoglioma.stats import design_effect
 from deepautoglioma.stats.batch import by_size
-from deepautoglioma.stats.multiple import fdr
+from deepautoglioma.stats.multiple import fdr, passes_fdr
 from deepautoglioma.steps.base import Step, fitted
 from deepautoglioma.steps.selection import best_first
 from deepautoglioma.steps.state import Inputs, Screen, State
@@ -52,7 +52,8 @@ class Differential(Step):
         self.omics_ = {}
         for name, omic in inputs.items():
             once = labels_once(state, name, labels)
-            self.omics_[name] = self.score(omic, once, counts_by_batch(state, name, once))
+            counts = counts_by_batch(state, name, once)
+            self.omics_[name] = self.score(omic, once, counts, described=not state.in_fold)
         self._count_classes(state, self.classes_, labels)
         return self
 
@@ -68,7 +69,9 @@ class Differential(Step):
         screens = {name: Screen(found["passed"], found["rankings"]) for name, found in self.omics_.items()}
         return replace(state, screens=state.screens | {self.role: screens})
 
-    def score(self, inputs: Inputs, labels: np.ndarray, counts: np.ndarray | None = None) -> dict[str, Any]:
+    def score(
+        self, inputs: Inputs, labels: np.ndarray, counts: np.ndarray | None = None, described: bool = True
+    ) -> dict[str, Any]:
         """Test one omic's features.
 
         Parameters
@@ -79,6 +82,8 @@ class Differential(Step):
         counts : array of shape (batches, classes), optional
             From `counts_by_batch`. F and p then allow for the correction. The rankings, which only choose a
             model's features, do not.
+        described : bool, default True
+            False saves the time of the statistics that are only reported.
 
         Returns
         -------
@@ -86,12 +91,14 @@ class Differential(Step):
             One omic's entry in `omics_`.
         """
         found, f, p = _anova(inputs, labels)
-        distinct, ranked_f, significant = _on_distinct_classes(found, inputs.kept, f, fdr(p), self.fdr)
+        distinct, ranked_f, significant = _on_distinct_classes(found, inputs.kept, f, p, self.fdr)
         if counts is not None:
             effect = design_effect.of_anova(counts, np.where(found.count > 0, found.mean, found.overall_mean))
             f, p = (np.where(inputs.kept, values, np.nan) for values in found.anova(effect))
-        scores = {"f": f.astype(np.float32), "p": p, "fdr": fdr(p)} | _describe(found, inputs.kept)
-        passed = scores["fdr"] < self.fdr if self.test == "anova" else np.abs(scores[self.test]) > self.z
+        scores = {}
+        if described or self.test != "anova":
+            scores = {"f": f.astype(np.float32), "p": p, "fdr": fdr(p)} | _describe(found, inputs.kept)
+        passed = passes_fdr(p, self.fdr) if self.test == "anova" else np.abs(scores[self.test]) > self.z
         rankings = [best_first(score, significant) for score in (ranked_f, *_specificity(distinct))]
         return scores | {"passed": passed & inputs.kept, "rankings": rankings}
 
@@ -140,12 +147,12 @@ def anova_screen(inputs: Inputs, labels: np.ndarray) -> Screen:
         Each sample's class number; -1 leaves it out.
     """
     found, f, p = _anova(inputs, labels)
-    _, f, significant = _on_distinct_classes(found, inputs.kept, f, fdr(p), Differential.fdr)
+    _, f, significant = _on_distinct_classes(found, inputs.kept, f, p, Differential.fdr)
     return Screen(significant, [best_first(f, significant)])
 
 
 def _on_distinct_classes(
-    found: "Moments", kept: np.ndarray, f: np.ndarray, q: np.ndarray, level: float
+    found: "Moments", kept: np.ndarray, f: np.ndarray, p: np.ndarray, level: float
 ) -> tuple["Moments", np.ndarray, np.ndarray]:
     """The moments, F and significance, once the classes that do not differ are taken as one."""
     from deepautoglioma.stats.class_contrasts import merge_alike
@@ -153,15 +160,28 @@ def _on_distinct_classes(
     distinct = merge_alike(found, kept)
     if distinct is not found:
         f, p = (np.where(kept, values, np.nan) for values in distinct.anova())
-        q = fdr(p)
-    return distinct, f, q < level
+    return distinct, f, passes_fdr(p, level)
+
+
+def class_moments(inputs: Inputs, labels: np.ndarray) -> "Moments":
+    """Compute each class's moments. The latest are remembered, since the markers need them again.
+
+    Parameters
+    ----------
+    inputs : Inputs
+    labels : int array of shape (samples,)
+        Each sample's class number; -1 leaves it out.
+    """
+    from deepautoglioma.stats.moments import moments  # slow to import, and `predict` does not need it
+
+    used = inputs.present & (labels >= 0)
+    if not np.array_equal(labels, inputs.computed.get("moments", [None])[0]):
+        inputs.computed["moments"] = labels.copy(), moments(inputs.values, inputs.rows[used], labels[used])
+    return inputs.computed["moments"][1]
 
 
 def _anova(inputs: Inputs, labels: np.ndarray) -> tuple["Moments", np.ndarray, np.ndarray]:
-    from deepautoglioma.stats.moments import moments
-
-    used = inputs.present & (labels >= 0)
-    found = moments(inputs.values, inputs.rows[used], labels[used])
+    found = class_moments(inputs, labels)
     f, p = (np.where(inputs.kept, values, np.nan) for values in found.anova())
     return found, f, p
 
