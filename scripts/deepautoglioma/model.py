@@ -282,15 +282,13 @@ class Model:
         verdicts: dict[str, list[Verdict]] = {}
         cache = {} if cache is None else cache
         path: tuple = (id(cohort), state.rows.tobytes())
-        states = []
         for step in self.steps:
             path += (step,)
             if path not in cache:
                 state = step.transform(state)
                 cache[path] = state, verdicts | step.recognise(state)
             state, verdicts = cache[path]
-            states.append(state)
-        review = review_samples(self.steps, states, verdicts)
+        review = review_samples(self.steps, state, verdicts)
         return Prediction(state, review, self.classes, threshold, self.get("risk"))
 
     def _usual_classifier(self) -> str:

@@ -4,7 +4,7 @@ from deepautoglioma.stats import axes
 from deepautoglioma.stats.calibration import calibrate, fit_calibration, fit_stacking_factors
 from deepautoglioma.stats.discriminant import discriminant
 from deepautoglioma.stats.ridge import (
-    LogisticPath,
+    logistic_regressions,
     ridge_regression,
     sparse_logistic_regression,
     tuned_logistic_regression,
@@ -12,6 +12,7 @@ from deepautoglioma.stats.ridge import (
 from scipy.special import softmax
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import LogisticRegression
 
 
 @pytest.fixture
@@ -33,15 +34,22 @@ def factor_data(samples, features, seed=0):
 def test_logistic_regression_minimises_the_penalised_multinomial_loss(classes, count):
     x, labels = classes[0], classes[1] % count
     weights = np.arange(90) % 4 / 2
-    coef, intercept = LogisticPath(x, labels, weights).fit(0.5)
+    (_, coef), (_, intercept) = logistic_regressions(x, labels, np.array([np.ones(90), weights]), 0.5)
     error = (np.eye(count)[labels] - softmax(x @ coef + intercept, axis=1)) * weights[:, None]
     np.testing.assert_allclose(x.T @ error, 0.5 * (x**2).sum(1).mean() * coef, atol=0.05)
     np.testing.assert_allclose(error.sum(0), 0, atol=0.2)
 
 
+def test_logistic_regression_matches_scikit_learn(classes):
+    x, labels = classes
+    (coef,), (intercept,) = logistic_regressions(x, labels, np.ones((1, 90)), 0.1)
+    expected = LogisticRegression(C=10 / (x**2).sum(1).mean(), tol=1e-8).fit(x, labels).predict_proba(x)
+    np.testing.assert_allclose(softmax(x @ coef + intercept, axis=1), expected, atol=3e-3)
+
+
 def test_a_fit_that_sees_one_class_gives_the_others_no_chance(classes):
     x, labels = classes
-    coef, intercept = LogisticPath(x, labels, (labels == 1) * 1.0).fit(0.5)
+    (coef,), (intercept,) = logistic_regressions(x, labels, (labels[None] == 1) * 1.0, 0.5)
     assert softmax(x @ coef + intercept, axis=1)[:, 1].min() > 0.95
 
 

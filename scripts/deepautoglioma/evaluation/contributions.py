@@ -1,11 +1,8 @@
 """What each omic adds: its learnt weight, and the folds' models given that omic alone, or all but it."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
-from deepautoglioma.cohort import Cohort
 from deepautoglioma.evaluation.metrics import METRIC_COLUMNS, main_metric, main_score
 from deepautoglioma.evaluation.records import PIPELINE, has_any, one_per_patient, unchecked_records
 from deepautoglioma.evaluation.scores import paired_difference
@@ -17,6 +14,8 @@ from deepautoglioma.model import Model
 from deepautoglioma.names import joined
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stats.intervals import Estimate
+from deepautoglioma.steps.review import given_only
+from deepautoglioma.steps.state import State
 
 ALONE, WITHOUT = "given-only-", "given-all-but-"
 """Followed by an omic, the `model` of metrics.tsv for the user's model with other omics, or that, hidden."""
@@ -24,22 +23,21 @@ WEIGHT_METRICS = {"weight": "omic_weight", "weight_min": "omic_weight_min", "wei
 SHOWN = ["omic", "weight", "patients", "alone", "without", "gain", "gain_low", "gain_high"]
 
 
-def with_omics_hidden(fitted: Model, cohort: Cohort, test: np.ndarray) -> pd.DataFrame:
+def with_omics_hidden(fitted: Model, tested: State) -> pd.DataFrame:
     """Apply a fold's model, as it was fitted, to each omic alone and to all but each omic.
 
     Parameters
     ----------
     fitted : Model
-    cohort : Cohort
-    test : array of int
-        Held-out rows of the cohort. An omic is judged on those that have it.
+    tested : State
+        What it made of the held-out samples. An omic is judged on those that have it.
 
     Returns
     -------
     pandas.DataFrame
         Records, whose `model` is `ALONE` or `WITHOUT` and then the omic. Empty for a model of one omic.
     """
-    omics = omics_read(fitted)
+    omics, cohort, test = omics_read(fitted), tested.cohort, tested.rows
     if len(omics) < 2:
         return pd.DataFrame()
     applied: dict[tuple[str, ...], pd.DataFrame] = {}
@@ -48,8 +46,7 @@ def with_omics_hidden(fitted: Model, cohort: Cohort, test: np.ndarray) -> pd.Dat
         others = tuple(name for name in omics if name != omic)
         for prefix, given in ((ALONE, (omic,)), (WITHOUT, others)):
             if given not in applied:  # of two omics, one alone is all but the other
-                shown = replace(cohort, omics={name: cohort.omics[name] for name in given})
-                applied[given] = unchecked_records(fitted.apply(shown, test), fitted.classes)
+                applied[given] = unchecked_records(given_only(fitted.steps, tested, given), fitted.classes)
             judged = has_any(cohort, [omic], test) & has_any(cohort, given, test)
             frames.append(applied[given][judged].assign(model=prefix + omic))
     return pd.concat(frames, ignore_index=True)

@@ -138,8 +138,9 @@ def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> Spl
     scorable = strata_of(cohort.samples, cohort.complete, model.task).notna().to_numpy()
     seen = split.train[scorable[split.train]]
     on_seen = unchecked_records(trained, fitted.classes)[scorable[trained.rows]]
+    prediction = fitted.predict(cohort, split.test, cache=cache).for_scoring()
     frames = [
-        _tested(fitted, cohort, split.test, cache).assign(model=PIPELINE),
+        records_of(prediction, cohort, split.test).assign(model=PIPELINE),
         on_seen.assign(model=PIPELINE, role="train"),
         *without_omics(fitted, cohort, design.covariates, seen, split.test),
     ]
@@ -166,7 +167,7 @@ def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> Spl
             )
         if variant.name == POOLED:
             explained, own[POOLED] = (baseline, state), baseline
-    hidden = [with_omics_hidden(fitted, cohort, split.test)] if split.name == design.main_split else []
+    hidden = [with_omics_hidden(fitted, prediction.state)] if split.name == design.main_split else []
     found = markers(*explained) if model.get("classify") else pd.DataFrame()
     return SplitFit(
         split.name,

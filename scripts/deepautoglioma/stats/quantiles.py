@@ -36,13 +36,14 @@ def onto_reference(sample: np.ndarray, reference: np.ndarray, in_order: np.ndarr
         `argsort(reference)`, which the caller computes once for many samples.
     """
     known = ~np.isnan(sample)
-    values = sample[known]
+    order = np.flatnonzero(known).take(np.argsort(sample[known]))
+    quantiles = reference.take(in_order if known.all() else in_order[known.take(in_order)])
+    ascending = sample.take(order)
+    repeats = np.concatenate([[False], ascending[1:] == ascending[:-1], [False]])
+    tied = np.flatnonzero(repeats[1:] | repeats[:-1])
+    if len(tied):
+        tie = np.cumsum(~repeats[tied]) - 1
+        quantiles[tied] = (np.bincount(tie, quantiles[tied]) / np.bincount(tie))[tie]
     result = np.full(len(sample), np.nan, np.float32)
-    if len(values):
-        order = np.argsort(values)
-        starts = np.flatnonzero(np.diff(values[order], prepend=-np.inf))
-        sizes = np.diff(starts, append=len(values))
-        quantiles = reference[in_order[known[in_order]]]
-        values[order] = np.repeat(np.add.reduceat(quantiles, starts) / sizes, sizes)
-        result[known] = values
+    result[order] = quantiles
     return result

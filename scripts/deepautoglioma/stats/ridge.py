@@ -4,6 +4,7 @@ scikit-learn is imported where it is used, since calling a patient does not need
 """
 
 import numpy as np
+from scipy.special import log_softmax
 
 from deepautoglioma.stats.axes import principal_axes
 from deepautoglioma.stats.calibration import fit_inverse_temperature
@@ -11,8 +12,10 @@ from deepautoglioma.stats.calibration import fit_inverse_temperature
 PENALTIES = 10.0 ** np.arange(0.5, -3.1, -0.5)
 """For logistic regression, as multiples of a sample's mean squared length; strongest first."""
 MAX_RANK = 600
-SOLVER_LENGTH, SOLVER_TOLERANCE = 30.0, 1e-3
-"""Samples are scaled to this length, so that the solver's tolerance means the same on any data."""
+TOLERANCE = 3e-3
+"""On the gradient, in units of about a standard error of each coefficient."""
+TYPICAL_CURVATURE = 0.1
+"""Of a sample's log loss. It only sets those units."""
 ANCHOR_WEIGHT = 1e-3
 SIGNATURE_FEATURES, SIGNATURE_PENALTY = 100, 0.03
 
@@ -47,42 +50,51 @@ def ridge_regression(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return Ridge(unexplained * chosen.alpha_, solver="svd").fit(x, y).coef_.reshape(y.shape[1], -1).T
 
 
-class LogisticPath:
-    """A multinomial ridge logistic regression that starts each fit from its last.
+def logistic_regressions(
+    x: np.ndarray, labels: np.ndarray, weights: np.ndarray, penalty: float, start: Linear | None = None
+) -> Linear:
+    """Fit several multinomial ridge logistic regressions to the same samples, with different weights.
+
+    SciPy solves them as one problem. One at a time, scikit-learn takes a fifth of a whole workflow's time.
 
     Parameters
     ----------
     x : ndarray of shape (samples, features)
-        Centred.
-    labels, weights : ndarray of shape (samples,)
-        Each sample's class number and weight. A weight of 0 leaves the sample out.
+        Centred. It is quickest if the columns are uncorrelated.
+    labels : int array of shape (samples,)
+    weights : ndarray of shape (fits, samples)
+        A weight of 0 leaves the sample out.
+    penalty : float
+        As a multiple of a sample's mean squared length.
+    start : Linear, optional
+        The fits at a nearby penalty.
     """
+    from scipy.optimize import minimize
 
-    def __init__(self, x: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> None:
-        from sklearn.linear_model import LogisticRegression
+    fits, classes = len(weights), labels.max() + 1
+    ridge = np.append(np.full(x.shape[1], penalty * (np.vdot(x, x) / len(x) + 1e-18)), 0)
+    # A nearly weightless average sample of each class keeps a class that an inner fold lacks.
+    design = np.pad(np.pad(x, ((0, classes), (0, 0))), ((0, 0), (0, 1)), constant_values=1)
+    targets = np.eye(classes)[:, np.append(labels, np.arange(classes))]
+    weights = np.pad(weights, ((0, 0), (0, classes)), constant_values=ANCHOR_WEIGHT)[:, None]
+    unit = (TYPICAL_CURVATURE * np.einsum("ij,ij->j", design, design) + ridge) ** -0.5
+    design, ridge = (design * unit).astype(np.float32), ridge * unit**2
 
-        self.classes, used = labels.max() + 1, weights > 0
-        self.scale = SOLVER_LENGTH / float(np.sqrt((x**2).sum(1).mean()) + 1e-9)
-        # A nearly weightless average sample of each class keeps a class that an inner fold lacks.
-        self.x = np.vstack([x[used] * self.scale, np.zeros((self.classes, x.shape[1]), x.dtype)])
-        self.labels = np.append(labels[used], np.arange(self.classes))
-        self.weights = np.append(weights[used], np.full(self.classes, ANCHOR_WEIGHT))
-        self.model = LogisticRegression(warm_start=True, tol=SOLVER_TOLERANCE, max_iter=1000)
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        coef = flat.reshape(fits * classes, -1)
+        logits = (coef.astype(np.float32) @ design.T).reshape(fits, classes, -1)
+        log_p = log_softmax(logits.astype(float), axis=1)
+        errors = ((np.exp(log_p) - targets) * weights).reshape(len(coef), -1).astype(np.float32)
+        value = np.vdot(ridge * coef, coef) / 2 - (log_p * targets * weights).sum()
+        return value, (errors @ design + ridge * coef).ravel()
 
-    def fit(self, penalty: float) -> tuple[np.ndarray, np.ndarray]:
-        """Give the coefficients, as features × classes, and the intercepts.
-
-        Parameters
-        ----------
-        penalty : float
-            As a multiple of a sample's mean squared length.
-        """
-        # For two classes scikit-learn fits one log odds, of which each class takes half.
-        to_classes = np.array([[-0.5, 0.5]]) if self.classes == 2 else np.eye(self.classes)
-        self.model.C = (2 if self.classes == 2 else 1) / (penalty * SOLVER_LENGTH**2)
-        self.model.fit(self.x, self.labels, self.weights)
-        coef, intercept = self.model.coef_.T @ to_classes, self.model.intercept_ @ to_classes
-        return (coef * self.scale).astype(np.float32), intercept.astype(np.float32)
+    first = np.zeros((fits, classes, len(unit)))
+    if start:
+        first = np.concatenate([start[0].swapaxes(1, 2), start[1][..., None]], 2) / unit
+    options = {"gtol": TOLERANCE, "ftol": 1e-8, "maxcor": 5}
+    found = minimize(loss, first.ravel(), jac=True, method="L-BFGS-B", options=options).x
+    coef = (found.reshape(first.shape) * unit).swapaxes(1, 2).astype(np.float32)
+    return coef[:, :-1], coef[:, -1]
 
 
 def tuned_logistic_regression(
@@ -103,19 +115,15 @@ def tuned_logistic_regression(
     """
     axes = principal_axes(x, min(MAX_RANK, *x.shape))
     rotated = x @ axes
-    final, *inner = (LogisticPath(rotated, labels, weights * ~rows) for rows in held_out)
-    tried = []
+    tried, fits = [], None
     for penalty in PENALTIES:
-        fits = [path.fit(penalty) for path in inner]
-        logits = sum(
-            (rotated @ c + b) * rows[:, None] for (c, b), rows in zip(fits, held_out[1:], strict=True)
-        )
-        _, loss = fit_inverse_temperature(np.asarray(logits), labels, weights * held_out.any(0))
-        tried.append((loss, penalty, fits))
-        lowest, best_penalty, best_fits = min(tried, key=lambda entry: entry[0])
+        fits = logistic_regressions(rotated, labels, weights * ~held_out, penalty, fits)
+        logits = ((rotated @ fits[0] + fits[1][:, None]) * held_out[..., None]).sum(0)
+        _, loss = fit_inverse_temperature(logits, labels, weights * held_out.any(0))
+        tried.append((loss, fits))
+        lowest, (coef, intercept) = min(tried, key=lambda entry: entry[0])
         if loss > lowest * 1.02:
             break
-    coef, intercept = map(np.stack, zip(final.fit(best_penalty), *best_fits, strict=True))
     return axes @ coef, intercept
 
 
@@ -136,6 +144,6 @@ def sparse_logistic_regression(
     coef, intercept = np.zeros_like(ridge), np.zeros_like(ridge[:, 0])
     for fit, rows in enumerate(held_out):
         top = np.argsort(-(ridge[fit] ** 2).sum(1), kind="stable")[:SIGNATURE_FEATURES]
-        path = LogisticPath(x[:, top], labels, weights * ~rows)
-        coef[fit, top], intercept[fit] = path.fit(SIGNATURE_PENALTY)
+        found = logistic_regressions(x[:, top], labels, weights[None] * ~rows, SIGNATURE_PENALTY)
+        coef[fit, top], intercept[fit] = (part[0] for part in found)
     return coef, intercept

@@ -1,6 +1,6 @@
 """A calibrated classifier of the known subtypes, or of those that the model discovered."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -8,19 +8,21 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from deepautoglioma.errors import InputError
-from deepautoglioma.names import feature_key, joined
 from deepautoglioma.networks.layers import Weights
-from deepautoglioma.omic_kinds import chosen_omics
-from deepautoglioma.option_names import option_label
 from deepautoglioma.recognition.review import Review
 from deepautoglioma.stats.calibration import calibrate, fit_calibration, fit_contrasts
 from deepautoglioma.stats.disclosure import to_standard_error
 from deepautoglioma.steps.base import Step, fitted
+from deepautoglioma.steps.classifier_inputs import (
+    classes_to_learn,
+    limited,
+    sample_weights,
+    screened_by_anova,
+)
 from deepautoglioma.steps.clinical_stack import ClinicalStack
-from deepautoglioma.steps.differential import anova_screen, labels_once
 from deepautoglioma.steps.heads import HEADS, Head
-from deepautoglioma.steps.inner_splits import balancing_weights, inner_folds
+from deepautoglioma.steps.inner_splits import inner_folds
+from deepautoglioma.steps.memo import Memo
 from deepautoglioma.steps.panel import (
     AXES_FOR_FILLING,
     MIN_COVERAGE,
@@ -133,18 +135,23 @@ class Classify(Step):
         return ("encode",) if self.on_latent else ("prepare",)
 
     def fit(self, state: State, rng: np.random.Generator) -> Self:
-        self.classes_, labels = self._targets(state)
+        self.classes_, labels = classes_to_learn(state)
         self.panel_ = None if self.on_latent else self._fit_panel(state, labels, rng)
         blocks = self.panel(state).read(state)
-        weights = self._sample_weights(state, blocks, labels)
+        weights = sample_weights(state, self.head, blocks, labels)
         used = weights > 0
         self._count_classes(state, self.classes_, np.where(used, labels, -1))
         held_out = self._held_out(state, labels, rng)[:, used]
         labels, weights = labels[used], weights[used]
 
         blocks = {name: block[used] for name, block in blocks.items()}
-        same_masks = masked_copies(blocks, deepcopy(rng))
-        copies, missingness = self._fit_inputs(state, masked_copies(blocks, rng))
+        same_masks, omic_weights = masked_copies(blocks, deepcopy(rng)), self._omic_weights(state, blocks)
+        # A fold's baselines often differ from its model, or from each other, only in the encoder or the head.
+        learnt_from = used, labels, weights, held_out, omic_weights, rng.bit_generator.state
+        memo = state.memo.get("classify", Memo, (self.panel(state),), learnt_from)
+        self.centre_, self.scale_, copies, missingness, rng.bit_generator.state = memo.get(
+            "inputs", lambda: self._masked_inputs(state, blocks, rng), (state.encoder,)
+        )
         data = TrainingData(
             copies,
             labels,
@@ -153,7 +160,8 @@ class Classify(Step):
             len(self.classes_),
             features=(self._features(state, copy) for copy in same_masks),
             omic_of_feature=np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks.values()]),
-            omic_weights=self._omic_weights(state, blocks),
+            omic_weights=omic_weights,
+            memo=memo,
         )
         self.weights_, scores = self.head.fit(self, data, rng)
         self._fit_calibration(data, scores, missingness)
@@ -179,8 +187,8 @@ class Classify(Step):
         )
 
     def review(self, state: State, review: Review) -> None:
-        for feature in self.clinical_.features if self.clinical_ else ():
-            feature.review(state, review)
+        if self.clinical_:
+            self.clinical_.review(state, review)
 
     def panel(self, state: State) -> Panel:
         """Give the features that the classifier depends on: its own, or the encoder's.
@@ -235,15 +243,11 @@ class Classify(Step):
     def _paper_network(self) -> bool:
         return self.head.network and not self.shortcut
 
-    def _sample_weights(self, state: State, blocks: Blocks, labels: np.ndarray) -> np.ndarray:
-        """0 for the samples not to learn from. A patient's samples of a class share one patient's weight."""
-        core = replace(state, inputs={name: state.inputs[name] for name in blocks}).core
-        usable = (labels >= 0) & (core | self.on_latent)
-        if self.head.out_of_bag:  # a sample is not truly out of bag while another of its patient's is in
-            return state.once(usable, labels) * 1.0
-        repeats = pd.Series(usable).groupby([state.patients, labels]).transform("sum").to_numpy()
-        shares = usable / repeats.clip(1)
-        return balancing_weights(state, labels, shares) if self.on_latent else shares
+    def _fit_panel(self, state: State, labels: np.ndarray, rng: np.random.Generator) -> Panel:
+        state, budget = limited(state, self.omics, self.limit_to), self.budget
+        if self.head.top_by_anova:
+            state, budget = screened_by_anova(state, labels), max(budget // 2, 2 * self.top_features)
+        return Panel.fit(state, choose(state, "ranked", budget, rng), AXES_FOR_FILLING)
 
     def _omic_weights(self, state: State, blocks: Blocks) -> np.ndarray:
         learnt = state.encoder.omic_weights_ if self.on_latent and state.encoder else dict.fromkeys(blocks, 1)
@@ -256,13 +260,16 @@ class Classify(Step):
         ]
         return np.vstack([np.zeros(len(labels), bool), folds])
 
-    def _fit_inputs(self, state: State, copies: Iterable[Blocks]) -> tuple[np.ndarray, np.ndarray]:
-        """Each copy's inputs and missingness. The first, unmasked copy sets the centre and the scale."""
-        inputs, missing = zip(*((self._raw_inputs(state, c), _missingness(c)) for c in copies), strict=True)
+    def _masked_inputs(self, state: State, blocks: Blocks, rng: np.random.Generator) -> tuple:
+        """The inputs' centre and scale, each masked copy's inputs and missingness, and `rng`'s next state."""
+        made = ((self._raw_inputs(state, copy), _missingness(copy)) for copy in masked_copies(blocks, rng))
+        inputs, missingness = map(np.stack, zip(*made, strict=True))
         # Rounded for privacy: its exact difference from the panel's mean would reveal the patients left out.
-        self.centre_ = to_standard_error(inputs[0].mean(0), inputs[0])
-        self.scale_ = float(np.sqrt(inputs[0].var(0).mean()) + 1e-9)
-        return (np.stack(inputs) - self.centre_) / self.scale_, np.stack(missing)
+        centre = to_standard_error(inputs[0].mean(0), inputs[0])
+        scale = float(np.sqrt(inputs[0].var(0).mean()) + 1e-9)
+        inputs -= centre
+        inputs /= scale
+        return centre, scale, inputs, missingness, rng.bit_generator.state
 
     def _fit_calibration(self, data: TrainingData, scores: np.ndarray, missingness: np.ndarray) -> None:
         """Fit the temperatures to held-out scores and their missingness, each given by copy and sample."""
@@ -312,48 +319,6 @@ class Classify(Step):
 
     def _inputs(self, state: State, blocks: Blocks) -> np.ndarray:
         return (self._raw_inputs(state, blocks) - self.centre_) / self.scale_
-
-    def _targets(self, state: State) -> tuple[list[str], np.ndarray]:
-        if state.subtypes is None:
-            classes, labels = state.labels()
-        else:
-            classes = np.unique(state.subtypes[state.core]).tolist()
-            labels = np.where(state.core, pd.Index(classes).get_indexer(state.subtypes), -1)
-        if len(classes) < 2:
-            raise InputError(
-                f"There are no subtypes to learn. In prepare, set {option_label('label')} to a column with "
-                "at least two classes, or first find subtypes with cluster or discover."
-            )
-        if unpaired := [name for k, name in enumerate(classes) if not (state.core & (labels == k)).any()]:
-            raise InputError(
-                f"No training patient of class '{unpaired[0]}' has {joined(state.core_omics)} together. Name "
-                f"only the others in {option_label('classes')}, or give fewer omics."
-            )
-        return classes, labels
-
-    def _fit_panel(self, state: State, labels: np.ndarray, rng: np.random.Generator) -> Panel:
-        inputs = {name: state.inputs[name] for name in chosen_omics(self.omics, state.inputs)}
-        if self.limit_to is not None:
-            allowed = feature_key(pd.Index(self.limit_to))
-            inputs = {
-                name: replace(omic, kept=omic.kept & feature_key(omic.features).isin(allowed))
-                for name, omic in inputs.items()
-            }
-        inputs = {name: omic for name, omic in inputs.items() if omic.kept.any()}
-        if not inputs:
-            raise InputError(
-                "The classifier has no features to read. Check that the cohort has the omic chosen for it, "
-                "and that the features it is limited to are named as in the training tables, or by gene if "
-                "pair averaged the promoters."
-            )
-        state = replace(state, inputs=inputs)
-        if self.head.top_by_anova:
-            screens = {
-                name: anova_screen(omic, labels_once(state, name, labels)) for name, omic in inputs.items()
-            }
-            state = replace(state, screens={"differential": screens}, pairs=None)
-        budget = max(self.budget // 2, 2 * self.top_features) if self.head.top_by_anova else self.budget
-        return Panel.fit(state, choose(state, "ranked", budget, rng), AXES_FOR_FILLING)
 
 
 def _missingness(blocks: Blocks) -> np.ndarray:

@@ -13,6 +13,7 @@ from typing import Self
 import numpy as np
 from scipy.special import softmax
 
+from deepautoglioma.recognition.review import Review
 from deepautoglioma.stats.cox import fit_cox
 from deepautoglioma.steps.clinical_features import ClinicalFeature, fit_features
 from deepautoglioma.steps.state import State
@@ -87,6 +88,17 @@ class ClinicalStack:
 
         features = fit_features(state, names, labels >= 0, state.cohort.selection.get("label", ""))
         return cls(features, *_regressions(state, features, labels >= 0, _class_terms(probabilities), fit))
+
+    def review(self, state: State, review: Review) -> None:
+        """Review each feature's values.
+
+        Parameters
+        ----------
+        state, review
+            As for `Step.review`.
+        """
+        for feature in self.features:
+            feature.review(state, review)
 
     def risk(self, state: State, risk: np.ndarray) -> np.ndarray:
         """Add the samples' clinical features to their risks. One with none keeps its risk.

@@ -139,7 +139,7 @@ def _fit_forest(step: HeadSettings, data: TrainingData, rng: np.random.Generator
     """A random forest, calibrated on each tree's out-of-bag samples."""
     from sklearn.ensemble import RandomForestClassifier
 
-    x = np.round(data.copies[0] / FOREST_GRID) * FOREST_GRID
+    x = np.asfortranarray(np.round(data.copies[0] / FOREST_GRID) * FOREST_GRID)  # trees read columns
     forest = RandomForestClassifier(TREES, random_state=int(rng.integers(2**31))).fit(x, data.labels)
     trees: list[Any] = [estimator.tree_ for estimator in forest.estimators_]
     roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])
@@ -157,9 +157,13 @@ def _fit_forest(step: HeadSettings, data: TrainingData, rng: np.random.Generator
         # Trees have no gradient; explanations use importance, signed by where the class lies.
         "linear": (means * forest.feature_importances_).T[None].astype(np.float32),
     }
-    in_bag = np.array([np.bincount(bag, minlength=len(x)) for bag in forest.estimators_samples_])
-    unseen = in_bag[..., None] == 0
-    votes = [(_leaves(weights, copy) * unseen).sum(0) / unseen.sum(0).clip(1) for copy in data.copies]
+    unseen = np.array([np.bincount(bag, minlength=len(x)) == 0 for bag in forest.estimators_samples_])
+    votes = []
+    for copy in data.copies.astype(np.float32, copy=False):
+        leaves = np.array([tree.apply(copy) for tree in trees]) + roots[:, None]
+        votes.append(
+            np.einsum("tsc,ts->sc", weights["votes"][leaves], unseen) / unseen.sum(0).clip(1)[:, None]
+        )
     return weights, _vote_scores(np.array(votes))
 
 

@@ -62,6 +62,11 @@ class Panel:
         rank : int
             The most axes for an omic.
         """
+        same, equal = (state.cohort, *state.inputs.values()), (columns, rank)
+        return state.memo.get("panel", lambda: cls._fit(state, columns, rank), same, equal)
+
+    @classmethod
+    def _fit(cls, state: State, columns: dict[str, np.ndarray], rank: int) -> Self:
         panel, patients = cls(columns, {}, {}, {}, {}, {}, {}), state.patients
         for name, chosen in columns.items():
             inputs = state.inputs[name]
@@ -92,8 +97,11 @@ class Panel:
         Returns
         -------
         dict
-            By omic, samples × features, with NaN where missing.
+            By omic, samples × features, with NaN where missing. The arrays are shared, and so read-only.
         """
+        return dict(state.memo.get("blocks", lambda: self._read(state), (self, *state.inputs.values())))
+
+    def _read(self, state: State) -> Blocks:
         blocks = {}
         for name, columns in self.columns.items():
             values = state.inputs[name].take(columns)
@@ -101,6 +109,7 @@ class Panel:
             if state.scale_by_cohort and state.inputs[name].present.sum() >= MIN_COHORT_TO_SCALE:
                 centre, scale = _scaling(state, name, values[state.inputs[name].present])
             blocks[name] = _scaled(values, centre, scale) - self.level[name]
+            blocks[name].flags.writeable = False
         return blocks
 
     def coordinates(self, blocks: Blocks) -> Blocks:
@@ -131,7 +140,7 @@ class Panel:
             From `read`.
         """
         return {
-            name: np.where(np.isnan(blocks[name]), scores @ self.axes[name].T, blocks[name])
+            name: _zero_filled(blocks[name]) + np.isnan(blocks[name]) * (scores @ self.axes[name].T)
             for name, scores in self.coordinates(blocks).items()
         }
 
@@ -221,8 +230,9 @@ def masked_copies(blocks: Blocks, rng: np.random.Generator) -> Iterator[Blocks]:
         for number, (name, block) in enumerate(blocks.items()):
             lost_share = np.where(lost[:, number], 1, rng.uniform(-0.3, 0.8, size).clip(0))
             draws = rng.integers(255, size=block.shape, dtype=np.uint8)
-            masked = draws < (lost_share * 255).astype(np.uint8)[:, None]
-            copy[name] = np.where(masked, np.float32("nan"), block)
+            kept = (draws >= (lost_share * 255).astype(np.uint8)[:, None]).astype(np.float32)
+            with np.errstate(invalid="ignore"):  # 0 / 0 gives NaN, several times faster than np.where
+                copy[name] = block * kept / kept
         yield copy
 
 
@@ -236,7 +246,7 @@ def _omics_to_lose(present: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 
 def _share_known(block: np.ndarray) -> np.ndarray:
-    return (1 - np.isnan(block).sum(1, dtype=np.int32) / block.shape[1]).astype(np.float32)
+    return (1 - np.bitwise_count(np.packbits(np.isnan(block), 1)).sum(1) / block.shape[1]).astype(np.float32)
 
 
 def _zero_filled(block: np.ndarray) -> np.ndarray:

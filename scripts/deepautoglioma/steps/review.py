@@ -1,14 +1,15 @@
 """Every check of a model on some samples, gathered."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, dropwhile
 
 import numpy as np
 
 from deepautoglioma.names import joined
 from deepautoglioma.recognition.review import Reason, Review
 from deepautoglioma.steps.base import Step
+from deepautoglioma.steps.memo import Memo
 from deepautoglioma.steps.panel import MIN_COHORT_TO_SCALE, MIN_COVERAGE
 from deepautoglioma.steps.state import State, Verdict
 
@@ -17,29 +18,45 @@ DOUBT_ALONE = 0.2
 it is divided among their pairs, since each pair is another chance of a false alarm."""
 
 
-def review_samples(
-    steps: Sequence[Step], states: Sequence[State], verdicts: dict[str, list[Verdict]]
-) -> Review:
+def review_samples(steps: Sequence[Step], state: State, verdicts: dict[str, list[Verdict]]) -> Review:
     """Why any sample cannot be called whatever its probability, and what else to know of it.
 
     Parameters
     ----------
     steps : sequence of Step
         A fitted model's steps.
-    states : sequence of State
-        The samples after each of those steps.
+    state : State
+        The samples after those steps.
     verdicts : dict
         By omic, how each sample's profile compares with the training samples'.
     """
-    state = states[-1]
     review = Review({omic: share >= MIN_COVERAGE for omic, share in state.coverage.items()})
     _review_coverage(state, review)
     _review_profiles(verdicts, review)
     for step in steps:
         step.review(state, review)
     if steps[-1].role == "recognise" and state.probabilities is not None and len(review.usable) > 1:
-        _review_omics_alone(steps, states, review)
+        _review_omics_alone(steps, state, review)
     return review
+
+
+def given_only(steps: Sequence[Step], state: State, omics: Collection[str]) -> State:
+    """Run a model again as if the samples had only some omics, from the first step that joins the omics.
+
+    Parameters
+    ----------
+    steps : sequence of Step
+        A fitted model's steps.
+    state : State
+        The samples after those steps.
+    omics : collection of str
+    """
+    absent = np.full(len(state.rows), -1)
+    inputs = {name: own if name in omics else replace(own, rows=absent) for name, own in state.inputs.items()}
+    state = replace(state, inputs=inputs, memo=Memo())
+    for step in dropwhile(lambda step: step.role not in ("encode", "risk", "classify"), steps):
+        state = step.transform(state)
+    return state
 
 
 def _review_coverage(state: State, review: Review) -> None:
@@ -80,27 +97,14 @@ def _review_profiles(verdicts: dict[str, list[Verdict]], review: Review) -> None
         review.mark_other_platform(usable & (found == Verdict.OTHER_PLATFORM), omic)
 
 
-def _review_omics_alone(steps: Sequence[Step], states: Sequence[State], review: Review) -> None:
-    """Run the model on each omic by itself, from the first step that reads selected features."""
+def _review_omics_alone(steps: Sequence[Step], state: State, review: Review) -> None:
     if not (np.sum(list(review.usable.values()), axis=0) > 1).any():
         return
-    sure = 1 - DOUBT_ALONE / review.pairs
-    first = next(
-        position for position, step in enumerate(steps) if step.role in ("encode", "risk", "classify")
-    )
-    start, calls = states[first - 1], {}
+    sure, calls = 1 - DOUBT_ALONE / review.pairs, {}
     for omic, usable in review.usable.items():
-        absent = np.full(len(start.rows), -1)
-        inputs = {
-            name: own if name == omic else replace(own, rows=absent) for name, own in start.inputs.items()
-        }
-        state = replace(start, inputs=inputs)
-        for step in steps[first:]:
-            state = step.transform(state)
-        assert state.probabilities is not None
-        calls[omic] = np.where(
-            usable & (state.probabilities.max(1) >= sure), state.probabilities.argmax(1), -1
-        )
+        probabilities = given_only(steps, state, [omic]).probabilities
+        assert probabilities is not None
+        calls[omic] = np.where(usable & (probabilities.max(1) >= sure), probabilities.argmax(1), -1)
 
     def disagreement(sample: int) -> str:
         points = (

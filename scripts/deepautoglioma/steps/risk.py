@@ -138,8 +138,8 @@ class Risk(Step):
         )
 
     def review(self, state: State, review: Review) -> None:
-        for feature in self.clinical_.features if self.clinical_ else ():
-            feature.review(state, review)
+        if self.clinical_:
+            self.clinical_.review(state, review)
 
     @property
     def level(self) -> SurvivalLevel:

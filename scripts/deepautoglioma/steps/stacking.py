@@ -36,7 +36,8 @@ def fit_stack(data: TrainingData, network: Fit | None = None) -> Fit:
         Beside the members' summed weights is "shares": how much of the scores' spread is each member's.
     """
     discriminant = averaged_discriminant(data.copies[0], data.labels, data.weights, data.held_out)
-    members = [data.linear_fit(*discriminant), *_logistic_regressions(data), *([network] if network else [])]
+    regressions = data.memo.get("regressions", lambda: _logistic_regressions(data))
+    members = [data.linear_fit(*discriminant), *regressions, *([network] if network else [])]
     evidence = np.array([scores for _, scores in members]) - data.prior
     expected = np.array(list(MEMBERS.values()))[: len(members)]
     factors = fit_stacking_factors(evidence[:, 0], data.labels, data.weights, data.prior, expected)

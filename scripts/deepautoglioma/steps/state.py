@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.cohort import Cohort, core_omics
+from deepautoglioma.steps.memo import Memo
 
 Blocks = dict[str, np.ndarray]
 """By omic, samples × features: scaled, centred, and NaN where missing."""
@@ -126,6 +127,8 @@ class State:
     """Two coordinates on the classifier's map of the subtypes."""
     coverage: dict[str, np.ndarray] = field(default_factory=dict)
     """By omic, the share of the model's features that each sample has."""
+    memo: Memo = field(default_factory=Memo, repr=False)
+    """Shared by every copy of this state."""
 
     @property
     def samples(self) -> pd.DataFrame:

@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from deepautoglioma.networks.layers import Weights
+from deepautoglioma.steps.memo import Memo
 
 Fit = tuple[Weights, np.ndarray]
 """The final model's weights, and held-out scores as copies × samples × classes."""
@@ -29,6 +30,8 @@ class TrainingData:
     """The number of the omic that each selected feature belongs to."""
     omic_weights: np.ndarray
     """By number, how much each omic counts."""
+    memo: Memo
+    """Shared with a variant of the model that has the same `features`, and all else but `copies`."""
 
     @property
     def prior(self) -> np.ndarray:
