@@ -12,6 +12,10 @@ tools:
   .*deepautoglioma_(evaluate|within)(/|$):
     cores: 4
     mem: 4 + 3 * input_size
+  # A whole workflow in one job, with its folds.
+  .*deepautoglioma_(classification|prognosis|discovery)(/|$):
+    cores: 4
+    mem: 4 + 3 * input_size
   # A part is usually one fold. After a grid search, merge refits the model.
   .*deepautoglioma_evaluate_(part|merge)(/|$):
     cores: 1

@@ -13,7 +13,7 @@ CACHES = {"NUMBA_CACHE_DIR": STATE / "cache" / "numba", "MPLCONFIGDIR": STATE / 
 
 
 def wrappers() -> list[Path]:
-    return sorted(path for path in TOOLS.glob("*.xml") if path.name != "macros.xml")
+    return sorted(path for path in TOOLS.glob("*.xml") if not path.name.startswith("macros"))
 
 
 def workflow_files() -> list[Path]:

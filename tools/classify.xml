@@ -9,7 +9,7 @@
         <expand macro="cohort_and_model" after="encode (known subtypes) or from cluster (survival subtypes)"/>
         <expand macro="clinical_features"/>
         <expand macro="settings">
-            <param argument="--method" type="select" optional="true" label="Classifier">
+            <param argument="--method" type="select" optional="true" label="Classifier" help="If none is chosen: the CNN for known subtypes, the SVM for survival subtypes, and ridge for discovered or adjusted ones. The values given below for the network are the CNN's.">
                 <option value="cnn">Convolutional network (CNN) on the latent features</option>
                 <option value="ann">Dense network (ANN) on the latent features</option>
                 <option value="linear">Stack of linear classifiers: the CNN's, without the network</option>
@@ -19,19 +19,25 @@
                 <option value="ridge">Ridge logistic regression on the omics' features</option>
                 <option value="forest">Random forest on the omics' features</option>
             </param>
-            <param argument="--threshold" type="float" min="0" max="1" optional="true" label="Least probability for a call"/>
+            <param argument="--threshold" type="float" min="0" max="1" optional="true" label="Least probability for a call" help="A higher one gives fewer and surer calls. If empty: 0.8."/>
             <section name="simple" title="SVM, ridge and forest">
                 <expand macro="text" argument="--omics" label="Omics to read" help="Their names, separated by commas: expression,protein for example. All, if empty."/>
-                <param argument="--top-features" type="integer" min="1" optional="true" label="Features of each omic that the SVM reads"/>
-                <param argument="--limit-to" type="data" format="@TABLES@" multiple="true" optional="true" label="Use only the features of these datasets" help="An external cohort's matrices, or lists of its features."/>
+                <param argument="--top-features" type="integer" min="1" optional="true" label="Features for the SVM" help="It reads this many of the best of each omic. If empty: 100."/>
+                <expand macro="table_file" argument="--limit-to" multiple="true" label="Use only the features of these datasets" help="An external cohort's matrices, or lists of its features."/>
             </section>
             <section name="network" title="Shape of the network">
-                <param argument="--convolutions" type="integer" min="1" max="16" optional="true" label="Convolution layers"/>
-                <param argument="--filters" type="integer" min="1" max="128" optional="true" label="Filters in each convolution"/>
-                <param argument="--kernel-size" type="integer" min="1" max="15" optional="true" label="Width of each filter"/>
-                <param argument="--hidden" type="integer" min="1" max="4096" optional="true" label="Width of the dense layer"/>
+                <param argument="--convolutions" type="integer" min="1" max="16" optional="true" label="Convolution layers" help="How many the CNN has. If empty: 2 (paper-lgg 8, paper-gbm 8)."/>
+                <param argument="--filters" type="integer" min="1" max="128" optional="true" label="Filters in each convolution" help="Patterns that each layer learns. If empty: 4 (paper-lgg 1, paper-gbm 1)."/>
+                <param argument="--kernel-size" type="integer" min="1" max="15" optional="true" label="Width of each filter" help="Neighbouring latent features that a filter reads at once. If empty: 3."/>
+                <param argument="--hidden" type="integer" min="1" max="4096" optional="true" label="Width of the dense layer" help="Units in the layer before the output. If empty: 32 (paper-lgg 100, paper-gbm 100)."/>
             </section>
-            <expand macro="training"/>
+            <expand macro="training"
+                activation="If empty: relu (paper-gbm elu)."
+                epochs="If empty: 20 (paper-lgg 2000, paper-gbm 2000)."
+                batch_size="If empty: 32 (paper-lgg 64, paper-gbm 64)."
+                optimizer="If empty: adam (paper-lgg rmsprop, paper-gbm rmsprop)."
+                learning_rate="If empty: 0.01 (paper-lgg 0.001, paper-gbm 0.001)."
+                dropout="If empty: 0 (paper-lgg 0.2, paper-gbm 0.2)."/>
         </expand>
     </inputs>
     <outputs>
@@ -41,7 +47,7 @@
         <expand macro="step_outputs" stage="classify" label="Heat map of the markers"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="6">
+        <test expect_num_outputs="7">
             <expand macro="test_cohort_and_model" model="pair"/>
             <conditional name="settings">
                 <param name="choice" value="custom"/>

@@ -7,11 +7,11 @@
     <expand macro="run" stage="cluster" inputs="cohort model adjust_for clinical_features settings"/>
     <inputs>
         <expand macro="cohort_and_model" after="encode, or from survival after it"/>
-        <expand macro="text" argument="--adjust-for" label="Clinical columns that the subtypes should not repeat" help="Separated by commas: IDH status, say. Usually left empty."/>
+        <expand macro="adjust_for"/>
         <expand macro="clinical_features"/>
         <expand macro="settings">
-            <param argument="--k" type="integer" min="0" max="10" optional="true" label="Number of subtypes" help="0 lets the data choose."/>
-            <param argument="--max-k" type="integer" min="2" max="10" optional="true" label="Most subtypes to try"/>
+            <expand macro="k"/>
+            <param argument="--max-k" type="integer" min="2" max="10" optional="true" label="Most subtypes to try" help="When the data choose, every number from 2 to this is tried. If empty: 6."/>
             <expand macro="times"/>
         </expand>
     </inputs>
@@ -20,7 +20,7 @@
         <expand macro="step_outputs" stage="cluster" label="Choice of subtypes"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="4">
+        <test expect_num_outputs="5">
             <expand macro="test_cohort_and_model" model="encode"/>
             <param name="clinical_features" value="age,grade"/>
             <conditional name="settings">

@@ -6,7 +6,7 @@
     <expand macro="environment" operation="operation_3659"/>
     <expand macro="run" stage="covariates" inputs="predictions source covariates"/>
     <inputs>
-        <param argument="--predictions" type="data" format="tsv,tabular" label="Calls" help="'Calls in each fold' from evaluate, or 'Predictions' from predict."/>
+        <param argument="--predictions" type="data" format="tabular,tsv" label="Calls" help="'Calls in each fold' from evaluate, or 'Predictions' from predict."/>
         <conditional name="source">
             <param name="choice" type="select" label="Where are the clinical variables?">
                 <option value="cohort" selected="true">In the cohort that the model was trained on</option>
@@ -16,7 +16,7 @@
                 <expand macro="cohort"/>
             </when>
             <when value="table">
-                <expand macro="clinical" optional="false">
+                <expand macro="clinical" help="One row for each patient or sample.">
                     <expand macro="tissue"/>
                 </expand>
             </when>
@@ -32,7 +32,7 @@
         <expand macro="figure_and_result" stage="covariates" label="Forest plot"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="7">
+        <test expect_num_outputs="8">
             <param name="predictions" value="fitted/predictions.tsv" ftype="tsv"/>
             <conditional name="source">
                 <param name="choice" value="table"/>

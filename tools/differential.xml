@@ -8,13 +8,13 @@
     <inputs>
         <expand macro="cohort_and_model" after="DeepAutoGlioma prepare"/>
         <expand macro="settings">
-            <param argument="--test" type="select" optional="true" label="Test">
+            <param argument="--test" type="select" optional="true" label="Test" help="How a feature is found to differ between subtypes. If empty: anova (paper-lgg z-across-features, paper-gbm z-across-features).">
                 <option value="anova">ANOVA with a false discovery rate</option>
-                <option value="z-per-feature">The paper's z rule, for each feature</option>
-                <option value="z-across-features">The paper's z rule, across features</option>
+                <option value="z-per-feature">z per feature: the paper's rule, read for each feature</option>
+                <option value="z-across-features">z across features: the paper's rule, read across features</option>
             </param>
-            <param argument="--fdr" type="float" min="0" max="1" optional="true" label="False discovery rate for ANOVA"/>
-            <param argument="--z" type="float" min="0" optional="true" label="Threshold for the z rules"/>
+            <param argument="--fdr" type="float" min="0" max="1" optional="true" label="False discovery rate" help="For ANOVA: a feature passes below this. If empty: 0.05."/>
+            <param argument="--z" type="float" min="0" optional="true" label="Threshold of z" help="For the z rules: a feature passes above this. If empty: 1."/>
         </expand>
     </inputs>
     <outputs>
@@ -23,7 +23,7 @@
         <expand macro="step_outputs" stage="differential" label="Top differential features"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="5">
+        <test expect_num_outputs="6">
             <expand macro="test_cohort_and_model" model="prepare"/>
             <conditional name="settings">
                 <param name="choice" value="custom"/>

@@ -7,11 +7,11 @@
     <expand macro="run" stage="discover" inputs="cohort model k covariates settings"/>
     <inputs>
         <expand macro="cohort_and_model" after="prepare, or from pair after it"/>
-        <param argument="--k" type="integer" min="0" max="10" optional="true" label="Number of subtypes" help="If empty or 0, the data choose."/>
-        <expand macro="text" argument="--covariates" label="Clinical columns to compare with" help="Separated by commas. All, if empty."/>
+        <expand macro="k"/>
+        <expand macro="covariates" help="Clinical columns to compare with, separated by commas. All, if empty."/>
         <expand macro="settings">
-            <param argument="--max-k" type="integer" min="2" max="10" optional="true" label="Most subtypes to try"/>
-            <param argument="--budget" type="integer" min="1" optional="true" label="Most variable features to read from each omic"/>
+            <param argument="--max-k" type="integer" min="2" max="10" optional="true" label="Most subtypes to try" help="When the data choose, every number from 2 to this is tried. If empty: 6."/>
+            <param argument="--budget" type="integer" min="1" optional="true" label="Features of each omic" help="Only this many of the most variable are read. If empty: 2000."/>
         </expand>
     </inputs>
     <outputs>
@@ -21,7 +21,7 @@
         <expand macro="step_outputs" stage="discover" label="Consensus matrix"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="6">
+        <test expect_num_outputs="7">
             <expand macro="test_cohort_and_model" model="prepare"/>
             <param name="k" value="2"/>
             <param name="covariates" value="age"/>

@@ -16,7 +16,7 @@
         <expand macro="figure_and_result" stage="drivers" label="Top methylation-driven genes"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="4">
+        <test expect_num_outputs="5">
             <expand macro="test_cohort_and_model" model="cluster"/>
             <expand macro="test_table" file="genes" has="SIM00005\tyes"/>
             <expand macro="test_figure"/>

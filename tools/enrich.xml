@@ -6,10 +6,10 @@
     <expand macro="environment" operation="operation_2436"/>
     <expand macro="run" stage="enrich" inputs="cohort model genes gene_sets ranked_omic fdr sizes"/>
     <inputs>
-        <param argument="--cohort" type="data" format="h5mu" optional="true" label="Cohort" help="From DeepAutoGlioma prepare. With a model, whole rankings of genes are tested."/>
+        <expand macro="cohort" optional="true" help="With a model, whole rankings of genes are tested."/>
         <param argument="--model" type="data" format="zip" optional="true" label="Model" help="Of the same run. Its subtypes, known or discovered, and its risk score rank the genes."/>
-        <param argument="--genes" type="data" format="tsv,tabular" optional="true" label="List of genes" help="To test for over-representation: 'Genes from' differential, survival, pair, classify or drivers."/>
-        <param argument="--gene-sets" type="data" format="@TABLES@" multiple="true" optional="true" label="Gene sets" help="GMT files with gene symbols: GO, KEGG or Reactome, say."/>
+        <param argument="--genes" type="data" format="tabular,tsv" optional="true" label="List of genes" help="To test for over-representation: 'Genes from' differential, survival, pair, classify or drivers."/>
+        <expand macro="gene_sets"/>
         <expand macro="text" argument="--ranked-omic" label="Omic to rank" help="If empty, the first that has genes of the sets: expression, where there is any."/>
         <param argument="--fdr" type="float" value="0.05" min="0" max="1" label="False discovery rate"/>
         <section name="sizes" title="Sizes of gene sets">
@@ -24,7 +24,7 @@
         <expand macro="figure_and_result" stage="enrich" label="Top gene sets"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="5">
+        <test expect_num_outputs="6">
             <expand macro="test_cohort_and_model" model="cluster"/>
             <param name="genes" value="fitted/genes.tsv" ftype="tsv"/>
             <param name="gene_sets" value="gene-sets.gmt" ftype="txt"/>

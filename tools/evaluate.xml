@@ -6,13 +6,14 @@
     <expand macro="environment" operation="operation_2238"/>
     <expand macro="run" stage="evaluate" inputs="cohort model covariates compare settings"/>
     <inputs>
+        <expand macro="cohort_and_model" after="DeepAutoGlioma classify, or from a workflow"/>
         <expand macro="evaluation"/>
     </inputs>
     <outputs>
         <expand macro="evaluation_outputs"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="9">
+        <test expect_num_outputs="10">
             <expand macro="test_cohort_and_model" model="classify"/>
             <param name="compare" value="shuffled"/>
             <conditional name="settings">

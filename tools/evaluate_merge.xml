@@ -6,14 +6,14 @@
     <expand macro="environment" operation="operation_3436"/>
     <expand macro="run" stage="evaluate" inputs="cohort model merge"/>
     <inputs>
-        <expand macro="cohort_and_model" after="DeepAutoGlioma classify, as given to plan evaluation"/>
-        <param argument="--merge" type="data" format="zip" multiple="true" label="Evaluation parts" help="The collection from run evaluation part."/>
+        <expand macro="unselected_cohort_and_model" after="DeepAutoGlioma classify, as given to plan evaluation"/>
+        <param argument="--merge" type="data" format="data" multiple="true" label="Evaluation parts" help="The collection from run evaluation part."/>
     </inputs>
     <outputs>
         <expand macro="evaluation_outputs"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="9">
+        <test expect_num_outputs="10">
             <expand macro="test_cohort_and_model" model="classify"/>
             <param name="merge" value="fitted/part-1.zip,fitted/part-2.zip" ftype="zip"/>
             <expand macro="test_table" file="metrics" has="pipeline\tcv\taccuracy\t(0\.[89]|1)"/>

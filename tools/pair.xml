@@ -7,25 +7,10 @@
     <expand macro="run" stage="pair" inputs="cohort model source settings"/>
     <inputs>
         <expand macro="cohort_and_model"/>
-        <conditional name="source">
-            <param name="choice" type="select" label="Where is the CpG annotation?">
-                <option value="history" selected="true">In my history</option>
-                <option value="server">Provided by this server</option>
-            </param>
-            <when value="history">
-                <param argument="--annotation" type="data" format="@TABLES@" optional="true" label="CpG annotation" help="Illumina's 450K or EPIC manifest, a GEO platform table, or a table of probe, gene and region."/>
-            </when>
-            <when value="server">
-                <param argument="--annotation" type="select" label="CpG annotation">
-                    <options from_data_table="deepautoglioma_annotations">
-                        <validator type="no_options" message="This server provides none. Upload an annotation, or ask its administrator."/>
-                    </options>
-                </param>
-            </when>
-        </conditional>
+        <expand macro="annotation"/>
         <expand macro="settings">
             <expand macro="text" argument="--regions" label="Regions that count as promoter" help="Separated by commas, from TSS1500, TSS200, 5'UTR, 1stExon, Body and 3'UTR. The first four, if empty. Or unstated, for an annotation of promoter CpGs that has no regions."/>
-            <param argument="--average" type="select" optional="true" label="Replace the CpGs by each gene's promoter mean">
+            <param argument="--average" type="select" optional="true" label="Average the CpGs" help="Replaces the CpGs by each gene's promoter mean. If empty: no (paper-prognosis yes).">
                 <option value="yes">Yes</option>
                 <option value="no">No</option>
             </param>
@@ -37,7 +22,7 @@
         <expand macro="step_outputs" stage="pair" label="Promoter methylation against expression"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="5">
+        <test expect_num_outputs="6">
             <expand macro="test_cohort_and_model" model="prepare"/>
             <conditional name="source">
                 <param name="choice" value="server"/>

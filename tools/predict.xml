@@ -1,39 +1,47 @@
 <tool id="deepautoglioma_predict" name="DeepAutoGlioma predict" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>call new samples with a saved model</description>
+    <description>call new samples with a ready glioma model, or your own</description>
     <macros>
         <import>macros.xml</import>
+        <token name="@OF@">${model.unsanitized.name if $model else $ready_model}, on ${on_string}</token>
     </macros>
     <expand macro="environment" operation="operation_2423"/>
-    <expand macro="run" stage="predict" inputs="model expression methylation per_sample omic omic_files features outcomes settings"/>
+    <expand macro="run" stage="predict" inputs="ready_model model expression methylation per_sample omic omic_files features outcomes settings"/>
     <inputs>
-        <param argument="--model" type="data" format="zip" label="Model" help="From a workflow, or from DeepAutoGlioma classify or evaluate."/>
+        <param name="ready_model" type="select" label="Ready model" help="Used unless you choose a Model below. For research use only.">
+            <options from_data_table="deepautoglioma_models">
+                <filter type="add_value" index="0" value="glioma-classes" name="glioma-classes: IDH-wildtype, astrocytoma or oligodendroglioma"/>
+                <filter type="add_value" index="1" value="glioma-survival" name="glioma-survival: risk of death"/>
+            </options>
+        </param>
+        <param argument="--model" type="data" format="zip" optional="true" label="Model" help="One that you have trained or uploaded. It replaces the ready model."/>
         <expand macro="omics"/>
         <expand macro="features"/>
         <section name="outcomes" title="Clinical table: features that the model reads, and known outcomes">
-            <expand macro="clinical"/>
+            <expand macro="clinical" help="If the model reads clinical features such as age and grade, or to score it on known outcomes."/>
             <param argument="--recalibrate" type="select" optional="true" label="Recalibrate survival for this platform" help="For a survival model. Needs 20 patients, with 10 deaths. Returns a model that gives chances of survival for other patients of this platform.">
                 <option value="yes">Yes</option>
                 <option value="no">No</option>
             </param>
         </section>
         <expand macro="settings">
-            <param argument="--threshold" type="float" min="0" max="1" optional="true" label="Least probability for a call"/>
+            <param argument="--threshold" type="float" min="0" max="1" optional="true" label="Least probability for a call" help="A higher one gives fewer and surer calls. If empty, the model's own."/>
             <expand macro="times"/>
         </expand>
     </inputs>
     <outputs>
-        <expand macro="table" file="samples" label="New samples used and left out"/>
-        <expand macro="table" file="metrics" label="Validation scores"/>
-        <expand macro="table" file="explanations" label="Features behind each call"/>
-        <expand macro="figure_and_result" stage="predict" label="Calls and their probabilities"/>
-        <expand macro="table" file="predictions" label="Predictions"/>
-        <data name="report" format="pdf" from_work_dir="out/report.pdf" label="Prediction report"/>
+        <expand macro="summary_outputs" of="@OF@"/>
+        <expand macro="table" file="samples" label="New samples used and left out (@OF@)"/>
+        <expand macro="table" file="metrics" label="Validation scores (@OF@)"/>
+        <expand macro="table" file="explanations" label="Features behind each call (@OF@)"/>
+        <expand macro="figure_and_result" stage="predict" label="Calls and their probabilities (@OF@)"/>
+        <expand macro="table" file="predictions" label="Predictions (@OF@)"/>
+        <data name="report" format="pdf" from_work_dir="out/report.pdf" label="Prediction report (@OF@)"/>
         <data name="recalibrated" format="zip" from_work_dir="out/model.zip" label="Recalibrated model">
             <filter>outcomes['recalibrate'] == 'yes'</filter>
         </data>
     </outputs>
     <tests>
-        <test expect_num_outputs="7">
+        <test expect_num_outputs="10">
             <param name="model" value="fitted/classify.zip" ftype="zip"/>
             <section name="per_sample">
                 <param name="expression_files">
@@ -49,7 +57,7 @@
             <expand macro="test_table" file="samples" has="\n007\tyes\t"/>
             <expand macro="test_pdf"/>
         </test>
-        <test expect_num_outputs="8">
+        <test expect_num_outputs="11">
             <param name="model" value="fitted/prognosis.zip" ftype="zip"/>
             <param name="expression" value="new-expression.tsv" ftype="tabular"/>
             <section name="outcomes">
@@ -80,7 +88,8 @@ recalibrated on outcomes from that platform.
 
 **What it needs**
 
-A model, and any of the omics that it was trained on, for one sample or many. Give each further omic the name
+Any of the omics that the model was trained on, for one sample or many. The ready models take RNA-seq, expression
+arrays or methylation betas of adult diffuse gliomas. For a model of your own, give each further omic the name
 that it had in training.
 
 **What it returns**

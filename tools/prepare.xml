@@ -12,34 +12,16 @@
                 <option value="yes">Yes</option>
                 <option value="no">No</option>
             </param>
-            <expand macro="text" argument="--batch" label="Batch column" help="The column with each sample's batch or cohort, to correct for. If empty, each matrix of an omic is a batch. Write none if they are all one batch."/>
+            <expand macro="batch"/>
         </expand>
-        <section name="control_samples" title="Controls: normal tissue and look-alike tumours" help="The model learns to make no call on samples like these. TCGA's normal samples, and those that the clinical table marks as normal, are used unasked.">
-            <param argument="--control-expression" type="data" format="@TABLES@" optional="true" label="Expression of controls" help="A matrix, from any platform. Its name is taken as the kind of its samples: 'normal brain', say."/>
-            <param argument="--control-methylation" type="data" format="@TABLES@" optional="true" label="Methylation of controls" help="A matrix, from any platform."/>
-            <param name="control_expression_files" type="data_collection" collection_type="list" format="@TABLES@" optional="true" label="More expression of controls" help="A collection of matrices: one for each kind or platform."/>
-            <param name="control_methylation_files" type="data_collection" collection_type="list" format="@TABLES@" optional="true" label="More methylation of controls" help="A collection of matrices: one for each kind or platform."/>
-            <param argument="--control-table" type="data" format="@TABLES@" optional="true" label="Kind of each control" help="If a matrix holds several kinds: a table of sample ids and kinds."/>
-            <expand macro="text" argument="--controls" label="Controls among the tumours' samples" help="COLUMN=VALUE,VALUE of the clinical table, each value being a kind. For example histology=Cortex,Ependymoma."/>
-        </section>
+        <expand macro="controls"/>
         <expand macro="features"/>
-        <param argument="--preset" type="select" label="Preset" help="Settings for every later stage. The papers' presets can take hours on genome-wide data.">
-            <option value="default" selected="true">Default (recommended)</option>
-            <option value="paper-lgg">Munquad and Das 2023, lower-grade glioma</option>
-            <option value="paper-gbm">Munquad and Das 2023, glioblastoma</option>
-            <option value="paper-prognosis">Tian et al. 2022, survival subtypes</option>
-        </param>
-        <param argument="--seed" type="integer" value="0" min="0" max="2147483647" label="Random seed" help="The same seed gives the same results."/>
-        <expand macro="settings">
-            <param argument="--min-expression" type="float" optional="true" label="Log2 expression under which a gene counts as off"/>
-            <param argument="--max-off" type="float" min="0.01" max="1" optional="true" label="Drop genes that are off in this share of samples"/>
-            <param argument="--max-missing" type="float" min="0" max="0.99" optional="true" label="Drop features missing in more than this share of samples"/>
-            <param argument="--scaling" type="select" optional="true" label="Scaling of each feature">
-                <option value="standard">Mean and standard deviation</option>
-                <option value="minmax">Minimum and maximum</option>
-                <option value="robust">Median and median absolute deviation</option>
-            </param>
+        <expand macro="preset">
+            <expand macro="classification_presets"/>
+            <expand macro="prognosis_presets"/>
         </expand>
+        <expand macro="seed"/>
+        <expand macro="filters"/>
     </inputs>
     <outputs>
         <expand macro="table" file="features" label="Features used and left out"/>
@@ -48,7 +30,7 @@
         <expand macro="step_outputs" stage="prepare" label="Quality control"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="6">
+        <test expect_num_outputs="7">
             <repeat name="omic">
                 <param name="omic_name" value="protéines (RPPA)"/>
                 <param name="matrix" value="protein.tsv" ftype="tabular"/>
@@ -72,7 +54,7 @@
             <expand macro="test_figure"/>
             <expand macro="test_model" has="max_missing\W+0\.45"/>
         </test>
-        <test expect_num_outputs="6">
+        <test expect_num_outputs="7">
             <param name="expression" value="expression.tsv" ftype="tabular"/>
             <param name="clinical" value="clinical.tsv" ftype="tsv"/>
             <param name="label" value="subtype"/>
@@ -121,7 +103,7 @@ quality, and starts a model with its filter, imputation and scaling.
 - At least one omic: expression, methylation, or any further matrices, such as copy number, mutations, miRNA or
   protein. A patient may lack some of them. Expression and methylation may come as one file for each sample.
 - A clinical table, and the names of its subtype column, its survival columns, or both. An AnnData (.h5ad) or
-  MuData (.h5mu) file can be given as a matrix, and again as the clinical table, for its ``obs``. To *discover*
+  MuData (.h5mu) file can be given as a matrix, and its ``obs`` then serves as the clinical table. To *discover*
   subtypes, the omics are enough.
 - If you have them, controls: normal tissue, and tumours that could be mistaken for yours. The model learns to
   make no call on these. A kind counts as normal tissue if its name says so, and the report lists which do.

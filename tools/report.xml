@@ -4,17 +4,27 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="environment" operation="operation_0337"/>
-    <expand macro="run" stage="report" inputs="results title"/>
+    <expand macro="run" stage="report" inputs="results uploaded title"/>
     <inputs>
-        <param argument="--results" type="data" format="zip" multiple="true" label="Report sections" help="The 'Report section' of each tool that you ran."/>
+        <param argument="--results" type="data" format="data" multiple="true" optional="true" label="Report sections" help="The 'Report section' of each tool that you ran.">
+            <options options_filter_attribute="ext">
+                <filter type="add_value" value="data"/>
+            </options>
+        </param>
+        <section name="uploaded" title="Sections of type zip">
+            <param name="results_files" type="data" format="zip" multiple="true" optional="true" label="Further sections" help="Uploaded ones, and those from before version 0.3.0, have the same type as models."/>
+        </section>
         <expand macro="text" argument="--title" optional="false" value="DeepAutoGlioma report" label="Title"/>
     </inputs>
     <outputs>
+        <expand macro="summary_outputs" of="report"/>
         <data name="report" format="pdf" from_work_dir="out/report.pdf" label="Report"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="1">
-            <param name="results" value="fitted/result.zip" ftype="zip"/>
+        <test expect_num_outputs="3">
+            <section name="uploaded">
+                <param name="results_files" value="fitted/result.zip" ftype="zip"/>
+            </section>
             <param name="title" value="Zoë's &lt;b&gt;cohort"/>
             <expand macro="test_pdf"/>
         </test>

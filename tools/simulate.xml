@@ -4,7 +4,7 @@
         <import>macros.xml</import>
         <xml name="further_omics" tokens="name,prefix,label">
             <collection name="@NAME@" type="list" label="@LABEL@">
-                <discover_datasets pattern="^@PREFIX@(?P&lt;designation&gt;copy-number|mutations|mirna|protein|noise)\.tsv$" directory="out" format="tsv"/>
+                <discover_datasets pattern="^@PREFIX@(?P&lt;designation&gt;copy-number|mutations|mirna|protein|noise)\.tsv$" directory="out" format="tabular"/>
                 <filter>more_omics</filter>
             </collection>
         </xml>
@@ -30,13 +30,13 @@
         <expand macro="table" file="truth" label="Simulated truth"/>
         <expand macro="further_omics" name="new_omics" prefix="new-" label="Simulated further omics of new patients"/>
         <expand macro="further_omics" name="omics" prefix="" label="Simulated further omics"/>
-        <data name="normal_expression" format="tsv" from_work_dir="out/normal-expression.tsv" label="Simulated normal tissue: expression"/>
-        <data name="normal_methylation" format="tsv" from_work_dir="out/normal-methylation.tsv" label="Simulated normal tissue: methylation"/>
-        <data name="look_alike_expression" format="tsv" from_work_dir="out/look-alike-expression.tsv" label="Simulated look-alike tumour: expression"/>
-        <data name="look_alike_methylation" format="tsv" from_work_dir="out/look-alike-methylation.tsv" label="Simulated look-alike tumour: methylation"/>
-        <data name="new_expression" format="tsv" from_work_dir="out/new-expression.tsv" label="Simulated expression of new patients"/>
-        <data name="new_methylation" format="tsv" from_work_dir="out/new-methylation.tsv" label="Simulated methylation of new patients"/>
-        <data name="new_clinical" format="tsv" from_work_dir="out/new-clinical.tsv" label="Simulated clinical table of new patients"/>
+        <data name="normal_expression" format="tabular" from_work_dir="out/normal-expression.tsv" label="Simulated normal tissue: expression"/>
+        <data name="normal_methylation" format="tabular" from_work_dir="out/normal-methylation.tsv" label="Simulated normal tissue: methylation"/>
+        <data name="look_alike_expression" format="tabular" from_work_dir="out/look-alike-expression.tsv" label="Simulated look-alike tumour: expression"/>
+        <data name="look_alike_methylation" format="tabular" from_work_dir="out/look-alike-methylation.tsv" label="Simulated look-alike tumour: methylation"/>
+        <data name="new_expression" format="tabular" from_work_dir="out/new-expression.tsv" label="Simulated expression of new patients"/>
+        <data name="new_methylation" format="tabular" from_work_dir="out/new-methylation.tsv" label="Simulated methylation of new patients"/>
+        <data name="new_clinical" format="tabular" from_work_dir="out/new-clinical.tsv" label="Simulated clinical table of new patients"/>
         <data name="gene_sets" format="txt" from_work_dir="out/gene-sets.gmt" label="Simulated gene sets"/>
         <expand macro="table" file="annotation" label="Simulated CpG annotation"/>
         <expand macro="table" file="expression" label="Simulated expression"/>
@@ -51,7 +51,7 @@
                 <has_n_lines n="21"/>
             </expand>
             <output_collection name="omics" type="list" count="2">
-                <element name="mirna" ftype="tsv">
+                <element name="mirna" ftype="tabular">
                     <assert_contents>
                         <has_text_matching expression="^feature\tP0.*\nsim-miR-1\t"/>
                     </assert_contents>

@@ -8,7 +8,7 @@
     <inputs>
         <expand macro="cohort_and_model" after="differential (to screen the omics) or from encode (latent features)"/>
         <expand macro="settings">
-            <param argument="--alpha" type="float" min="0" max="1" optional="true" label="A feature passes below this Wald p-value"/>
+            <param argument="--alpha" type="float" min="0" max="1" optional="true" label="Significance level" help="A feature passes if the Wald p-value of its Cox model is below this. If empty: 0.05."/>
         </expand>
     </inputs>
     <outputs>
@@ -17,7 +17,7 @@
         <expand macro="step_outputs" stage="survival" label="Features linked to survival"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="5">
+        <test expect_num_outputs="6">
             <expand macro="test_cohort_and_model" model="prepare"/>
             <expand macro="test_table" file="survival" has="cg\d{8}"/>
             <expand macro="test_table" file="genes" has="SIM\d+\tyes"/>

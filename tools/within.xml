@@ -7,11 +7,11 @@
     <expand macro="run" stage="within" inputs="cohort model within covariates splitting"/>
     <inputs>
         <expand macro="cohort_and_model" after="cluster or discover, or from classify after them"/>
-        <expand macro="text" argument="--within" label="Column of known classes" help="Its name in the clinical table: the molecular class, say. If empty, nothing is done."/>
-        <expand macro="text" argument="--covariates" label="Clinical columns that the risk score should add to" help="Separated by commas: age,grade for example. Not for a model from discover."/>
+        <expand macro="within"/>
+        <expand macro="covariates" help="Clinical columns that the risk score should add to, separated by commas: age,grade for example. Not for a model from discover."/>
         <section name="splitting" title="Cross-validation of survival">
-            <param argument="--folds" type="integer" min="2" max="100" optional="true" label="Folds in each class" help="10, if empty."/>
-            <param argument="--repeats" type="integer" min="1" max="100" optional="true" label="Times to repeat the splitting"/>
+            <param argument="--folds" type="integer" min="2" max="100" optional="true" label="Folds in each class" help="The model is refitted once for each. If empty: 10."/>
+            <param argument="--repeats" type="integer" min="1" max="100" optional="true" label="Repeats" help="Times to split the patients anew. If empty: 1."/>
         </section>
     </inputs>
     <outputs>
@@ -19,7 +19,7 @@
         <expand macro="figure_and_result" stage="within" label="Inside each known class"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="3">
+        <test expect_num_outputs="4">
             <expand macro="test_cohort_and_model" model="cluster"/>
             <param name="within" value="sex"/>
             <section name="splitting">

@@ -8,7 +8,7 @@ import pytest
 from galaxy.tool_util.loader import load_tool
 
 from dev.deploy.package import build_package, write_workflows
-from dev.layout import GALAXY_BIN, ROOT, wrappers
+from dev.layout import GALAXY_BIN, ROOT, TOOLS, wrappers
 
 MAX_FILE_BYTES = 1_000_000
 
@@ -36,8 +36,9 @@ def test_holds_the_wrappers_and_all_the_code_and_nothing_else(package):
     expected = {
         *code.splitlines(),
         *(wrapper.name for wrapper in wrappers()),
-        *("macros.xml", "run_stage.py", "README.rst", "LICENSE"),
-        "tool-data/deepautoglioma_annotations.loc.sample",
+        *(macros.name for macros in TOOLS.glob("macros*.xml")),
+        *("run_stage.py", "README.rst", "LICENSE"),
+        *(f"tool-data/deepautoglioma_{table}.loc.sample" for table in ("annotations", "models")),
         *("tool_data_table_conf.xml.sample", "tool_data_table_conf.xml.test"),
     }
     assert {name for name in files_in(package) if not name.startswith("test-data/")} == expected

@@ -1,5 +1,5 @@
 from dev.layout import WORKFLOWS
-from dev.workflows.chains import ALL
+from dev.workflows.definitions import ALL
 
 for workflow in ALL:
     (WORKFLOWS / workflow.folder / f"{workflow.folder}.ga").write_text(workflow.render())

@@ -6,24 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from galaxy.tool_util.loader import load_tool
-
-from dev.layout import TOOLS, WORKFLOWS
+from dev.layout import WORKFLOWS
+from dev.workflows.forms import Input, default_of, parameter_name, wrapper
 
 CONNECTED = {"__class__": "ConnectedValue"}
 COLUMN_WIDTH, INPUT_HEIGHT = 300, 100
-FILE_INPUTS = {"data": "data_input", "collection": "data_collection_input"}
-
-
-@dataclass(frozen=True)
-class Input:
-    label: str
-    help: str
-    kind: str = "data"
-    """data, collection, text, integer, or choice: one of the options of the tool that it feeds."""
-    optional: bool = False
-    default: str | int | None = None
-    formats: tuple[str, ...] = ()
+FILE_INPUTS = {"data": "data_input", "data_collection": "data_collection_input"}
 
 
 @dataclass(frozen=True)
@@ -34,13 +22,9 @@ class Step:
     """Column of the diagram, and distance from its top."""
     inputs: dict[str, "Link | list[Link]"]
     shown: dict[str, str] = field(default_factory=dict)
-    """Outputs that the history shows, with their names. All others are hidden."""
+    """Outputs that the history shows, with their labels. All others are hidden."""
     reported: dict[str, str] = field(default_factory=dict)
-    """Hidden outputs that the invocation report needs."""
-    renamed: dict[str, str] = field(default_factory=dict)
-    """Outputs whose name in the history says more than their label in the workflow."""
-    fixed: dict[str, str] = field(default_factory=dict)
-    """Parameters that the workflow sets, in place of their defaults."""
+    """Hidden outputs that have labels, for the invocation's page."""
 
     def __getitem__(self, output: str) -> "Link":
         return self, output
@@ -54,18 +38,20 @@ class Workflow:
     folder: str
     name: str
     help: str
-    inputs: tuple[Input, ...]
     steps: tuple[Step, ...]
+    names: str = ""
+    """The outputs' names in the history, with {} for each one's label. If empty, the tools name them."""
 
     def render(self) -> str:
-        nodes = [*self.inputs, *self.steps]
+        links = [link for step in self.steps for link in step.inputs.values()]
+        nodes = [*dict.fromkeys(link for link in links if isinstance(link, Input)), *self.steps]
         ids = {node.label: number for number, node in enumerate(nodes)}
         steps = {
             str(number): {
                 "id": number,
                 "uuid": self._uuid(node.label),
                 "label": node.label,
-                **(_input(node, number) if isinstance(node, Input) else _step(node, ids)),
+                **(_input(node, number) if isinstance(node, Input) else _step(node, ids, self.names)),
             }
             for number, node in enumerate(nodes)
         }
@@ -75,7 +61,7 @@ class Workflow:
             "name": self.name,
             "annotation": self.help,
             "license": "MIT",
-            "release": _wrapper("prepare").attrib["version"].partition("+")[0],
+            "release": wrapper("prepare").attrib["version"].partition("+")[0],
             "creator": [{"class": "Organization", "name": "The DeepAutoGlioma developers"}],
             "tags": ["DeepAutoGlioma"],
             "uuid": self._uuid(""),
@@ -89,14 +75,6 @@ class Workflow:
         return str(uuid.UUID(bytes=uuid.uuid5(uuid.NAMESPACE_OID, self.name + label).bytes, version=4))
 
 
-def _wrapper(tool: str) -> Element:
-    return load_tool(TOOLS / f"{tool}.xml").getroot()
-
-
-def parameter_name(parameter: Element) -> str:
-    return parameter.get("name") or parameter.attrib["argument"].lstrip("-").replace("-", "_")
-
-
 def _input(node: Input, number: int) -> dict[str, Any]:
     state: dict[str, Any] = {"optional": node.optional}
     if node.kind not in FILE_INPUTS:
@@ -104,8 +82,9 @@ def _input(node: Input, number: int) -> dict[str, Any]:
     extras = {
         "format": list(node.formats),
         "default": node.default,
-        "collection_type": node.kind == "collection" and "list",
-        "restrictOnConnections": node.kind == "choice",
+        "collection_type": node.kind == "data_collection" and "list",
+        "restrictions": list(node.choices),
+        "restrictOnConnections": node.kind == "select" and not node.choices,
     }
     return {
         "type": FILE_INPUTS.get(node.kind, "parameter_input"),
@@ -118,23 +97,23 @@ def _input(node: Input, number: int) -> dict[str, Any]:
     }
 
 
-def _step(step: Step, ids: dict[str, int]) -> dict[str, Any]:
+def _step(step: Step, ids: dict[str, int], names: str) -> dict[str, Any]:
     def connection(link: Link) -> dict[str, Any]:
         node, output = (link, "output") if isinstance(link, Input) else link
         return {"id": ids[node.label], "output_name": output}
 
-    tool, named = _wrapper(step.tool), step.shown | step.reported
+    tool, named = wrapper(step.tool), step.shown | step.reported
     outputs = [output.attrib["name"] for output in tool.findall("outputs/*[@name]")]
     actions = [("HideDatasetAction", output, {}) for output in outputs if output not in step.shown]
-    in_history = named | step.renamed
-    actions += [("RenameDatasetAction", output, {"newname": name}) for output, name in in_history.items()]
+    if names:
+        actions += [("RenameDatasetAction", name, {"newname": names.format(named[name])}) for name in named]
     return {
         "type": "tool",
         "annotation": tool.findtext("description"),
         "position": {"left": 100 + COLUMN_WIDTH * step.at[0], "top": step.at[1]},
         "tool_id": tool.get("id"),
         "tool_version": tool.get("version"),
-        "tool_state": json.dumps(_defaults(tool.findall("inputs/*"), set(step.inputs)) | step.fixed),
+        "tool_state": json.dumps(_defaults(tool.findall("inputs/*"), set(step.inputs))),
         "input_connections": {
             name: [connection(link) for link in links] if isinstance(links, list) else connection(links)
             for name, links in step.inputs.items()
@@ -161,8 +140,7 @@ def _defaults(parameters: list[Element], connected: set[str], prefix: str = "") 
         elif prefix + name in connected:
             state[name] = CONNECTED
         else:
-            chosen = parameter.find("option[@selected]")
-            state[name] = (parameter if chosen is None else chosen).get("value") or None
+            state[name] = default_of(parameter)
     return state
 
 
