@@ -6,7 +6,7 @@
     <expand macro="environment" operation="operation_3659"/>
     <expand macro="run" stage="covariates" inputs="predictions source covariates"/>
     <inputs>
-        <param argument="--predictions" type="data" format="tabular,tsv" label="Calls" help="'Calls in each fold' from evaluate, or 'Predictions' from predict."/>
+        <param argument="--predictions" type="data" format="tabular,tsv" optional="true" label="Calls" help="'Calls in each fold' from evaluate, or 'Predictions' from predict."/>
         <conditional name="source">
             <param name="choice" type="select" label="Where are the clinical variables?">
                 <option value="cohort" selected="true">In the cohort that the model was trained on</option>

@@ -6,7 +6,7 @@
     <expand macro="environment" operation="operation_2436"/>
     <expand macro="run" stage="enrich" inputs="cohort model genes gene_sets ranked_omic fdr sizes"/>
     <inputs>
-        <expand macro="cohort" optional="true" help="With a model, whole rankings of genes are tested."/>
+        <expand macro="cohort" help="With a model, whole rankings of genes are tested."/>
         <param argument="--model" type="data" format="zip" optional="true" label="Model" help="Of the same run. Its subtypes, known or discovered, and its risk score rank the genes."/>
         <param argument="--genes" type="data" format="tabular,tsv" optional="true" label="List of genes" help="To test for over-representation: 'Genes from' differential, survival, pair, classify or drivers."/>
         <expand macro="gene_sets"/>

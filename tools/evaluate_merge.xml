@@ -6,8 +6,8 @@
     <expand macro="environment" operation="operation_3436"/>
     <expand macro="run" stage="evaluate" inputs="cohort model merge"/>
     <inputs>
-        <expand macro="unselected_cohort_and_model" after="DeepAutoGlioma classify, as given to plan evaluation"/>
-        <param argument="--merge" type="data" format="data" multiple="true" label="Evaluation parts" help="The collection from run evaluation part."/>
+        <expand macro="cohort_and_model" after="DeepAutoGlioma classify, as given to plan evaluation"/>
+        <param argument="--merge" type="data" format="binary" multiple="true" optional="true" label="Evaluation parts" help="The collection from run evaluation part."/>
     </inputs>
     <outputs>
         <expand macro="evaluation_outputs"/>

@@ -6,11 +6,11 @@
     <expand macro="environment" operation="operation_2238"/>
     <expand macro="run" stage="evaluate" inputs="cohort model part"/>
     <inputs>
-        <expand macro="unselected_cohort_and_model" after="DeepAutoGlioma classify, as given to plan evaluation"/>
+        <expand macro="cohort_and_model" after="DeepAutoGlioma classify, as given to plan evaluation"/>
         <param argument="--part" type="data" format="json" label="Plan" help="Choose the whole collection of plans, to start one job for each."/>
     </inputs>
     <outputs>
-        <data name="finished" format="data" from_work_dir="out/part.zip" label="Evaluation part"/>
+        <data name="finished" format="binary" from_work_dir="out/part.zip" label="Evaluation part"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">

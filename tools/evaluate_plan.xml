@@ -6,7 +6,7 @@
     <expand macro="environment" operation="operation_2409"/>
     <expand macro="run" stage="evaluate" inputs="cohort model covariates compare settings plan"/>
     <inputs>
-        <expand macro="unselected_cohort_and_model" after="DeepAutoGlioma classify, or from a workflow"/>
+        <expand macro="cohort_and_model" after="DeepAutoGlioma classify, or from a workflow"/>
         <expand macro="evaluation"/>
         <param argument="--plan" type="integer" value="10" min="1" max="1000" label="Number of jobs" help="How many jobs share the folds."/>
     </inputs>

@@ -105,7 +105,7 @@
 #end for
 #silent options.update({name: sources if len(sources) > 1 else sources[0] for name, sources in files.items()})
 #for name, dataset in omics
-    #silent options.setdefault('omic', {}).setdefault(name, []).append(source(dataset))
+    #silent options.setdefault('omic', {}).setdefault(name, []).extend([source(dataset)] if dataset else [])
 #end for
 #echo json.dumps(options)
             ]]></configfile>

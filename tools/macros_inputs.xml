@@ -2,19 +2,11 @@
     <!-- The fields for users' files and columns. The workflows' forms repeat their labels and help. -->
 
     <!--
-    Galaxy's upload types Excel's Windows text as `data` and its Unicode text as `binary`, and `data` matches every
-    datatype. So reports and figures are kept out by their media type. No table is required, so none is preselected.
+    A field offers every subtype of its datatypes, and a required one preselects the newest. Galaxy's upload types
+    Excel's Windows text as `data`, of which all are subtypes. So tables are optional fields, which start empty.
     -->
-    <xml name="table_file" tokens="argument,label,help" token_optional="true" token_multiple="false">
-        <param argument="@ARGUMENT@" type="data" format="data" optional="@OPTIONAL@" multiple="@MULTIPLE@" label="@LABEL@" help="@HELP@">
-            <options options_filter_attribute="get_mime()">
-                <filter type="add_value" value="text/plain"/>
-                <filter type="add_value" value="text/csv"/>
-                <filter type="add_value" value="text/tab-separated-values"/>
-                <filter type="add_value" value="application/vnd.ms-excel"/>
-                <filter type="add_value" value="application/octet-stream"/>
-            </options>
-        </param>
+    <xml name="table_file" tokens="argument,label,help" token_format="data" token_multiple="false">
+        <param argument="@ARGUMENT@" type="data" format="@FORMAT@" optional="true" multiple="@MULTIPLE@" label="@LABEL@" help="@HELP@"/>
     </xml>
     <xml name="table_files" tokens="argument,label,help">
         <param name="@ARGUMENT@" type="data_collection" collection_type="list" format="data" optional="true" label="@LABEL@" help="@HELP@"/>
@@ -27,23 +19,12 @@
         </param>
     </xml>
 
-    <!-- Upload types a cohort as `binary`, which would match models too. -->
-    <xml name="cohort" token_optional="false" token_help="From a workflow, or from DeepAutoGlioma prepare.">
-        <param argument="--cohort" type="data" format="h5mu,binary" optional="@OPTIONAL@" label="Cohort" help="@HELP@">
-            <options options_filter_attribute="ext">
-                <filter type="add_value" value="h5mu"/>
-                <filter type="add_value" value="h5"/>
-                <filter type="add_value" value="binary"/>
-            </options>
-        </param>
+    <!-- Optional for the same reason: an uploaded cohort is `binary`, of which models are a subtype. -->
+    <xml name="cohort" token_help="Choose the one that the model was trained on.">
+        <param argument="--cohort" type="data" format="h5mu,binary" optional="true" label="Cohort" help="@HELP@"/>
     </xml>
     <xml name="cohort_and_model" token_after="the stage before">
         <expand macro="cohort"/>
-        <param argument="--model" type="data" format="zip" label="Model" help="The model from @AFTER@."/>
-    </xml>
-    <!-- For the tools of the workflow that evaluates in parallel, whose form would preselect a model as a required cohort. -->
-    <xml name="unselected_cohort_and_model" tokens="after">
-        <expand macro="cohort" optional="true" help="Choose the one that the model was trained on."/>
         <param argument="--model" type="data" format="zip" label="Model" help="The model from @AFTER@."/>
     </xml>
 
@@ -57,7 +38,7 @@
         </section>
         <repeat name="omic" title="Further omics" help="Copy number, mutations, miRNA, protein or any other matrix of numbers, beside or instead of those above.">
             <expand macro="text" argument="omic_name" optional="false" label="Name of the omic" help="The name says how to read it: copy-number, mutations, mirna, protein, or any other for plain numbers. New patients need the name that the model was trained with."/>
-            <expand macro="table_file" argument="matrix" optional="false" label="Matrix" help="Features by samples, either way round, or an .h5ad file. To read every modality of an .h5mu file, name it 'all'."/>
+            <expand macro="table_file" argument="matrix" label="Matrix" help="Features by samples, either way round, or an .h5ad file. To read every modality of an .h5mu file, name it 'all'."/>
         </repeat>
         <expand macro="table_files" argument="omic_files" label="Further omics" help="A collection of matrices, each named after its omic: copy-number, mutations, mirna, protein or any other. Name an .h5mu file 'all' to read all of its modalities."/>
     </xml>
@@ -168,6 +149,6 @@
         </conditional>
     </xml>
     <xml name="gene_sets">
-        <expand macro="table_file" argument="--gene-sets" multiple="true" label="Gene sets" help="To find pathways: GMT files with gene symbols, such as GO, KEGG or Reactome."/>
+        <expand macro="table_file" argument="--gene-sets" format="txt" multiple="true" label="Gene sets" help="To find pathways: GMT files with gene symbols, such as GO, KEGG or Reactome."/>
     </xml>
 </macros>

@@ -3,13 +3,13 @@
     <xml name="table" tokens="file,label">
         <data name="@FILE@_table" format="tabular" from_work_dir="out/@FILE@.tsv" label="@LABEL@"/>
     </xml>
-    <!-- A section is a zip, like a model. Its type is `data` so that no Model field offers it. -->
+    <!-- A section is a zip, like a model. Its type is `binary` so that no Model field offers it. -->
     <xml name="figure_and_result" tokens="stage,label">
         <collection name="figures" type="list" label="Vector figures: @STAGE@">
             <discover_datasets pattern="(?!report\.pdf)(?P&lt;designation&gt;[^/]+)\.pdf$" directory="out" format="pdf"/>
         </collection>
         <data name="figure" format="png" from_work_dir="out/@STAGE@.png" label="@LABEL@"/>
-        <data name="result" format="data" from_work_dir="out/result.zip" label="Report section: @STAGE@"/>
+        <data name="result" format="binary" from_work_dir="out/result.zip" label="Report section: @STAGE@"/>
     </xml>
     <xml name="step_outputs" tokens="stage,label">
         <expand macro="figure_and_result" stage="@STAGE@" label="@LABEL@"/>

@@ -9,6 +9,9 @@
     <inputs>
         <param name="ready_model" type="select" label="Ready model" help="Used unless you choose a Model below. For research use only.">
             <options from_data_table="deepautoglioma_models">
+                <column name="value" index="0"/>
+                <column name="name" index="1"/>
+                <column name="path" index="2"/>
                 <filter type="add_value" index="0" value="glioma-classes" name="glioma-classes: IDH-wildtype, astrocytoma or oligodendroglioma"/>
                 <filter type="add_value" index="1" value="glioma-survival" name="glioma-survival: risk of death"/>
             </options>

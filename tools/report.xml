@@ -4,16 +4,9 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="environment" operation="operation_0337"/>
-    <expand macro="run" stage="report" inputs="results uploaded title"/>
+    <expand macro="run" stage="report" inputs="results title"/>
     <inputs>
-        <param argument="--results" type="data" format="data" multiple="true" optional="true" label="Report sections" help="The 'Report section' of each tool that you ran.">
-            <options options_filter_attribute="ext">
-                <filter type="add_value" value="data"/>
-            </options>
-        </param>
-        <section name="uploaded" title="Sections of type zip">
-            <param name="results_files" type="data" format="zip" multiple="true" optional="true" label="Further sections" help="Uploaded ones, and those from before version 0.3.0, have the same type as models."/>
-        </section>
+        <param argument="--results" type="data" format="binary" multiple="true" optional="true" label="Report sections" help="Choose the 'Report section' of each tool that you ran."/>
         <expand macro="text" argument="--title" optional="false" value="DeepAutoGlioma report" label="Title"/>
     </inputs>
     <outputs>
@@ -22,9 +15,7 @@
     </outputs>
     <tests>
         <test expect_num_outputs="3">
-            <section name="uploaded">
-                <param name="results_files" value="fitted/result.zip" ftype="zip"/>
-            </section>
+            <param name="results" value="fitted/result.zip" ftype="zip"/>
             <param name="title" value="Zoë's &lt;b&gt;cohort"/>
             <expand macro="test_pdf"/>
         </test>

@@ -8,10 +8,19 @@
                 <filter>more_omics</filter>
             </collection>
         </xml>
+        <xml name="of_cohort" tokens="output,file,label" token_format="tabular">
+            <data name="@OUTPUT@" format="@FORMAT@" from_work_dir="out/@FILE@" label="@LABEL@">
+                <filter>not like</filter>
+            </data>
+        </xml>
     </macros>
     <expand macro="environment" operation="operation_2426"/>
-    <expand macro="run" stage="simulate" inputs="patients new_patients genes cpgs subtypes more_omics seed"/>
+    <expand macro="run" stage="simulate" inputs="like patients new_patients genes cpgs subtypes more_omics seed"/>
     <inputs>
+        <param argument="--like" type="select" optional="true" label="One sample for a ready model" help="Drawn from that model's own summaries, in place of a cohort. Leave the fields below as they are, but for the seed.">
+            <option value="glioma-classes">glioma-classes</option>
+            <option value="glioma-survival">glioma-survival</option>
+        </param>
         <param argument="--patients" type="integer" value="120" min="10" max="10000" label="Patients to train on"/>
         <param argument="--new-patients" type="integer" value="30" min="1" max="10000" label="Further patients to predict"/>
         <param argument="--genes" type="integer" value="300" min="50" max="99999" label="Genes"/>
@@ -27,21 +36,21 @@
         <param argument="--seed" type="integer" value="0" min="0" label="Random seed"/>
     </inputs>
     <outputs>
-        <expand macro="table" file="truth" label="Simulated truth"/>
+        <expand macro="of_cohort" output="truth_table" file="truth.tsv" label="Simulated truth"/>
         <expand macro="further_omics" name="new_omics" prefix="new-" label="Simulated further omics of new patients"/>
         <expand macro="further_omics" name="omics" prefix="" label="Simulated further omics"/>
-        <data name="normal_expression" format="tabular" from_work_dir="out/normal-expression.tsv" label="Simulated normal tissue: expression"/>
-        <data name="normal_methylation" format="tabular" from_work_dir="out/normal-methylation.tsv" label="Simulated normal tissue: methylation"/>
-        <data name="look_alike_expression" format="tabular" from_work_dir="out/look-alike-expression.tsv" label="Simulated look-alike tumour: expression"/>
-        <data name="look_alike_methylation" format="tabular" from_work_dir="out/look-alike-methylation.tsv" label="Simulated look-alike tumour: methylation"/>
-        <data name="new_expression" format="tabular" from_work_dir="out/new-expression.tsv" label="Simulated expression of new patients"/>
-        <data name="new_methylation" format="tabular" from_work_dir="out/new-methylation.tsv" label="Simulated methylation of new patients"/>
-        <data name="new_clinical" format="tabular" from_work_dir="out/new-clinical.tsv" label="Simulated clinical table of new patients"/>
-        <data name="gene_sets" format="txt" from_work_dir="out/gene-sets.gmt" label="Simulated gene sets"/>
-        <expand macro="table" file="annotation" label="Simulated CpG annotation"/>
+        <expand macro="of_cohort" output="normal_expression" file="normal-expression.tsv" label="Simulated normal tissue: expression"/>
+        <expand macro="of_cohort" output="normal_methylation" file="normal-methylation.tsv" label="Simulated normal tissue: methylation"/>
+        <expand macro="of_cohort" output="look_alike_expression" file="look-alike-expression.tsv" label="Simulated look-alike tumour: expression"/>
+        <expand macro="of_cohort" output="look_alike_methylation" file="look-alike-methylation.tsv" label="Simulated look-alike tumour: methylation"/>
+        <expand macro="of_cohort" output="new_expression" file="new-expression.tsv" label="Simulated expression of new patients"/>
+        <expand macro="of_cohort" output="new_methylation" file="new-methylation.tsv" label="Simulated methylation of new patients"/>
+        <expand macro="of_cohort" output="new_clinical" file="new-clinical.tsv" label="Simulated clinical table of new patients"/>
+        <expand macro="of_cohort" output="gene_sets" file="gene-sets.gmt" format="txt" label="Simulated gene sets"/>
+        <expand macro="of_cohort" output="annotation_table" file="annotation.tsv" label="Simulated CpG annotation"/>
         <expand macro="table" file="expression" label="Simulated expression"/>
         <expand macro="table" file="methylation" label="Simulated methylation"/>
-        <expand macro="table" file="clinical" label="Simulated clinical table"/>
+        <expand macro="of_cohort" output="clinical_table" file="clinical.tsv" label="Simulated clinical table"/>
     </outputs>
     <tests>
         <test expect_num_outputs="15">
@@ -63,7 +72,8 @@
     <help><![CDATA[
 **What it does**
 
-Simulates a cohort with subtypes, promoter silencing, survival and missing values, to try the suite on.
+Simulates a cohort with subtypes, promoter silencing, survival and missing values, to try the suite on. Or it simulates
+one sample that a ready model calls, to try *predict* on.
 
 **What it needs**
 

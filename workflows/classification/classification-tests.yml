@@ -1,5 +1,13 @@
-- doc: Simulated subtypes are learnt from copy number and protein, with no other optional input
+- doc: Simulated subtypes are learnt from four omics
   job:
+    Expression matrix:
+      class: File
+      path: ../../test-data/expression.tsv
+      filetype: tabular
+    Methylation matrix:
+      class: File
+      path: ../../test-data/methylation.tsv
+      filetype: tabular
     Further omics:
       class: Collection
       collection_type: list
@@ -17,6 +25,17 @@
       path: ../../test-data/clinical.tsv
       filetype: tabular
     Subtype column: subtype
+    Survival time column: os_days
+    Survival event column: os_event
+    CpG annotation:
+      class: File
+      path: ../../test-data/annotation.tsv
+      filetype: tabular
+    Gene sets:
+      class: File
+      path: ../../test-data/gene-sets.gmt
+      filetype: txt
+    Folds: 3
   outputs:
     Scores:
       asserts:
@@ -30,3 +49,13 @@
       asserts:
         - that: has_size
           min: 20000
+    Tables:
+      element_tests:
+        prepare/samples:
+          asserts:
+            - that: has_text_matching
+              expression: 'P0001\tyes\t'
+        enrich/pathways:
+          asserts:
+            - that: has_text_matching
+              expression: 'SIMULATED_SILENCING'

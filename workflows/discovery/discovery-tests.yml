@@ -19,14 +19,16 @@
           expression: '\tC3\n'
         - that: not_has_text
           text: C4
-    Markers of each subtype:
-      asserts:
-        - that: has_text
-          text: C3
-    Pathways in each ranking:
-      asserts:
-        - that: has_text
-          text: SIMULATED_SILENCING
+    Tables:
+      element_tests:
+        classify/markers:
+          asserts:
+            - that: has_text_matching
+              expression: 'C3'
+        enrich/pathways:
+          asserts:
+            - that: has_text_matching
+              expression: 'SIMULATED_SILENCING'
     Report:
       asserts:
         - that: has_size

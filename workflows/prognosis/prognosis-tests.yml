@@ -31,6 +31,7 @@
       class: File
       path: ../../test-data/gene-sets.gmt
       filetype: txt
+    Folds: 3
   outputs:
     Scores:
       asserts:
@@ -40,14 +41,16 @@
       asserts:
         - that: has_text_matching
           expression: '\tS2\t'
-    Driver genes:
-      asserts:
-        - that: has_text_matching
-          expression: 'SIM00005\t[^\n]*yes'
-    Enriched gene sets:
-      asserts:
-        - that: has_text_matching
-          expression: '^[^\n]*\n[^\n]*SIMULATED_SILENCING'
+    Tables:
+      element_tests:
+        drivers/drivers:
+          asserts:
+            - that: has_text_matching
+              expression: 'SIM00005\t[^\n]*yes'
+        enrich/enrichment:
+          asserts:
+            - that: has_text_matching
+              expression: '^[^\n]*\n[^\n]*SIMULATED_SILENCING'
     Report:
       asserts:
         - that: has_size
