@@ -29,7 +29,7 @@ DISCOVERY = ("pair", "discover", "classify")
 SCORED = {"samples.tsv": "prepare", "metrics.tsv": "evaluate", "predictions.tsv": "evaluate"}
 COPIED = {
     "classification": SCORED,
-    "prognosis": SCORED,
+    "prognosis": SCORED | {"subtypes.tsv": "cluster"},
     "discovery": {"samples.tsv": "prepare", "subtypes.tsv": "discover"},
 }
 """By workflow, the tables that go beside its report, and the stage that writes each."""
