@@ -39,19 +39,8 @@ class Overview:
     """Mean correlation with the most similar samples; None unless the omic `has_profiles`."""
     missing: np.ndarray
     """Each sample's share of missing values, among the features that at least half of the samples have."""
-
-    @property
-    def outlier(self) -> np.ndarray:
-        """Whether each sample is an outlier.
-
-        Its distance (1 − r) from its neighbours must be over 2.5 times the cohort's median, and have a robust
-        z score over 4 on the log scale. A cohort under `FEWEST_SAMPLES` has no outliers.
-        """
-        if self.neighbour_correlation is None:
-            return np.zeros(len(self.samples), bool)
-        distance = np.log(np.maximum(1 - self.neighbour_correlation, 1e-6))
-        far = (_robust_z(distance) > 4) & (distance > np.median(distance) + np.log(2.5))
-        return far & (len(self.samples) >= FEWEST_SAMPLES)
+    outlier: np.ndarray
+    """Whether each sample is far from its nearest neighbours."""
 
 
 @dataclass
@@ -133,7 +122,8 @@ def overview(name: str, omic: Omic) -> Overview:
     scores = values @ principal_axes(values, AXES)
     variance = scores.var(axis=0) / max(values.var(axis=0).sum(), 1e-12)
     correlation = _neighbour_correlation(centred) if has_profiles(name, omic) and len(samples) > 1 else None
-    return Overview(samples, scores, variance, correlation, unknown[:, usual].mean(axis=1))
+    outlier = np.zeros(len(samples), bool) if correlation is None else _outliers(correlation)
+    return Overview(samples, scores, variance, correlation, unknown[:, usual].mean(axis=1), outlier)
 
 
 def agreement(predictor: Overview, other: Overview) -> Agreement | None:
@@ -165,6 +155,13 @@ def agreement(predictor: Overview, other: Overview) -> Agreement | None:
     mismatch, partner = _mismatches(predicted, actual, distance)
     typical = max(np.median(distance), 1e-9)
     return Agreement(samples, distance / typical, mismatch, np.where(partner < 0, -1, samples[partner]))
+
+
+def _outliers(correlation: np.ndarray) -> np.ndarray:
+    """The distance (1 − r) must be over 2.5 times the median, with a robust z over 4 on the log scale."""
+    distance = np.log(np.maximum(1 - correlation, 1e-6))
+    far = (_robust_z(distance) > 4) & (distance > np.median(distance) + np.log(2.5))
+    return far & (len(correlation) >= FEWEST_SAMPLES)
 
 
 def _predictable_directions(y: np.ndarray, errors: np.ndarray) -> np.ndarray:

@@ -59,3 +59,28 @@ def test_the_methods_name_the_correction_for_gene_length_where_it_is_made(files,
     matrix.set_axis(known_lengths().index[: len(matrix)]).to_csv(tmp_path / "human.csv")
     assert "gene length" in methods(tmp_path / "human.csv")
     assert "gene length" not in methods(files["expression"])
+
+
+def test_the_checks_judge_a_sample_alike_whichever_outcome_is_named(files, tmp_path, monkeypatch):
+    clinical = pd.read_table(files["clinical"], index_col=0)
+    methylation = pd.read_table(files["methylation"], index_col=0)
+    first, second = clinical.iloc[20:].drop_duplicates("subtype").index[:2]
+    methylation.rename(columns={first: second, second: first}).to_csv(tmp_path / "swapped.csv")
+    clinical.loc[[*clinical.index[:10], second], "subtype"] = None
+    clinical.loc[clinical.index[10:20], "os_days"] = None
+    clinical.to_csv(tmp_path / "clinical.csv")
+    given = files | {"clinical": tmp_path / "clinical.csv", "methylation": tmp_path / "swapped.csv"}
+    distances, flags = [], []
+
+    def spy(cohort, overviews, agreements):
+        (found,) = agreements.values()
+        distances.append(pd.Series(found.distance, cohort.samples.index[found.samples]))
+        return []
+
+    monkeypatch.setattr("deepautoglioma.stages.quality.quality_pictures", spy)
+    for outcome in ({"label": "subtype"}, {"time": "os_days", "event": "os_event"}, {}):
+        samples = prepare.run(resolve(STAGES["prepare"], given | outcome), tmp_path).tables["samples"].frame
+        flags.append(samples.set_index("sample")["flag"][first])
+    shared = pd.concat(distances, axis=1).dropna()
+    assert len(shared) > 80 and (shared.std(axis=1) < 1e-4).all()
+    assert set(flags) == {f"possible swap between expression and methylation; its methylation fits {second}"}

@@ -141,7 +141,7 @@ def _proportional(models: dict[str, Adjusted]) -> str:
     )
     if not overall:
         return "Proportional hazards could not be checked."
-    if len(varying := terms.loc[terms["proportional_p"] < ALPHA, "variable"].unique()):
+    if len(varying := terms.loc[terms["proportional_p"] < ALPHA, "variable"].replace(OMIC_TERMS).unique()):
         return (
             f"Hazards may not be proportional for {listed(varying, 10)}: read those ratios as averages over "
             f"follow-up (overall {overall})."

@@ -125,7 +125,7 @@ def add_risk_groups(result: Result, records: pd.DataFrame, patients: str) -> Non
     ]
     result.tables["risk-groups"] = Table(
         pd.DataFrame(rows, columns=["group", "patients", "deaths", "median_years"]),
-        "The held-out patients by their risk. Median survival is empty where over half were still alive.",
+        "The held-out patients by their risk.",
         shown=len(rows),
     )
 

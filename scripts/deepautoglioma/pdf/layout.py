@@ -22,6 +22,8 @@ TEXT_WIDTH = 72 * WIDTH
 MARGIN = (A4[0] - TEXT_WIDTH) / 2
 FRAME_PADDING = 6
 CELL_PADDING = 3
+ROOM_FOR_A_TABLE = 150
+"""A long table starts only where this much of the page is left."""
 EVERYWHERE = (0, 0), (-1, -1)
 CELLS = [
     ("FONT", *EVERYWHERE, FONT, CELL_SIZE),
@@ -59,16 +61,16 @@ class _Document(SimpleDocTemplate):
     """Fills the foot of a page with a section's tables, where its next figure has no room."""
 
     def filterFlowables(self, story: list[Flowable]) -> None:
-        if isinstance(story[0], Figure) and not self._has_room_for(story[0]):
+        if isinstance(story[0], Figure) and self._would_leave_a_gap(story[0]):
             after = next((at for at, part in enumerate(story) if not isinstance(part, Figure)), 0)
             if isinstance(story[after], Movable):
                 story.insert(0, story.pop(after))
         if isinstance(story[0], Movable):
             story[:1] = story[0].parts
 
-    def _has_room_for(self, figure: Figure) -> bool:
+    def _would_leave_a_gap(self, figure: Figure) -> bool:
         room = self.frame._y - self.frame._y1p - figure.spaceBefore
-        return figure.wrap(TEXT_WIDTH, room)[1] <= room
+        return ROOM_FOR_A_TABLE < room < figure.wrap(TEXT_WIDTH, room)[1]
 
 
 def table(frame: pd.DataFrame) -> Table:

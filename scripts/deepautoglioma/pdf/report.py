@@ -10,7 +10,7 @@ from reportlab.platypus import CondPageBreak, Flowable
 from deepautoglioma.citations import CITATIONS
 from deepautoglioma.glyphs import drawable
 from deepautoglioma.pdf.figure import Figure
-from deepautoglioma.pdf.layout import Bookmark, Movable, facts, table, write_pdf
+from deepautoglioma.pdf.layout import ROOM_FOR_A_TABLE, Bookmark, Movable, facts, table, write_pdf
 from deepautoglioma.pdf.text import paragraph
 from deepautoglioma.reporting.front_page import RESEARCH_ONLY, FrontPage, front_page, in_pipeline_order
 from deepautoglioma.reporting.tables import readable
@@ -89,7 +89,7 @@ class _Sections:
 
     def _table(self, shown: Table) -> list[Flowable]:
         caption = paragraph(f"Table {next(self._tables)}. {shown.caption}", "caption")
-        return [CondPageBreak(min(70 + 16 * len(shown.frame), 150)), caption, table(shown.frame)]
+        return [CondPageBreak(min(70 + 16 * len(shown.frame), ROOM_FOR_A_TABLE)), caption, table(shown.frame)]
 
 
 def _has_tags(result: Result) -> bool:

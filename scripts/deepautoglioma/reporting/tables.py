@@ -42,7 +42,8 @@ def readable(table: Table, name: str, blank: str = DASH) -> Table:
             header, cells = f"{header} (95% interval)", _with_intervals(frame[[column, *intervals[column]]])
         headers.append(header)
         columns.append([cell or blank for cell in cells])
-    notes = (f"A dash under {joined(under, 'or')} means that {why}." for why, under in blanks.items())
+    places = {why: f" under {joined(under, 'or')}" * (len(blanks) > 1) for why, under in blanks.items()}
+    notes = (f"A dash{place} means that {why}." for why, place in places.items())
     text = pd.DataFrame(list(zip(*columns, strict=True)), columns=headers)
     return Table(text, " ".join([table.caption, *notes]).strip())
 

@@ -81,7 +81,7 @@ BLANKS = {
 BLANKS_IN_TABLE = {
     "covariates": {"log_rank_p_within": "the covariate has no groups, or survival is unknown"},
     "cox": dict.fromkeys(("p", "proportional_p"), "that level is the reference, or could not be estimated"),
-    "models": dict.fromkeys(("gain", "p"), "that is the model that the others are compared with"),
+    "models": dict.fromkeys(("gain", "p"), "the row is the reference"),
     "overview": {"": "that model gives no such prediction"},
     "predictions": dict.fromkeys(("subtype", "probability", "risk"), "the sample was not recognised"),
     "strata": {"": "that group has too few deaths, or only one subtype"},

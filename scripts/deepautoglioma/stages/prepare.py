@@ -31,7 +31,7 @@ def run(options: Namespace, out: Path) -> Result:
     cohort, remarks = reading.cohort, reading.remarks
     model = Model.start(options.preset, options.seed)
     step = model.step_from_preset("prepare", **{name: getattr(options, name) for name in SETTINGS})
-    quality = check_quality(cohort, remarks)
+    quality = check_quality(cohort, remarks, reading.without_outcome)
     state = model.extend(step, cohort)
     save_cohort(cohort, out / "cohort.h5mu")
     save_model(model, out / "model.zip")
@@ -130,8 +130,9 @@ def _outcomes(patients: pd.DataFrame) -> str:
     if "label" in patients:
         parts.append(joined(f"{n:,} are {name}" for name, n in patients.groupby("label").size().items()))
     if "time" in patients:
-        deaths = counted(int(patients["event"].sum()), "death")
-        parts.append(f"{patients['time'].count():,} have known survival, with {deaths}")
+        followed = patients["time"].count()
+        known = f"{followed:,} have known survival and " * bool(followed < len(patients))
+        parts.append(f"{known}{int(patients['event'].sum()):,} died")
     return "; ".join(parts)
 
 

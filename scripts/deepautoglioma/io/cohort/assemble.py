@@ -43,6 +43,9 @@ from deepautoglioma.omic_kinds import kind_of
 from deepautoglioma.option_names import option_label
 
 MOST_VALUES_NAMED = 4
+MOST_WITHOUT_OUTCOME = 4
+"""Times the cohort's size. More are likely to be other studies' samples, as in a pan-cancer matrix."""
+IS_CONTROL = "it is a control"
 
 
 @dataclass
@@ -55,6 +58,8 @@ class Reading:
     features: pd.DataFrame
     """`omic`, `feature`, `original`, `used` and `reason` of each feature renamed, merged or left out."""
     remarks: Remarks
+    without_outcome: Cohort | None = None
+    """The tumours that were left out only for lack of an outcome. The quality checks use them too."""
 
 
 def read_cohort(options: Tables, training: bool) -> Reading:
@@ -80,7 +85,7 @@ def read_cohort(options: Tables, training: bool) -> Reading:
         clinical = clinical and _without_outcomes(clinical, marked.index)
     reasons = reasons_unused(columns, clinical, training and options.needs_outcome)
     if controls := reader.controls(marked, reasons) if training else None:
-        reasons[reasons.index.isin(controls.from_matrices)] = "it is a control"
+        reasons[reasons.index.isin(controls.from_matrices)] = IS_CONTROL
 
     cohort, features = reader.tumours(columns, clinical, reasons)
     reader.warn_of_unused_options(features)
@@ -100,7 +105,10 @@ def read_cohort(options: Tables, training: bool) -> Reading:
         account = with_controls(account, controls)
         describe_controls(controls, remarks)
     describe_samples(cohort, account, clinical, remarks)
-    return Reading(cohort, account, features, remarks)
+    set_aside = reasons_unused(columns, clinical, training=False) != ""
+    lacking = reasons.index[~set_aside & ~reasons.isin(("", IS_CONTROL))]
+    others = reader.omics_only(lacking) if len(lacking) <= MOST_WITHOUT_OUTCOME * len(cohort) else None
+    return Reading(cohort, account, features, remarks, others)
 
 
 class _Reader:
@@ -207,6 +215,15 @@ class _Reader:
             if (used := _in_order(every, ids))
         }
         return Cohort(controls.samples, omics, pd.DataFrame(index=ids))
+
+    def omics_only(self, ids: pd.Index) -> Cohort | None:
+        """Further tumours, without clinical data. None if one is unreadable, which must not stop a run."""
+        own = {omic: list(map(replace, _in_order(every, ids))) for omic, every in self.columns.items()}
+        try:
+            omics = {omic: self._omic(omic, used, ids, Remarks())[0] for omic, used in own.items() if used}
+        except InputError:
+            return None
+        return Cohort(pd.DataFrame(index=ids), omics) if omics else None
 
     def warn_of_unused_options(self, features: pd.DataFrame) -> None:
         """Warn of options that had nothing to act on. Workflows pass them along, so they are not refused."""
