@@ -63,6 +63,13 @@ SETTINGS: dict[str, Settings] = {
 EVERY_PRESET: Settings = {"encode icluster": {"latent": 5}}
 """iCluster takes one factor fewer than the most clusters tried."""
 
+OF_WORKFLOW = {
+    "classification": ("default", "paper-lgg", "paper-gbm"),
+    "prognosis": ("default", "paper-prognosis"),
+    "discovery": ("default",),
+}
+"""The presets that each workflow takes. Another paper's settings would repeat neither paper."""
+
 PROTOCOLS = {"default": "cv", "paper-lgg": "holdout", "paper-gbm": "holdout", "paper-prognosis": "splits"}
 
 

@@ -14,6 +14,8 @@ class Source:
     name: str
     content: Any = field(default=None, compare=False, repr=False)
     """A DataFrame, AnnData or MuData that is read in place of the file."""
+    parsed: Any = field(default=None, compare=False, repr=False)
+    """What its reader made of it, if a workflow has read it already to check it."""
 
     @classmethod
     def of(cls, given: Any, role: str = "") -> "Source":

@@ -3,25 +3,18 @@
 import shutil
 from argparse import Namespace
 from collections.abc import Sequence
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from deepautoglioma.biology.within import known_classes
+from deepautoglioma.cli import input_checks
 from deepautoglioma.cli.execution import execute
 from deepautoglioma.commands import STAGES
 from deepautoglioma.commands.values import resolve
 from deepautoglioma.errors import InputError
-from deepautoglioma.evaluation.design import Design
-from deepautoglioma.io.clinical.covariates import check_covariates
-from deepautoglioma.io.omics.gene_sets import read_gene_sets
-from deepautoglioma.model import STEPS
 from deepautoglioma.option_names import option_label
 from deepautoglioma.reporting.summary_files import SUMMARY_FILES
 from deepautoglioma.result import Result
 from deepautoglioma.runtime import say
-from deepautoglioma.store.cohort_file import load_cohort
-from deepautoglioma.store.model_file import load_model
 
 CLASSIFICATION = ("differential", "survival", "pair", "encode", "classify", "evaluate")
 PROGNOSIS = ("pair", "encode", "survival", "cluster", "classify", "evaluate")
@@ -51,6 +44,7 @@ class Chain:
         self.out = out
         self.given = {name: value for name, value in vars(options).items() if value is not None}
         self.results: list[Path] = []
+        self.columns: list[str] = []
 
     def train(self, names: tuple[str, ...], columns: Sequence[str] = ()) -> None:
         """Run `prepare` and then the given stages, first checking for mistakes that would stop a later one.
@@ -62,10 +56,11 @@ class Chain:
         columns : sequence of str, default none
             Clinical columns to check, besides those that the options name.
         """
-        self._check_options()
-        read_gene_sets(self.given.get("gene_sets", []))
+        input_checks.check_options(self.given)
+        self.given |= input_checks.read_small_files(self.given)
+        self.columns = [*columns, *input_checks.clinical_columns(self.given)]
         self.run("prepare")
-        self._check_cohort(names, columns)
+        input_checks.check_cohort(self.given, names)
         self.run(*names)
 
     def run(self, *names: str) -> None:
@@ -94,15 +89,17 @@ class Chain:
         say(f"== {name}")
         given = {option: self.given.get(option) for option in shared} | options
         (folder := self.out / "stages" / name).mkdir(parents=True)
-        if result := execute(name, resolve(STAGES[name], given), folder):
+        resolved = resolve(STAGES[name], given)
+        if name == "prepare":
+            resolved.further_columns = self.columns
+        if result := execute(name, resolved, folder):
             self._collect_figures(result)
         self.results.append(folder / "result.zip")
         for option, file in (("cohort", "cohort.h5mu"), ("model", "model.zip")):
             if (folder / file).exists():
                 self.given[option] = folder / file
-        if (
-            "clinical_features" in shared
-        ):  # with survival subtypes they enter the risk, and not the classifier too
+        # With survival subtypes they enter the risk, and not the classifier too.
+        if "clinical_features" in shared:
             self.given.pop("clinical_features", None)
 
     def file(self, stage: str, name: str) -> Path:
@@ -137,32 +134,6 @@ class Chain:
             if figure.caption:  # those without one only say why there is nothing to draw
                 (folder / f"{result.stage}-{name}.pdf").write_bytes(figure.pdf)
 
-    def _check_options(self) -> None:
-        for name in ("repeats", "covariates", "within"):
-            if self.given.get("folds") == 0 and name in self.given:
-                raise InputError(
-                    f"{option_label(name)} is for the evaluation, which is skipped when "
-                    f"{option_label('folds')} is 0. Leave one of them out."
-                )
-
-    def _check_cohort(self, stages: tuple[str, ...], further: Sequence[str]) -> None:
-        cohort, recipe = load_cohort(self.given["cohort"]), load_model(self.given["model"])
-        tables = self.given.get("clinical") or [self.given.get("survival_table") or "The obs table"]
-        table = " and ".join(map(str, tables))
-        columns = [*further, *self.given.get("covariates", ()), *self.given.get("adjust_for", ())]
-        columns += self.given.get("clinical_features", ())
-        if "within" in self.given:
-            known_classes(cohort, self.given["within"], table)
-        if columns and cohort.clinical.columns.empty:
-            raise InputError(f"There is no clinical table to take '{columns[0]}' from. Give --clinical.")
-        check_covariates(cohort.clinical, columns, table)
-        if "evaluate" not in stages:
-            return
-        for role in filter(STEPS.__contains__, stages):
-            recipe.steps.append(recipe.step_from_preset(role))
-        chosen = {field.name: self.given[field.name] for field in fields(Design) if field.name in self.given}
-        Design.of(recipe, **chosen).check(recipe, cohort, table)
-
 
 def classification(options: Namespace, out: Path) -> None:
     """Learn known subtypes, score the model and write the report.
@@ -175,7 +146,9 @@ def classification(options: Namespace, out: Path) -> None:
         An empty folder.
     """
     if not options.label:
-        raise InputError("Classification needs known subtypes. Name their clinical column with --label.")
+        raise InputError(
+            f"Classification needs known subtypes. Name their clinical column in {option_label('label')}."
+        )
     chain = Chain(options, out)
     chain.train(CLASSIFICATION)
     if "covariates" in chain.given:
@@ -196,15 +169,16 @@ def prognosis(options: Namespace, out: Path) -> None:
         An empty folder.
     """
     if not (options.time and options.event):
-        raise InputError("Prognosis needs survival data. Name its clinical columns with --time and --event.")
-    if options.classes:
         raise InputError(
-            "Prognosis has no classes to choose. Choose patients with --keep COLUMN=VALUE,VALUE."
+            f"Prognosis needs survival data. Name its clinical columns in {option_label('time')} and "
+            f"{option_label('event')}."
         )
+    _refuse_classes(options, "Prognosis")
     # Known subtypes are only something to compare with here: patients without one still count.
     if options.label and options.folds == 0:
         raise InputError(
-            "Prognosis compares --label with held-out calls, which --folds 0 skips. Leave one of them out."
+            f"Prognosis compares {option_label('label')} with held-out calls, which are skipped when "
+            f"{option_label('folds')} is 0. Leave one of them out."
         )
     if options.label:
         options.covariates, options.label = [*(options.covariates or []), options.label], None
@@ -229,10 +203,7 @@ def discovery(options: Namespace, out: Path) -> None:
     out : Path
         An empty folder.
     """
-    if options.classes:
-        raise InputError(
-            "Discovery has no classes to choose. Choose patients with --keep COLUMN=VALUE,VALUE."
-        )
+    _refuse_classes(options, "Discovery")
     known = [options.label] if options.label else []
     if options.covariates:  # without them, every column is compared
         options.covariates += known
@@ -243,3 +214,11 @@ def discovery(options: Namespace, out: Path) -> None:
         chain.run_with("within", "cohort", "model", "within")
     chain.run_with("enrich", "cohort", "model", "gene_sets")
     chain.finish("discovery")
+
+
+def _refuse_classes(options: Namespace, workflow: str) -> None:
+    if options.classes:
+        raise InputError(
+            f"{workflow} has no classes to choose. To choose patients, set {option_label('keep')} to "
+            "COLUMN=VALUE,VALUE."
+        )

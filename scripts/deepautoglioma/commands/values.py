@@ -2,6 +2,7 @@
 
 import stat
 from argparse import Namespace
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -107,7 +108,7 @@ def _source(option: Option, value: Any, role: str = "") -> Source:
         mode = source.path.stat().st_mode
         if stat.S_ISREG(mode):
             source.path.open("rb").close()
-            return Source(source.path.resolve(), _printable(source.name))
+            return replace(source, path=source.path.resolve(), name=_printable(source.name))
     except (FileNotFoundError, ValueError) as error:
         raise InputError(f"{source}: there is no such file. {remedy}") from error
     except OSError as error:

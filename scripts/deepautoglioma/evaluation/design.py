@@ -127,11 +127,7 @@ class Design:
         grid.candidates(self.grid, model)
         if self.folds == 0:
             return
-        if self.folds == 1 and self.protocol != "splits":
-            raise InputError(
-                f"One fold leaves nobody to train on. Set {option_label('folds')} to 2 or more, or to 0 to "
-                "skip evaluation."
-            )
+        check_folds(self.folds, self.protocol)
         outcome = "label" if model.task == "classification" else "event"
         if outcome not in cohort.samples:
             raise InputError(
@@ -146,6 +142,21 @@ class Design:
                 f"{name}: {strata.notna().sum()} samples with a known outcome and {omics} are too few for "
                 f"{self.folds} folds. Lower {option_label('folds')}."
             )
+
+
+def check_folds(folds: int, protocol: str) -> None:
+    """Raise InputError for a single fold, unless the protocol makes it a random split.
+
+    Parameters
+    ----------
+    folds : int
+    protocol : str
+    """
+    if folds == 1 and protocol != "splits":
+        raise InputError(
+            f"One fold leaves nobody to train on. Set {option_label('folds')} to 2 or more, or to 0 to skip "
+            "evaluation."
+        )
 
 
 def _check_outcomes(sizes: pd.Series, task: str, name: str, omics: str) -> None:

@@ -13,7 +13,7 @@ from deepautoglioma.source import Source
 
 OMICS_WITH_OPTIONS = (EXPRESSION, METHYLATION)
 """These have options of their own name, and options for files of controls."""
-CLINICAL_CHOICES = ("label", "classes", "time", "event", "keep", "patient", "batch_column")
+CLINICAL_CHOICES = ("label", "classes", "time", "event", "keep", "patient", "batch_column", "further_columns")
 """These need a clinical table."""
 ONE_BATCH = "none"
 """As the `batch`, this says that all files of an omic are one batch."""
@@ -49,6 +49,8 @@ class Tables:
     controls: str | None = None
     cpgs: Collection[str] = ()
     """No option, but the only CpGs that a model will read. All are stored if this is empty."""
+    further_columns: list[str] = field(default_factory=list)
+    """No option: the clinical columns that a workflow's later stages will read, to look for at once."""
 
     @property
     def batch_column(self) -> str | None:

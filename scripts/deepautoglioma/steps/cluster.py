@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.errors import InputError
+from deepautoglioma.names import listed
 from deepautoglioma.option_names import option_label
 from deepautoglioma.stats.cox import expected_deaths
 from deepautoglioma.stats.disclosure import MIN_GROUP, to_standard_error
@@ -18,6 +19,7 @@ from deepautoglioma.steps.survival import Survival
 
 MIN_SUBTYPE_SHARE = 0.05
 FALLBACK_FEATURES = 2
+PATIENTS_PER_SUBTYPE = 3
 RESAMPLES = 30
 TRIMMINGS = 10
 STABLE = 0.75
@@ -64,11 +66,7 @@ class Cluster(Step):
 
     def fit(self, state: State, rng: np.random.Generator) -> Self:
         assert state.latent is not None
-        if self.k == 1:
-            raise InputError(
-                f"One subtype is no grouping. Set {option_label('k')} to 2 or more, or to 0 to let the data "
-                "choose."
-            )
+        check_k(self.k)
         time, event, known = known_survival(state)
         adjustment = self._adjustment(state)
         passed = self._passed(state, state.latent @ adjustment)
@@ -76,12 +74,9 @@ class Cluster(Step):
         self.features_ = np.flatnonzero(passed) if self.screened_ else np.arange(FALLBACK_FEATURES)
         self.projection_ = adjustment[:, self.features_]
         x = state.latent[state.once(state.core)] @ self.projection_
-        most = len(np.unique(x, axis=0)) // 3
-        if max(self.k, 2) > most:
-            raise InputError(
-                f"{len(x)} patients are too few for {max(self.k, 2)} subtypes. Lower {option_label('k')}, or "
-                "add patients."
-            )
+        distinct = len(np.unique(x, axis=0))
+        check_k(self.k, distinct)
+        most = distinct // PATIENTS_PER_SUBTYPE
         seed = int(rng.integers(2**31))
         ks = [self.k] if self.k else range(2, min(self.max_k, most) + 1)
         fits = {k: _centroids(x, k, seed) for k in ks}
@@ -132,30 +127,12 @@ class Cluster(Step):
 
     def _adjustment(self, state: State) -> np.ndarray:
         """Removes from the latent features all linear association with the covariates."""
-        from deepautoglioma.io.clinical.covariates import typed_covariates
-
         assert state.latent is not None
         identity = np.eye(state.latent.shape[1], dtype=np.float32)
         if not self.adjust_for:
             return identity
         used = state.once(state.core)
-        clinical = state.cohort.clinical.iloc[state.rows[used]]
-        table = typed_covariates(clinical, self.adjust_for, "The clinical table")
-        complete = table.notna().all(axis=1).to_numpy()
-        design = pd.get_dummies(table[complete], drop_first=True).to_numpy(float)
-        if not design.size:
-            raise InputError(
-                f"The columns {', '.join(table)} are empty or constant. Name others in "
-                f"{option_label('adjust_for')}."
-            )
-        # For privacy: the effect of a category that only a few patients have, or lack, is their profile.
-        commonest = np.array([np.unique(column, return_counts=True)[1].max() for column in design.T])
-        design = design[:, len(design) - commonest >= MIN_GROUP]
-        if not design.size:
-            raise InputError(
-                f"The columns {', '.join(table)} set fewer than {MIN_GROUP} patients apart. Name others in "
-                f"{option_label('adjust_for')}."
-            )
+        complete, design = adjustment_design(state.cohort.clinical.iloc[state.rows[used]], self.adjust_for)
         effects = state.latent[used][complete].T @ (design - design.mean(0))
         return (identity - effects @ np.linalg.pinv(effects)).astype(np.float32)
 
@@ -164,6 +141,59 @@ class Cluster(Step):
             state = replace(state, latent=adjusted)
             state = Survival().fit(state, np.random.default_rng(0)).transform(state)
         return state.screens["survival"]["latent"].passed
+
+
+def check_k(k: int, patients: int | None = None) -> None:
+    """Raise InputError if a number of subtypes is impossible.
+
+    Parameters
+    ----------
+    k : int
+        0 lets the data choose.
+    patients : int, optional
+        How many there are to divide, if that is known yet.
+    """
+    if k == 1:
+        raise InputError(
+            f"One subtype is no grouping. Set {option_label('k')} to 2 or more, or to 0 to let the data "
+            "choose."
+        )
+    if patients is not None and max(k, 2) > patients // PATIENTS_PER_SUBTYPE:
+        raise InputError(
+            f"{patients} patients are too few for {max(k, 2)} subtypes. Lower {option_label('k')}, or add "
+            "patients."
+        )
+
+
+def adjustment_design(clinical: pd.DataFrame, names: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Code the columns to adjust for, or raise InputError if they set no patients apart.
+
+    Parameters
+    ----------
+    clinical : DataFrame
+        Text, with a row for each patient.
+    names : sequence of str
+
+    Returns
+    -------
+    complete : bool array of shape (patients,)
+        Those who have every column.
+    design : array of shape (complete patients, terms)
+    """
+    from deepautoglioma.io.clinical.covariates import typed_covariates
+
+    table = typed_covariates(clinical, names, "The clinical table")
+    complete = table.notna().all(axis=1).to_numpy()
+    design = pd.get_dummies(table[complete], drop_first=True).to_numpy(float)
+    remedy = f"Name others in {option_label('adjust_for')}."
+    if not design.size:
+        raise InputError(f"The columns {listed(table)} are empty or constant. {remedy}")
+    # For privacy: the effect of a category that only a few patients have, or lack, is their profile.
+    commonest = np.array([np.unique(column, return_counts=True)[1].max() for column in design.T])
+    design = design[:, len(design) - commonest >= MIN_GROUP]
+    if not design.size:
+        raise InputError(f"The columns {listed(table)} set fewer than {MIN_GROUP} patients apart. {remedy}")
+    return complete, design
 
 
 def _centroids(x: np.ndarray, k: int, seed: int) -> np.ndarray:

@@ -14,7 +14,7 @@ from deepautoglioma.stats.disclosure import MIN_GROUP, to_standard_error
 from deepautoglioma.stats.mixture import Consensus, Mixture, consensus_clusterings
 from deepautoglioma.stats.separation import CloudTest, one_cloud_test, separations
 from deepautoglioma.steps.base import Step, fitted
-from deepautoglioma.steps.cluster import STABLE
+from deepautoglioma.steps.cluster import STABLE, check_k
 from deepautoglioma.steps.panel import Panel, coverage, side_by_side
 from deepautoglioma.steps.selection import choose
 from deepautoglioma.steps.state import Blocks, State
@@ -121,11 +121,7 @@ class Discover(Step):
         )
 
     def _numbers_to_try(self, patients: int) -> list[int]:
-        if self.k == 1:
-            raise InputError(
-                f"One subtype is no grouping. Set {option_label('k')} to 2 or more, or to 0 to let the data "
-                "choose."
-            )
+        check_k(self.k)
         if patients < (needed := max(MIN_PATIENTS, self.k * PATIENTS_PER_SUBTYPE)):
             fewer = f", or lower {option_label('k')}" if needed > MIN_PATIENTS else ""
             raise InputError(

@@ -29,6 +29,20 @@ PENALTIES = 10.0 ** np.arange(1.5, -1.6, -0.5)
 MAX_RANK = 256
 
 
+def check_deaths(deaths: int) -> None:
+    """Raise InputError if the training patients have too few deaths for a survival model.
+
+    Parameters
+    ----------
+    deaths : int
+    """
+    if deaths < MIN_DEATHS:
+        raise InputError(
+            f"The training patients have only {deaths} deaths, and a survival model needs {MIN_DEATHS}. "
+            f"Check {option_label('event')} and {option_label('event_value')}, or add patients."
+        )
+
+
 def known_survival(state: State) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Time, event, and a mask of one sample for each patient whose survival is known.
 
@@ -44,12 +58,7 @@ def known_survival(state: State) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
             f"{option_label('event')}."
         )
     known = state.once(known)
-    if (deaths := int(event[known & state.core].sum())) < MIN_DEATHS:
-        raise InputError(
-            f"The training patients have only {deaths} deaths, and a survival model needs at least "
-            f"{MIN_DEATHS}. Check {option_label('event')} and {option_label('event_value')}, or use a cohort "
-            "with longer follow-up."
-        )
+    check_deaths(int(event[known & state.core].sum()))
     return time, event, known
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -60,7 +60,7 @@ def read_clinical(options: Tables, ids: Collection[str] = ()) -> tuple[pd.DataFr
 class ClinicalFiles:
     """The clinical table and the survival table, read but not yet matched to samples.
 
-    They are opened before the matrices, so that a wrong column name fails at once.
+    They are opened before the matrices, so that a wrong column, value or code fails at once.
 
     Parameters
     ----------
@@ -93,10 +93,11 @@ class ClinicalFiles:
         self.columns = list(dict.fromkeys(name for table in self.tables for name in table.frame))
         one_column = options.time and (not times or matching_columns(self.columns, options.time))
         self.times = [str(options.time)] if one_column else times  # a column's name may hold a comma
-        for name in (*names, *self.times):
+        for name in (*names, *self.times, *options.further_columns):
             self._find(name)
         if options.more_clinical:
             self._check_every_cohort_has(options.label, options.event, *self.times)
+        self._check_values()
 
     def known_keys(self) -> set[str]:
         """The `sample_keys` of every value in a column that may hold ids."""
@@ -140,6 +141,23 @@ class ClinicalFiles:
             reasons[~text.index.isin(chosen)] = f"{NOT_CHOSEN} ({self.options.keep})"
         flaws = self._add_survival(samples) if self.times else pd.Series(dtype=object, index=text.index[:0])
         return Clinical(samples, text, reasons.dropna(), flaws, chosen is not None)
+
+    def _check_values(self) -> None:
+        """Try what can be read before the rows are matched to samples. `match` reads it all again."""
+        options, choices = self.options, []
+        if options.classes:
+            choices.append((str(options.label), options.classes))
+        if options.keep:
+            choices.append(split_choice(options.keep, self.columns))
+        for name, values in choices:
+            table, cells = self._find(name)
+            if not options.more_clinical:  # otherwise a value may be in another cohort's table
+                among(cells, values, f"{table.source}, column '{cells.name}'")
+        if options.event:
+            table, cells = self._find(options.event, survival=True)
+            keyed = replace(table)
+            keyed.key_by(table.id_column(()), options.tissue)
+            outcomes.read_events(keyed.frame[cells.name], options.event_value, table.source)
 
     def _check_every_cohort_has(self, *names: str | None) -> None:
         """Otherwise a cohort that calls a column something else would be dropped whole."""

@@ -281,8 +281,8 @@ def _clinical_files(options: Tables, remarks: Remarks) -> ClinicalFiles | None:
     if not (options.clinical or options.survival_table):
         if any(getattr(options, name) for name in CLINICAL_CHOICES):
             raise InputError(
-                "The clinical table is missing. Give the table with each patient's subtype or survival as "
-                f"{option_label('clinical')}."
+                "The clinical table is missing, yet columns of it are named. Give it as "
+                f"{option_label('clinical')}, or name none."
             )
         return None
     return ClinicalFiles(options, remarks)

@@ -56,7 +56,10 @@ def read_annotation(source: Source | Path | str | pd.DataFrame) -> pd.DataFrame:
         If it gives distances to the transcription start site instead, the region is 'TSS1500' within
         1,500 bases and 'distal' beyond.
     """
-    links = _read_links(Source.of(source, "annotation"))
+    source = Source.of(source, "annotation")
+    if source.parsed is not None:
+        return source.parsed
+    links = _read_links(source)
     return pd.DataFrame({name: links[name].to_numpy() for name in links.columns}, dtype=object)
 
 

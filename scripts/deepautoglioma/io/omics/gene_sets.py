@@ -6,10 +6,11 @@ from deepautoglioma.errors import InputError
 from deepautoglioma.io.text.cells import filled, records, split
 from deepautoglioma.io.text.decoding import open_text
 from deepautoglioma.io.text.limits import MAX_GENES_IN_SETS
-from deepautoglioma.io.text.numbers import is_number
+from deepautoglioma.io.text.numbers import MISSING_NUMBER, is_number
 from deepautoglioma.io.text.sheet import HEAD_ROWS, is_comment
 from deepautoglioma.source import Source
 
+FEWEST_NUMBERS = 5
 REMEDY = "Give a GMT file, with a set's name, a description and its genes on each line."
 
 
@@ -27,7 +28,7 @@ def read_gene_sets(sources: list[Source]) -> dict[str, list[str]]:
     """
     sets: dict[str, list[str]] = {}
     for source in sources:
-        for name, genes in _read(source):
+        for name, genes in source.parsed.items() if source.parsed else _read(source):
             free, copy = name, 1
             while set(sets.setdefault(free, genes)) != set(genes):
                 copy += 1
@@ -41,6 +42,8 @@ def _read(source: Source) -> list[tuple[str, list[str]]]:
         lines = (line for _, line in records(text.lines()) if line.strip() and not is_comment(line))
         start = list(islice(lines, HEAD_ROWS))
         separator = max("\t;,", key=lambda mark: sum(filled(split(line, mark)) > 1 for line in start))
+        if _is_table([split(line, separator) for line in start]):
+            raise InputError(f"{source}: this is a table that holds measurements, not gene sets. {REMEDY}")
         for line in chain(start, lines):
             name, *cells = split(line, separator)
             # Enrichr writes a weight after each gene, as in TP53,1.0.
@@ -63,3 +66,19 @@ def _read(source: Source) -> list[tuple[str, list[str]]]:
             f"{source}: its second column holds genes, so the names or the descriptions are missing. {REMEDY}"
         )
     return [(name, list(dict.fromkeys(genes))) for name, _, genes in sets]
+
+
+def _is_table(rows: list[list[str]]) -> bool:
+    """Whether a column of genes has numbers under a heading. Sets of Entrez ids have no heading."""
+    if len(rows) <= FEWEST_NUMBERS:
+        return False
+    for heading, *cells in islice(zip(*rows, strict=False), 2, None):
+        values = [cell for cell in cells if cell.lower() not in MISSING_NUMBER]
+        if (
+            heading
+            and not is_number(heading)
+            and len(values) >= FEWEST_NUMBERS
+            and all(map(is_number, values))
+        ):
+            return True
+    return False
