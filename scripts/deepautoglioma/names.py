@@ -5,7 +5,7 @@ Options are checked with these before the thread limits are set, so NumPy and pa
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
@@ -156,6 +156,28 @@ def no_such_column(columns: Iterable[str], name: str, where: object) -> InputErr
     return InputError(f"{where}: there is no column '{name}'. {suggested(name, columns)}")
 
 
+def nearest(name: str, valid: Sequence[str]) -> list[str]:
+    """Find up to three names that a mistyped one may mean, the likeliest first.
+
+    Parameters
+    ----------
+    name : str
+        As typed.
+    valid : sequence of str
+        The names that there are.
+    """
+    typed, spellings = column_key(name), {column_key(other): other for other in reversed(valid)}
+    keys = get_close_matches(typed, spellings, MOST_SUGGESTED, cutoff=0.7)
+    # 'age' is far from 'age_at_diagnosis' by its letters, but is a likely slip.
+    holding = [key for key in spellings if _holds(key, typed) or _holds(typed, key)]
+    keys += sorted(holding, key=lambda key: (not key.startswith(typed), abs(len(key) - len(typed)), key))
+    return [spellings[key] for key in dict.fromkeys(keys)][:MOST_SUGGESTED]
+
+
+def _holds(whole: str, part: str) -> bool:
+    return part in whole if len(part) > 2 else len(part) == 2 and whole.startswith(part)
+
+
 def suggested(name: str, valid: Iterable[object]) -> str:
     """Write the remedy for a name that is not valid: the nearest names, if any is near, and then all.
 
@@ -166,14 +188,8 @@ def suggested(name: str, valid: Iterable[object]) -> str:
     valid : iterable
         The names that there are.
     """
-    names, typed = list(map(str, valid)), column_key(name)
-    keys = [column_key(other) for other in names]
-    near = get_close_matches(typed, dict.fromkeys(keys), MOST_SUGGESTED, cutoff=0.7)
-    if len(typed) > 2:  # 'age' is far from 'age_at_diagnosis' by its letters, but is a likely slip
-        holding = [key for key in keys if typed in key or (len(key) > 2 and key in typed)]
-        near += sorted(holding, key=lambda key: (not key.startswith(typed), abs(len(key) - len(typed))))
-    nearest = [other for key in dict.fromkeys(near) for other in names if column_key(other) == key]
-    quoted = [listed([other]) for other in nearest[:MOST_SUGGESTED]]
+    names = list(map(str, valid))
+    quoted = [listed([near]) for near in nearest(name, names)]
     question = f"Did you mean {joined(quoted, 'or')}? " if quoted else ""
     return f"{question}Choose from: {listed(names, MOST_LISTED)}."
 

@@ -14,6 +14,8 @@ from deepautoglioma.option_names import labelled
 SHOWN = 254
 """Galaxy keeps 255 characters of a line break, standard output, a line break and standard error."""
 LOG_FOLLOWS = "The job's log is its standard error."
+ERROR_GOES_ON = " See the error’s details for more."
+FAULT = "Error: DeepAutoGlioma met a fault of its own. Please report it, with the error’s details."
 MAIN_STAGES = ("evaluate", "discover", "cluster", "classify")
 """A workflow's finding is that of the first of these that has one."""
 SENTENCE_END = re.compile(r"(?<=[.?])(?<!\bal\.)(?= )|(?=\n)")
@@ -33,17 +35,19 @@ def main(arguments: Sequence[str], wrappers: Path) -> int:
     """
     command = arguments[1] if arguments[0] == "run" else arguments[0]
     # Galaxy shows the start of standard output on each dataset, so the log moves to standard error.
-    complaint = io.StringIO()
+    complaint, labels = io.StringIO(), form_labels(wrappers, command)
     try:
-        with (
-            labelled(form_labels(wrappers, command)),
-            redirect_stdout(sys.stderr),
-            redirect_stderr(complaint),
-        ):
+        with labelled(labels), redirect_stdout(sys.stderr), redirect_stderr(complaint):
             status = cli.main(arguments)
+    except Exception:
+        print(dataset_message(FAULT))
+        raise
     finally:
         sys.stderr.write(complaint.getvalue())
-    print(dataset_message(_error(complaint.getvalue()) if status else _finding(Path("out"))))
+    if status:
+        print(dataset_message(_error(complaint.getvalue()), ERROR_GOES_ON))
+    else:
+        print(dataset_message(_finding(Path("out"))))
     return status
 
 
@@ -70,13 +74,15 @@ def form_labels(wrappers: Path, command: str) -> dict[str, str]:
     }
 
 
-def dataset_message(outcome: str) -> str:
+def dataset_message(outcome: str, pointer: str = "") -> str:
     """Lay out standard output so that Galaxy's cut falls after a whole sentence, and shows none of the log.
 
     Parameters
     ----------
     outcome : str
         The finding or the error, with what matters most first.
+    pointer : str, optional
+        Says where to read the rest. It is added if something is cut, and there is room.
     """
     outcome = outcome.strip()
     shown, rest = outcome, ""
@@ -85,6 +91,8 @@ def dataset_message(outcome: str) -> str:
             if ends := [end.start() for end in ending.finditer(outcome) if end.start() + len(mark) <= SHOWN]:
                 shown, rest = outcome[: ends[-1]] + mark, outcome[ends[-1] :].lstrip(",;: \n") + "\n"
                 break
+    if rest and len(shown + pointer) <= SHOWN:
+        shown += pointer
     # Galaxy strips white space from the ends, so something must follow the padding.
     return f"{shown:{SHOWN}}\n{rest}{LOG_FOLLOWS}"
 

@@ -12,6 +12,7 @@ from deepautoglioma.io.clinical.clinical_table import ClinicalTable, link, read_
 from deepautoglioma.io.clinical.column_values import among, split_choice
 from deepautoglioma.io.clinical.survival_times import check_deaths_are_timed, follow_up, read_days
 from deepautoglioma.io.tables import Tables
+from deepautoglioma.io.text.numbers import is_number
 from deepautoglioma.io.text.remarks import Remarks
 from deepautoglioma.io.text.sample_ids import BARCODE, sample_id, sample_keys
 from deepautoglioma.names import column_key, find_column, matching_columns, no_such_column, suggested
@@ -19,6 +20,8 @@ from deepautoglioma.option_names import option_label
 
 _PATIENT_COLUMN = re.compile(r"(patient|case|subject|donor|participant)(id|identifier|number|no)?")
 
+MOST_NUMERIC_COLUMNS = 30
+"""A wider table with no word in it is no clinical table."""
 NOT_CHOSEN = "not among the chosen samples"
 
 
@@ -176,6 +179,11 @@ class ClinicalFiles:
         for table in reversed(self.tables) if survival else self.tables:
             if matching_columns(table.frame, name):
                 return table, table.frame[find_column(table.frame, name, table.source)]
+        if matrices := [table.source for table in self.tables if _is_matrix(table.frame)]:
+            raise InputError(
+                f"{matrices[0]}: there is no column '{name}', and it holds only numbers, as an omic does. "
+                f"Check the file given as {option_label('clinical')}. {suggested(name, self.columns)}"
+            )
         raise no_such_column(self.columns, name, self.where)
 
     def _choose_rows(self, keep: str) -> pd.Series:
@@ -231,3 +239,8 @@ class ClinicalFiles:
         if len(columns) == 1:
             check_deaths_are_timed(*columns[0])
         return read_days(columns, self.options.time_unit, self.remarks)
+
+
+def _is_matrix(frame: pd.DataFrame) -> bool:
+    cells = frame.iloc[:5, 1:].stack()
+    return frame.shape[1] > MOST_NUMERIC_COLUMNS and all(map(is_number, cells))

@@ -21,8 +21,9 @@ ENCODINGS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}
 """In order of preference, with the codec that drops a byte-order mark. Nearly any bytes pass for the last."""
 SNIFFED_BYTES = 1 << 20
 NON_ASCII = bytes(range(128, 256))
-NOT_TABLES = {b"%PDF": "a PDF", b"\x89PNG": "a picture", b"\x89HDF": "a cohort or another HDF5 file"}
+NOT_TABLES = {b"%PDF-": "a PDF", b"\x89PNG": "a picture", b"MuData (": "a cohort or another MuData file"}
 """By their first bytes: the suite's own outputs, which are easily chosen by mistake."""
+OTHER_FILE = "Choose the file that holds your data, as text or as an .xlsx workbook."
 NOT_TEXT = "Give a table as tab- or comma-separated text (plain or gzip) or as an .xlsx workbook."
 
 
@@ -113,13 +114,14 @@ def _as_text(source: Source) -> str:
 
 
 def _unpacked(raw: IO[bytes], source: Source, wanted: tuple[str, ...]) -> Any:
-    magic = raw.read(4)
+    magic = raw.read(max(map(len, NOT_TABLES)))
     raw.seek(0)
     if magic.startswith(b"\x1f\x8b"):
         return gzip.GzipFile(fileobj=raw)
-    if kind := NOT_TABLES.get(magic):
-        raise InputError(f"{source}: this is {kind}, not a table. {NOT_TEXT}")
-    if magic != b"PK\x03\x04":
+    for start, kind in NOT_TABLES.items():
+        if magic.startswith(start):
+            raise InputError(f"{source}: this is {kind}, not a table. {OTHER_FILE}")
+    if not magic.startswith(b"PK\x03\x04"):
         return raw
     archive = zipfile.ZipFile(raw)
     if "xl/workbook.xml" in archive.namelist():
@@ -127,7 +129,7 @@ def _unpacked(raw: IO[bytes], source: Source, wanted: tuple[str, ...]) -> Any:
         raw.seek(0, io.SEEK_END)  # for `share_read`
         return io.BytesIO(text.encode())
     if "manifest.json" in archive.namelist():
-        raise InputError(f"{source}: this is a model or a report section, not a table. {NOT_TEXT}")
+        raise InputError(f"{source}: this is a model or a report section, not a table. {OTHER_FILE}")
     members = [name for name in archive.namelist() if not name.startswith("__MACOSX") and name[-1] != "/"]
     if len(members) != 1:
         raise InputError(f"{source}: this is an archive of {len(members)} files, not a table. {NOT_TEXT}")

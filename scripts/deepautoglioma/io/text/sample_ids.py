@@ -196,8 +196,8 @@ def nothing_in_common(
     ours, theirs : iterable of str
         The ids in the first and in the second, of which the message shows a few.
     """
-    shown = [listed(sorted(ids), 3) or "none of the chosen tissue" for ids in (ours, theirs)]
+    shown = [listed(sorted(ids)[:2]) or "none of the chosen tissue" for ids in (ours, theirs)]
     return InputError(
-        f"{first} and {second} have no patient in common. Use the same ids in both, or rename the samples "
-        f"with {option_label('sample_sheet')}. The first has {shown[0]}; the second has {shown[1]}."
+        f"{first} and {second} have no patient in common. Use the same ids in both, or rename samples with "
+        f"{option_label('sample_sheet')}. The first has {shown[0]}; the second has {shown[1]}."
     )
