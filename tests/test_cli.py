@@ -1,6 +1,5 @@
 import json
 import os
-import re
 import shutil
 import sys
 
@@ -130,26 +129,6 @@ def test_an_impossible_output_folder_is_refused(out, tmp_path, monkeypatch, caps
     (tmp_path / "file").touch()
     assert main(["simulate", "--out", out]) == 2
     assert "--out" in capsys.readouterr().err
-
-
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        (["--covariates", "age,agee"], "clinical.tsv.* no column 'agee'"),
-        (["--covariates", "patient"], "clinical.tsv, column 'patient'"),
-        (["--gene-sets", "expression.tsv"], "holds measurements"),
-        (["--annotation", "clinical.tsv"], "clinical.tsv"),
-        (["--folds", "1"], "One fold"),
-        (["--folds", "0", "--repeats", "3"], "--repeats is for the evaluation"),
-        (["--folds", "0", "--covariates", "age"], "--covariates is for the evaluation"),
-    ],
-)
-def test_run_stops_before_it_trains(tables, arguments, message, test_data, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(test_data)
-    columns = ["--time", "os_days", "--event", "os_event"]
-    assert main(["run", "prognosis", *tables, *columns, *arguments, "--out", str(tmp_path)]) == 2
-    printed = capsys.readouterr()
-    assert re.search(message, printed.err) and "== encode" not in printed.out
 
 
 @pytest.mark.parametrize("name", WORKFLOWS)

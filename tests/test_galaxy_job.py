@@ -48,8 +48,16 @@ def test_galaxys_cut_leaves_whole_sentences_and_none_of_the_log(outcome, shown):
     assert as_shown(dataset_message(outcome)) == shown
 
 
-def test_what_is_cut_is_still_in_the_output():
-    assert "scored 0.990." in dataset_message(f"It did well. {'It ' * 80}scored 0.990.")
+def test_what_is_cut_is_pointed_to_and_still_in_the_output():
+    message = dataset_message(f"It did well. {'It ' * 80}scored 0.990.", " Read on.")
+    assert as_shown(message) == "It did well. Read on." and "scored 0.990." in message
+
+
+def test_a_fault_of_the_program_is_not_left_to_look_like_a_log(job, monkeypatch, capsys):
+    monkeypatch.setattr("deepautoglioma.stages.prepare.run", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        job("prepare")
+    assert as_shown(*capsys.readouterr()) == galaxy_job.FAULT
 
 
 def test_an_error_names_the_forms_label_and_leaves_the_users_text_alone(job):

@@ -13,11 +13,10 @@ from deepautoglioma.option_names import labelled
 
 SHOWN = 254
 """Galaxy keeps 255 characters of a line break, standard output, a line break and standard error."""
+DONE = "Done."
 LOG_FOLLOWS = "The job's log is its standard error."
 ERROR_GOES_ON = " See the error’s details for more."
 FAULT = "Error: DeepAutoGlioma met a fault of its own. Please report it, with the error’s details."
-MAIN_STAGES = ("evaluate", "discover", "cluster", "classify")
-"""A workflow's finding is that of the first of these that has one."""
 SENTENCE_END = re.compile(r"(?<=[.?])(?<!\bal\.)(?= )|(?=\n)")
 CLAUSE_END = re.compile(r"(?=[,;:] | \()")
 WORD_END = re.compile(r"(?= )")
@@ -103,11 +102,14 @@ def _error(complaint: str) -> str:
 
 
 def _finding(out: Path) -> str:
+    """A stage's own headline, or the lines that open a workflow's report."""
+    from deepautoglioma.reporting.front_page import front_page
     from deepautoglioma.store.result_file import read_result
 
-    for folder in (out, *(out / "stages" / stage for stage in MAIN_STAGES)):
-        if (folder / "result.zip").exists():
-            result, _ = read_result(folder / "result.zip")
-            if lines := result.headline or result.summary[:1]:
-                return "\n".join(lines)
-    return "Done."
+    if (out / "result.zip").exists():
+        result, _ = read_result(out / "result.zip")
+        return "\n".join(result.headline or result.summary[:1]) or DONE
+    if results := [read_result(file)[0] for file in sorted(out.glob("stages/*/result.zip"))]:
+        page = front_page(results)
+        return "\n".join([page.lead, *page.warnings, *page.findings])
+    return DONE
