@@ -12,11 +12,14 @@ from scipy.spatial.distance import cdist
 from deepautoglioma.cohort import Omic
 from deepautoglioma.omic_kinds import Scale, kind_of
 from deepautoglioma.stats.axes import principal_axes
+from deepautoglioma.stats.neighbours import nearest, sketched, unit_rows
 
 FEATURES_SAMPLED = 10_000
 FEATURES_KEPT = 2_000
 AXES = 30
 NEIGHBOURS = 3
+MOST_COMPARED, SHORTLIST = 3_000, 30
+"""In a larger cohort, a sample is correlated only with the shortlist that is nearest to it in a sketch."""
 FEWEST_SAMPLES = 10
 FEWEST_PAIRED = 30
 FEWEST_LEVELS = 20
@@ -115,13 +118,15 @@ def overview(name: str, omic: Omic) -> Overview:
     # Each gap gets its feature's mean.
     values[unknown] = 0
     np.copyto(values, values.sum(axis=0) / np.maximum(1, known), where=unknown, casting="same_kind")
-    centred = values - values.mean(axis=1, keepdims=True)
-    values = centred if kind_of(name).scale is Scale.LOG2 else values
-    values = values[:, np.argsort(-values.var(axis=0), kind="stable")[:FEATURES_KEPT]]
+    levels, correlation = values.mean(axis=1, keepdims=True), None
+    if has_profiles(name, omic) and len(samples) > 1:
+        correlation = _neighbour_correlation(_thinned(values, FEATURES_KEPT) - levels)
+    if kind_of(name).scale is Scale.LOG2:
+        values -= levels
     values -= values.mean(axis=0)
+    values = values.take(np.argsort(-np.einsum("ij,ij->j", values, values), kind="stable")[:FEATURES_KEPT], 1)
     scores = values @ principal_axes(values, AXES)
     variance = scores.var(axis=0) / max(values.var(axis=0).sum(), 1e-12)
-    correlation = _neighbour_correlation(centred) if has_profiles(name, omic) and len(samples) > 1 else None
     outlier = np.zeros(len(samples), bool) if correlation is None else _outliers(correlation)
     return Overview(samples, scores, variance, correlation, unknown[:, usual].mean(axis=1), outlier)
 
@@ -182,14 +187,11 @@ def _mismatches(predicted: np.ndarray, actual: np.ndarray, own: np.ndarray) -> t
     suspects = np.flatnonzero(z > 1.5)
     if not len(suspects):
         return mismatch, partner
-    own = own[suspects]
     # An unusual tumour is far from everything; a wrong sample is nearer to many others than to its own.
-    distances = cdist(predicted[suspects], actual)
-    share_nearer = np.minimum(
-        (own > distances.T).mean(axis=0), (cdist(predicted, actual[suspects]) < own).mean(axis=0)
-    )
-    mismatch[suspects] = (z[suspects] > 6) & (share_nearer > 0.25)
-    crossed = distances[:, suspects] ** 2
+    for at in np.flatnonzero(z > 6):
+        distances = cdist(predicted[[at]], actual), cdist(actual[[at]], predicted)
+        mismatch[at] = min(np.mean(to_others < own[at]) for to_others in distances) > 0.25
+    own, crossed = own[suspects], cdist(predicted[suspects], actual[suspects], "sqeuclidean")
     gain = (np.add.outer(own**2, own**2) - crossed - crossed.T) / 2
     best = gain.argmax(axis=1)
     pairs = len(predicted) ** 2 / 2
@@ -199,11 +201,12 @@ def _mismatches(predicted: np.ndarray, actual: np.ndarray, own: np.ndarray) -> t
 
 
 def _neighbour_correlation(centred: np.ndarray) -> np.ndarray:
-    some = _thinned(centred, FEATURES_KEPT)
-    unit = some / np.maximum(np.linalg.norm(some, axis=1, keepdims=True), 1e-12)
-    parts = np.array_split(unit, 1 + len(unit) // 1000)
-    # The highest correlation is the sample's with itself.
-    return np.concatenate([np.sort(part @ unit.T)[:, -NEIGHBOURS - 1 : -1].mean(axis=1) for part in parts])
+    if len(centred) <= MOST_COMPARED:
+        return nearest(centred, NEIGHBOURS)[1].mean(axis=1)
+    unit = unit_rows(centred)
+    shortlists, _ = nearest(sketched(unit), SHORTLIST)
+    correlations = np.array([unit[others] @ own for own, others in zip(unit, shortlists, strict=True)])
+    return np.sort(correlations)[:, -NEIGHBOURS:].mean(axis=1)
 
 
 def _thinned(values: np.ndarray, most: int) -> np.ndarray:

@@ -9,6 +9,7 @@ from math import ceil
 import numpy as np
 
 from deepautoglioma.stats.axes import principal_axes
+from deepautoglioma.stats.neighbours import nearest, sketched
 from deepautoglioma.stats.quantiles import onto_reference
 
 MAX_FEATURES = 2500
@@ -18,8 +19,6 @@ FEWEST_SAMPLES = 8
 CANDIDATES = 5
 """The most noisy replicates of one sample that are tested. Any number of close copies is found."""
 NEIGHBOURS = 20
-SKETCH_AXES = 256
-"""Neighbours are sought in a random projection onto this many axes."""
 SHARED_AXES = 10
 MIN_CANDIDATE_CORRELATION = 0.35
 """A sample whose best candidate correlates less than this has no replicate."""
@@ -58,10 +57,8 @@ def replicate_pairs(values: np.ndarray, relative: bool, copies_only: bool = Fals
     if len(values) < 2 or values.shape[1] < FEWEST_FEATURES:
         return np.empty((0, 2), int)
     profiles, known = _standardised(values.take(_best_measured(values), axis=1), relative)
-    sketch = profiles - profiles.mean(axis=0)
-    if sketch.shape[1] > SKETCH_AXES:
-        sketch = sketch @ np.random.default_rng(0).standard_normal((sketch.shape[1], SKETCH_AXES), np.float32)
-    neighbours, _ = _nearest(sketch, NEIGHBOURS)
+    sketch = sketched(profiles)
+    neighbours, _ = nearest(sketch, NEIGHBOURS)
     pairs = _close_copies(profiles, known, neighbours)
     if len(values) >= FEWEST_SAMPLES and not copies_only:
         pairs += _noisy_replicates(profiles, known, neighbours, sketch)
@@ -96,15 +93,6 @@ def _filled(values: np.ndarray, known: np.ndarray) -> np.ndarray:
     return np.where(known, values, means.astype(np.float32))
 
 
-def _nearest(points: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's most similar others, the nearest first, and its cosine with the nearest."""
-    from sklearn.neighbors import NearestNeighbors
-
-    search = NearestNeighbors(n_neighbors=min(count, len(points) - 1), metric="cosine")
-    distances, nearest = search.fit(points).kneighbors()
-    return nearest, 1 - distances[:, 0]
-
-
 def _close_copies(profiles: np.ndarray, known: np.ndarray, neighbours: np.ndarray) -> list[tuple[int, int]]:
     limit = COPY_DISTANCE
     if len(profiles) >= FEWEST_SAMPLES:  # in a very uniform cohort, copies must be closer still
@@ -126,7 +114,7 @@ def _noisy_replicates(
     profiles: np.ndarray, known: np.ndarray, neighbours: np.ndarray, sketch: np.ndarray
 ) -> list[tuple[int, int]]:
     # With few samples, a handful of similar ones is a subtype and not one specimen.
-    candidates, best = _nearest(_flatten_leading_axes(sketch), min(CANDIDATES, len(sketch) // FEWEST_SAMPLES))
+    candidates, cosines = nearest(_flatten_leading_axes(sketch), min(CANDIDATES, len(sketch) // FEWEST_SAMPLES))
     measured = np.flatnonzero(known.sum(axis=1) >= FEWEST_FEATURES)
     if not len(measured):
         return []
@@ -143,7 +131,7 @@ def _noisy_replicates(
     typical = np.median([np.sum(residuals_of(sample)[0][0] ** 2) for sample in some])
     limit = np.interp(len(profiles), list(MOST_UNSHARED), list(MOST_UNSHARED.values()))
     pairs = []
-    for sample in measured[best[measured] > MIN_CANDIDATE_CORRELATION]:
+    for sample in measured[cosines[measured, 0] > MIN_CANDIDATE_CORRELATION]:
         residuals, freedom = residuals_of(sample)
         for size in range(2, len(residuals) + 1):
             group = residuals[:size, :size]

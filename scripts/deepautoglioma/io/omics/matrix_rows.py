@@ -12,7 +12,7 @@ from deepautoglioma.io.text.numbers import parse_numbers
 from deepautoglioma.io.text.sheet import Sheet
 from deepautoglioma.runtime import progress, streamed
 
-PIECE_BYTES = 2_000_000
+PIECE_BYTES = 500_000
 """Small enough to stay in the processor's cache, and for its memory to be used again."""
 BYTES_PER_COLUMN, LARGEST_BLOCK = 30_000, 32_000_000
 """The size of a block that is parsed by columns, each of which has a fixed cost."""
