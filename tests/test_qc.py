@@ -59,3 +59,10 @@ def test_unrelated_omics_are_not_judged(large):
     omic = large.omics["methylation"]
     unrelated = replace(omic, rows=np.random.default_rng(0).permutation(omic.rows))
     assert qc.agreement(*overviews(large.omics["expression"], unrelated)) is None
+
+
+def test_shortlists_give_a_large_cohort_nearly_the_same_correlations(large, monkeypatch):
+    omic = large.omics["methylation"]
+    exact = qc.overview("methylation", omic).neighbour_correlation
+    monkeypatch.setattr(qc, "MOST_COMPARED", 100)
+    np.testing.assert_allclose(1 - qc.overview("methylation", omic).neighbour_correlation, 1 - exact, 0.1)

@@ -7,7 +7,7 @@ from anndata import AnnData
 from deepautoglioma import InputError, read_annotation, read_tables
 from deepautoglioma.cli import main
 from deepautoglioma.store.cohort_file import load_cohort
-from scipy.sparse import csr_matrix
+from scipy.sparse import csc_matrix, csr_matrix
 
 OUTCOMES = {"label": "subtype", "time": "os_days", "event": "os_event"}
 
@@ -132,6 +132,22 @@ def test_the_command_knows_h5mu_and_h5ad_by_their_content(data, files, run, tmp_
     ):
         assert main(["prepare", *map(str, given), *outcomes, "--out", str(tmp_path / str(at))]) == 0
         assert load_cohort(tmp_path / str(at) / "cohort.h5mu").run == run
+
+
+@pytest.mark.parametrize("store", [np.asarray, csr_matrix, csc_matrix, lambda values: None])
+@pytest.mark.parametrize("name", ["data.h5ad", "data.h5mu"])
+def test_a_file_is_read_in_parts_and_then_closed(data, tmp_path, monkeypatch, store, name):
+    monkeypatch.setattr("deepautoglioma.io.containers.VALUES_PER_READ", 2000)
+    rna = AnnData(store(data["rna"].X), data["rna"].obs, data["rna"].var)
+    saved = rna if name == "data.h5ad" else mudata.MuData({"rna": rna})
+    saved.write(tmp_path / name)
+    if rna.X is None:
+        with pytest.raises(InputError, match="no values in X"):
+            read_tables(expression=tmp_path / name, training=False)
+        return
+    found, given = (read_tables(expression=one, training=False) for one in (tmp_path / name, rna))
+    np.testing.assert_array_equal(found.omics["expression"].values, given.omics["expression"].values)
+    saved.write(tmp_path / name)  # HDF5 refuses this while the file is open
 
 
 def test_other_hdf5_files_are_refused(data, tmp_path):

@@ -1,24 +1,30 @@
 """Taking AnnData and MuData apart, from files or from memory, into a matrix for each omic and a table."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from typing import Any
 
 import anndata
 import h5py
 import mudata
+import numpy as np
 import pandas as pd
 from anndata import AnnData
 from mudata import MuData
+from scipy.sparse import issparse
 
 from deepautoglioma.errors import InputError
 from deepautoglioma.names import column_key, suggested
 from deepautoglioma.omic_kinds import OTHER, kind_of
 from deepautoglioma.source import Source
 
+VALUES_PER_READ = 1_000_000
+
 
 def opened(source: Source) -> Source:
-    """Load an .h5ad or .h5mu file as the source's content. Any other source is returned as it is.
+    """Open an .h5ad or .h5mu file as the source's content, in backed mode. Any other is returned as it is.
 
     Parameters
     ----------
@@ -27,13 +33,49 @@ def opened(source: Source) -> Source:
     """
     if source.content is not None or not h5py.is_hdf5(source.path):
         return source
-    try:
+    with _reading(source):
         with h5py.File(source.path, "r", locking=False) as file:
             check_self_contained(file, source)
             read = mudata.read_h5mu if "mod" in file else anndata.read_h5ad
+            backed = "r" if "mod" in file or "X" in file else None
         # The libraries warn of repeated names, which the readers deal with, and of old formats.
         with mudata.set_options(pull_on_update=False), warnings.catch_warnings(action="ignore"):
-            return replace(source, content=read(source.path))
+            data = read(source.path, backed=backed)
+        data.file.close()  # it opens again when its values are read
+        return replace(source, content=data)
+
+
+def backed_rows(data: AnnData, source: Source) -> Iterator[np.ndarray]:
+    """Read an X that is still in its file, a few samples at a time. Nothing is yielded if there is no X.
+
+    Parameters
+    ----------
+    data : AnnData
+        In backed mode.
+    source : Source
+        Names it in messages.
+
+    Yields
+    ------
+    numpy.ndarray of shape (some samples, features)
+    """
+    with _reading(source), closing(data.file):
+        values, step = data.X, max(1, VALUES_PER_READ // data.n_vars)
+        if not isinstance(values, h5py.Dataset):
+            values = values.to_memory().tocsr()
+        elif values.shape is None:
+            return
+        elif values.chunks:  # or each would be decompressed several times
+            step = values.chunks[0] * max(1, step // values.chunks[0])
+        for start in range(0, data.n_obs, step):
+            rows = values[start : start + step]
+            yield np.asarray(rows.toarray() if issparse(rows) else rows, np.float32)
+
+
+@contextmanager
+def _reading(source: Source) -> Iterator[None]:
+    try:
+        yield
     except (InputError, MemoryError):
         raise
     except Exception as error:  # the libraries raise many kinds for a file that is not theirs

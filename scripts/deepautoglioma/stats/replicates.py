@@ -114,7 +114,9 @@ def _noisy_replicates(
     profiles: np.ndarray, known: np.ndarray, neighbours: np.ndarray, sketch: np.ndarray
 ) -> list[tuple[int, int]]:
     # With few samples, a handful of similar ones is a subtype and not one specimen.
-    candidates, cosines = nearest(_flatten_leading_axes(sketch), min(CANDIDATES, len(sketch) // FEWEST_SAMPLES))
+    candidates, cosines = nearest(
+        _flatten_leading_axes(sketch), min(CANDIDATES, len(sketch) // FEWEST_SAMPLES)
+    )
     measured = np.flatnonzero(known.sum(axis=1) >= FEWEST_FEATURES)
     if not len(measured):
         return []

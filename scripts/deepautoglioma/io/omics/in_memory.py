@@ -11,12 +11,13 @@ from anndata import AnnData
 from scipy.sparse import issparse
 
 from deepautoglioma.errors import InputError
-from deepautoglioma.io.containers import as_anndata
+from deepautoglioma.io.containers import as_anndata, backed_rows
 from deepautoglioma.io.omics.feature_ids import TRANSCRIPT, share
 from deepautoglioma.io.omics.matrix import Matrix, read_matrix
 from deepautoglioma.io.omics.matrix_layout import find_layout
 from deepautoglioma.io.omics.matrix_rows import betas_of
 from deepautoglioma.io.omics.orientation import samples_are_rows
+from deepautoglioma.io.omics.tiles import tiled
 from deepautoglioma.io.text.limits import MAX_SAMPLES, check_matrix_size
 from deepautoglioma.io.text.sheet import HEAD_ROWS, open_sheet
 from deepautoglioma.names import column_key, listed
@@ -65,14 +66,20 @@ def matrix_of(source: Source, known: Collection[str] = ()) -> Matrix:
 
 def _from_anndata(source: Source, data: AnnData) -> Matrix:
     check_matrix_size(source, *data.shape)
-    values = (data.to_memory() if data.isbacked else data).X
-    if values is None or 0 in data.shape:
+    if 0 in data.shape or not (blocks := _blocks(source, data)):
         raise InputError(f"{source}: it has no values in X. Put the matrix to use there.")
-    values = values.astype(np.float32).toarray() if issparse(values) else np.asarray(values, np.float32)
     notes = [f"Its X was read, and not its layers {listed(data.layers)}."] if data.layers else []
     samples, features = _names(data.obs_names).to_list(), _names(data.var_names)
-    # A block has the file's columns first, and here those are the features.
-    return Matrix(source, samples, features, [values.T], True, notes, share(features, TRANSCRIPT) > 0.5)
+    return Matrix(source, samples, features, blocks, True, notes, share(features, TRANSCRIPT) > 0.5)
+
+
+def _blocks(source: Source, data: AnnData) -> list[np.ndarray]:
+    """A block has the file's columns first, and here those are the features."""
+    if data.isbacked:
+        return tiled((rows.T for rows in backed_rows(data, source)), samples_in_rows=True)
+    if (values := data.X) is None:
+        return []
+    return [(values.astype(np.float32).toarray() if issparse(values) else np.asarray(values, np.float32)).T]
 
 
 def _names(index: pd.Index) -> pl.Series:
