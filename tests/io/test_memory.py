@@ -55,4 +55,4 @@ def test_reading_never_holds_the_matrix_twice(tmp_path, monkeypatch, layout):
     printed = subprocess.check_output([sys.executable, "-c", MEASURE, *tmp_path.iterdir()], text=True)
 
     size, ratio = map(float, printed.split()[-2:])
-    assert size == SAMPLES * CPGS and ratio < 1.9  # Polars' own code and buffers are about half as much again
+    assert size == SAMPLES * CPGS and ratio < 1.6  # Polars and the names take about 0.3
