@@ -1,12 +1,13 @@
 """Putting the suite's workflows and example data into a user's Galaxy, and running them."""
 
 import json
+import subprocess
 from pathlib import Path
 from typing import Any
 
 from bioblend.galaxy import GalaxyInstance
 
-from dev.layout import TEST_DATA, WORKFLOWS
+from dev.layout import PRODUCT_BIN, TEST_DATA, WORKFLOWS
 
 EXAMPLE_FILES = (
     *("new-copy-number.tsv", "new-protein.tsv", "copy-number.tsv", "protein.tsv"),
@@ -24,6 +25,16 @@ EXAMPLE_FORM: dict[str, Path | str] = {
     "Gene sets": TEST_DATA / "gene-sets.gmt",
 }
 """The classification workflow's form, filled in with the simulated example."""
+
+
+def example_sample(folder: Path) -> list[Path]:
+    """Write the expression and the methylation of a simulated sample that the ready models call."""
+    command = ["simulate", "--like", "glioma-classes", "--out", str(folder)]
+    subprocess.run([PRODUCT_BIN / "deepautoglioma", *command], check=True, capture_output=True)
+    return [
+        (folder / f"{omic}.tsv").rename(folder / f"simulated-glioma-{omic}.tsv")
+        for omic in ("expression", "methylation")
+    ]
 
 
 def read_workflow(folder: str) -> dict[str, Any]:
@@ -64,5 +75,5 @@ def wait_for_outputs(user: GalaxyInstance, invocation: str) -> dict[str, str]:
         if user.jobs.wait_for_job(job["id"], interval=1, check=False)["state"] != "ok":
             log = user.jobs.show_job(job["id"], full_details=True)["stderr"]
             raise RuntimeError(f"{job['tool_id']} failed:\n{log}")
-    outputs = user.invocations.show_invocation(invocation)["outputs"]
-    return {label: dataset["id"] for label, dataset in outputs.items()}
+    details = user.invocations.show_invocation(invocation)
+    return {label: item["id"] for label, item in (details["outputs"] | details["output_collections"]).items()}

@@ -3,11 +3,13 @@
 import argparse
 import signal
 from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import requests
 
 from dev.layout import STATE, TEST_DATA, workflow_files
-from dev.library import EXAMPLE_FILES, import_workflow, read_workflow, upload
+from dev.library import EXAMPLE_FILES, example_sample, import_workflow, read_workflow, upload
 from dev.local_galaxy import USER, LocalGalaxy
 from dev.processes import free_port
 
@@ -20,8 +22,9 @@ def furnish(galaxy: LocalGalaxy) -> None:
         import_workflow(user, read_workflow(path.stem))
     if not user.histories.get_histories(name=EXAMPLE_HISTORY):
         history = user.histories.create_history(EXAMPLE_HISTORY)["id"]
-        for name in EXAMPLE_FILES:
-            upload(user, history, TEST_DATA / name)
+        with TemporaryDirectory() as folder:
+            for path in (*(TEST_DATA / name for name in EXAMPLE_FILES), *example_sample(Path(folder))):
+                upload(user, history, path)
         _open_at_next_login(galaxy, history)
 
 
@@ -51,7 +54,8 @@ def main() -> None:
         furnish(galaxy)
         print(
             f"Open {galaxy.url}/workflows/list and log in as {USER}, password {galaxy.password}\n"
-            "The example's columns are subtype, os_days and os_event. Ctrl-C stops Galaxy.",
+            "To call a sample: run 'call new patients' on simulated-glioma-methylation.tsv.\n"
+            "To train: clinical.tsv has the columns subtype, os_days and os_event. Ctrl-C stops Galaxy.",
             flush=True,
         )
         signal.pause()

@@ -17,7 +17,7 @@ from dev.deploy.package import build_package
 from dev.layout import wrappers
 from dev.library import EXAMPLE_FORM, read_workflow, start_workflow, wait_for_outputs
 from dev.local_galaxy import EMAIL, LocalGalaxy
-from dev.tests.command_line import download_table
+from dev.tests.tables import download_table
 
 DESIGN = {"folds": 2, "grid": "classify.dropout=0,0.2", "compare": ["classifiers"]}
 PARTS = 3

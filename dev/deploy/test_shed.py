@@ -15,7 +15,7 @@ from dev.deploy.tool_shed import OWNER, local_tool_shed, newest_revision
 from dev.layout import GALAXY_BIN, PRODUCT_BIN, ROOT, STATE, TEST_DATA, TOOLS, wrappers
 from dev.library import EXAMPLE_FORM, start_workflow, wait_for_outputs
 from dev.local_galaxy import EMAIL, LocalGalaxy
-from dev.tests.command_line import download_table
+from dev.tests.tables import download_table
 
 CONDA = STATE / "conda"
 CHECKOUT = (ROOT / "scripts", TOOLS, PRODUCT_BIN.parent)

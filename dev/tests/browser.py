@@ -33,6 +33,11 @@ def logged_in(galaxy):
             page.screenshot(path=galaxy.state / "last-page.png")
 
 
+def new_history(page):
+    page.goto("/history/create_new_current")
+    page.goto("/")
+
+
 def upload(page, paths):
     page.get_by_text("Upload", exact=True).first.click()
     with page.expect_file_chooser() as chooser:
@@ -49,15 +54,14 @@ def history_item(page, name):
     return page.locator(".history-index .content-item", has=title).first
 
 
-def fill_workflow_form(page, workflow, form):
-    """Answer each question with text, or with the dataset that has the name of a path."""
-    page.goto(f"/workflows/run?id={workflow}")
-    for label, answer in form.items():
+def answer(page, form):
+    """Answer questions of a workflow's form with text, or with the dataset that has the name of a path."""
+    for label, given in form.items():
         question = page.locator(".workflow-run-element", has=page.get_by_text(label, exact=True)).first
-        if not isinstance(answer, Path):
-            question.get_by_label(label).fill(answer)
+        if not isinstance(given, Path):
+            question.locator("input").first.fill(given)
             continue
-        entry = re.compile(rf"\d+: {re.escape(answer.name)}\s*$")
+        entry = re.compile(rf"\d+: {re.escape(given.name)}\s*$")
         choice = question.get_by_role("combobox").first
         if not entry.search(choice.inner_text()):
             choice.click()
