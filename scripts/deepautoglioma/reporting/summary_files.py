@@ -11,13 +11,13 @@ from deepautoglioma.reporting.front_page import RESEARCH_ONLY, FrontPage
 from deepautoglioma.reporting.tables import readable
 from deepautoglioma.result import Table
 
-SUMMARY_FILES = ("summary.md", "summary.tsv", "figure.png")
+SUMMARY_FILES = ("summary.md", "summary.txt", "summary.tsv", "figure.png")
 MARKUP = re.compile(r"[\\`*\[\]<>|&#~${}@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+]|^\d(?=\d*[.)] )")
 """What could start emphasis, code, HTML, a link, a formula, a list or a table's cell."""
 
 
 def write_summary(out: Path, page: FrontPage, calls: Table | None = None) -> None:
-    """Write summary.md, summary.tsv and figure.png.
+    """Write summary.md, summary.txt, summary.tsv and figure.png.
 
     Parameters
     ----------
@@ -35,6 +35,7 @@ def write_summary(out: Path, page: FrontPage, calls: Table | None = None) -> Non
         cut = f" These are the first {calls.shown:,} of {len(frame):,}." * (calls.shown < len(frame))
         tables.append(readable(Table(frame.head(calls.shown), calls.caption + cut), "predictions"))
     (out / "summary.md").write_text(_markdown(page, tables), "utf-8", errors="replace")
+    (out / "summary.txt").write_text(_plain(page), "utf-8", errors="replace")
     write_tsv(compact, out / "summary.tsv")
     (out / "figure.png").write_bytes((page.figure or message_picture(page.lead)).png)
 
@@ -49,6 +50,13 @@ def escaped(text: str) -> str:
     text : str
     """
     return MARKUP.sub(lambda found: f"&#{ord(found[0])};", " ".join(text.split()))
+
+
+def _plain(page: FrontPage) -> str:
+    """A finding on each line, for Galaxy, which shows Markdown as its source."""
+    warnings = [f"Warning: {line}" for line in page.warnings]
+    lines = [page.title, page.lead, *warnings, *page.findings, RESEARCH_ONLY]
+    return "".join(" ".join(line.split()) + "\n" for line in lines)
 
 
 def _markdown(page: FrontPage, tables: list[Table]) -> str:
