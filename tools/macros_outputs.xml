@@ -24,9 +24,9 @@
         <expand macro="table" file="metrics" label="Scores"/>
         <expand macro="step_outputs" stage="evaluate" label="Held-out performance"/>
     </xml>
-    <!-- What a workflow's Report tab shows. -->
+    <!-- For a workflow's Report tab. It wraps the lines of a table, but not those of a text. -->
     <xml name="summary_outputs" tokens="of">
-        <data name="findings" format="tabular" from_work_dir="out/findings.txt" label="Findings (@OF@)" hidden="true"/>
+        <data name="findings" format="tabular" from_work_dir="out/summary.txt" label="Findings (@OF@)" hidden="true"/>
         <data name="summary_table" format="tabular" from_work_dir="out/summary.tsv" label="Summary (@OF@)" hidden="true"/>
     </xml>
     <!-- Of a whole workflow. Galaxy shows every output of a failed job, hidden or not, so most go in collections. -->

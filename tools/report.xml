@@ -7,7 +7,7 @@
     <expand macro="run" stage="report" inputs="results title"/>
     <inputs>
         <param argument="--results" type="data" format="binary" multiple="true" optional="true" label="Report sections" help="Choose the 'Report section' of each tool that you ran."/>
-        <expand macro="text" argument="--title" optional="false" value="DeepAutoGlioma report" label="Title"/>
+        <expand macro="text" argument="--title" label="Title" help="If empty: the task, with its label or end point."/>
     </inputs>
     <outputs>
         <expand macro="summary_outputs" of="report"/>

@@ -18,10 +18,6 @@ TOOLS = {path.stem: load_tool(path).getroot() for path in wrappers()}
 COMMANDS = STAGES | CHAINS
 NOT_OFFERED = {"prognosis": {"label", "classes"}, "discovery": {"label", "classes", "preset"}}
 """These learn no known subtypes: a column of them is one of the covariates."""
-PRESETS = {
-    "classification": {"default", "paper-lgg", "paper-gbm"},
-    "prognosis": {"default", "paper-prognosis"},
-}
 CONDA_NAMES = {"matplotlib": "matplotlib-base"}
 PARAMETER_TYPES = {
     "text": {"text", "select"},
@@ -75,8 +71,6 @@ def test_forms_have_the_options_types_choices_limits_and_defaults(tool):
         option = options[name]
         assert parameter.get("type") in PARAMETER_TYPES[option.kind], name
         choices = {"yes", "no"} if option.kind == "yes-no" else set(option.choices)
-        if name == "preset":
-            choices = PRESETS.get(stage_of(tool).name, choices)
         assert {choice.get("value") for choice in parameter.findall("option")} == choices, name
         assert (number(parameter.get("min")), number(parameter.get("max"))) == (option.low, option.high), name
         selected = [choice.get("value") for choice in parameter.findall("option[@selected]")]
