@@ -41,7 +41,7 @@ def test_says_when_no_set_is_enriched(enrich):
         ({"change": lambda genes: genes[:0]}, "selected no gene"),
         ({"change": lambda genes: genes.assign(selected="yes")}, "selected every gene"),
         ({"change": lambda genes: genes.assign(gene="ENSG" + genes.gene)}, "same kind of id"),
-        ({"min_size": 200}, "Widen those limits"),
+        ({"min_size": 200}, "Add a broad collection"),
     ],
 )
 def test_with_nothing_to_test_it_says_why(enrich, given, reason):

@@ -77,4 +77,4 @@ def test_with_nothing_to_rank_it_says_why(enrich, fit, known):
     assert (
         "needs a risk score, or two subtypes" in enrich(fit(time="os_days", event="os_event"))[1].summary[0]
     )
-    assert "Widen those limits" in enrich(known, min_size=400)[1].summary[0]
+    assert "Add a broad collection" in enrich(known, min_size=400)[1].summary[0]

@@ -14,6 +14,7 @@ from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.minimums import MIN_COHORT_SIZE
 from deepautoglioma.names import counted, listed
 from deepautoglioma.omic_kinds import EXPRESSION, METHYLATION
+from deepautoglioma.option_names import option_label
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.same_run import load_cohort_and_model
 from deepautoglioma.stats.association import rank_test_name
@@ -49,7 +50,8 @@ def run(options: Namespace, out: Path) -> Result:
     if data is None:
         return _nothing(
             "Driver genes were not sought: no CpG is linked to the promoter of a measured gene. "
-            "Give pair an annotation that covers your probes, or give methylation for each gene."
+            f"Give a file that covers your probes as {option_label('annotation')}, or give methylation "
+            "for each gene."
         )
     if len(data.subtypes) < MIN_COHORT_SIZE or len(set(data.subtypes)) < 2:
         return _nothing(

@@ -94,7 +94,8 @@ def _list_result(genes: pd.DataFrame, gene_sets: GeneSets, options: Namespace) -
     if table.empty:
         return nothing_tested(
             f"No gene set was tested: none has from {options.min_size} to {options.max_size} of the "
-            f"{len(genes):,} genes that could have been selected. Widen those limits."
+            f"{len(genes):,} genes that could have been selected. Add a broad collection, such as GO or "
+            f"Reactome, to {option_label('gene_sets')}."
         )
     result = _describe(table, options)
     result.summary.append(

@@ -14,6 +14,7 @@ from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.model import Model
 from deepautoglioma.names import counted, joined, listed
 from deepautoglioma.omic_kinds import chosen_omics
+from deepautoglioma.option_names import option_label
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stats.disclosure import MIN_GROUP
 from deepautoglioma.steps.state import State
@@ -51,7 +52,7 @@ def ranked_result(
         reason = (
             f"No ranking was tested: no feature of {omic or joined(state.inputs, 'or')} is in a gene set. "
             f"The sets name genes like {listed(list(chain(*gene_sets.values()))[:3])}. Give sets with the "
-            "same kind of id, and give pair an annotation for CpGs."
+            f"same kind of id and, for CpGs, {option_label('annotation')}."
         )
         return nothing_tested(reason, prominent=True)
     rankings = pathways.rankings_of(state, name, omics_risk(model, state) if model.get("risk") else None)
@@ -65,7 +66,7 @@ def ranked_result(
         return nothing_tested(
             f"No ranking was tested: no gene set has from {sizes[0]} to {sizes[1]} of the "
             f"{values.shape[1]:,} measured genes that are in any set, and leaves others to compare with. "
-            "Widen those limits, or add a broad collection, such as GO or Reactome."
+            f"Add a broad collection, such as GO or Reactome, to {option_label('gene_sets')}."
         )
     result = _describe(table, gene_sets, rate)
     result.summary[:0] = [_what_was_tested(table, rankings, values.shape[1]), *_cautions(state, rankings)]

@@ -237,7 +237,9 @@ class _Reader:
                 f"no sample has a TCGA barcode that states its tissue. Choose with {option_label('keep')}"
             )
         if all(are_cpgs(matrix.features) for matrix in matrices):
-            ignored["feature_map"] = "CpGs keep their ids. To link them to genes, give it as the annotation"
+            ignored["feature_map"] = (
+                f"CpGs keep their ids. To link them to genes, give it as {option_label('annotation')}"
+            )
         elif not any(kind_of(omic).standard_names for omic in self.columns):
             ignored["feature_map"] = "only genes are renamed"
         if not any((column.renamed_from or column.name) in self.renames for column in every):
@@ -260,8 +262,8 @@ class _Reader:
 def _warn_of_ids(omic: str, features: pd.Index, remarks: Remarks) -> None:
     if kind_of(omic).feature == "gene" and (example := platform_id(features)):
         remarks.note(
-            f"{capitalised(omic)} features are ids such as '{example}', not gene symbols. Give a "
-            "feature map to link them to CpGs, gene sets and other platforms.",
+            f"{capitalised(omic)} features are ids such as '{example}', not gene symbols. Give "
+            f"{option_label('feature_map')} to link them to CpGs, gene sets and other platforms.",
             serious=True,
         )
 

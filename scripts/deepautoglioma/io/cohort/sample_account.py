@@ -13,6 +13,7 @@ from deepautoglioma.io.omics.omic_samples import REPLICATE, Columns, usable_ids
 from deepautoglioma.io.text.remarks import Remarks
 from deepautoglioma.io.text.sample_ids import normal_kind
 from deepautoglioma.names import counted, joined, listed
+from deepautoglioma.option_names import option_label
 
 _LATER_TUMOUR = r"(?i)recurrent|metasta"
 _CONTROL = "used only as a control"
@@ -201,7 +202,8 @@ def describe_samples(
             if 0 < len(other) < cells.count():
                 remarks.note(
                     f"The cohort includes {counted(len(other), 'sample')} that the column '{name}' marks as "
-                    f"{listed(sorted(set(other)))}. To leave them out, choose samples by {name}=VALUE.",
+                    f"{listed(sorted(set(other)))}. To leave them out, set {option_label('keep')} to "
+                    f"{name}=VALUE.",
                     serious=True,
                 )
 
