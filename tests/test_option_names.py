@@ -1,6 +1,7 @@
 """Messages name options through `option_label`, so that in Galaxy each names a field of a form."""
 
 import ast
+import json
 import re
 from pathlib import Path
 
@@ -78,3 +79,21 @@ def test_every_option_that_a_message_names_has_a_label():
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_option_of_a_command_has_a_label(name):
     assert {option.name for option in COMMANDS[name].options} <= set(form_labels(WRAPPERS, name))
+
+
+@pytest.mark.parametrize(
+    ("workflow", "command", "out_of_reach"),
+    [
+        ("classification", "classification", set()),
+        ("prognosis", "prognosis", {"label", "classes", "times"}),
+        ("discovery", "discovery", {"label", "classes", "preset"}),
+        ("prediction", "predict", {"times", "recalibrate"}),
+    ],
+)
+def test_a_workflows_form_has_every_field_that_its_messages_name(workflow, command, out_of_reach):
+    """Messages name those that are out of reach only once a field has been set that the form lacks."""
+    steps = json.loads((WRAPPERS.parent / "workflows" / workflow / f"{workflow}.ga").read_bytes())["steps"]
+    named = set().union(*map(options_named, MODULES.values())) - out_of_reach
+    labels = form_labels(WRAPPERS, command)
+    needed = {labels[option.name] for option in COMMANDS[command].options if option.name in named}
+    assert needed <= {step["label"] for step in steps.values()}

@@ -178,6 +178,20 @@ def _holds(whole: str, part: str) -> bool:
     return part in whole if len(part) > 2 else len(part) == 2 and whole.startswith(part)
 
 
+def did_you_mean(name: str, valid: Iterable[str]) -> str:
+    """Ask whether one of the `nearest` names was meant, after a space; '' if none is near.
+
+    Parameters
+    ----------
+    name : str
+        As typed.
+    valid : iterable of str
+        The names that there are.
+    """
+    quoted = [listed([near]) for near in nearest(name, list(valid))]
+    return f" Did you mean {joined(quoted, 'or')}?" if quoted else ""
+
+
 def suggested(name: str, valid: Iterable[object]) -> str:
     """Write the remedy for a name that is not valid: the nearest names, if any is near, and then all.
 
@@ -189,9 +203,7 @@ def suggested(name: str, valid: Iterable[object]) -> str:
         The names that there are.
     """
     names = list(map(str, valid))
-    quoted = [listed([near]) for near in nearest(name, names)]
-    question = f"Did you mean {joined(quoted, 'or')}? " if quoted else ""
-    return f"{question}Choose from: {listed(names, MOST_LISTED)}."
+    return f"{did_you_mean(name, names)} Choose from: {listed(names, MOST_LISTED)}.".lstrip()
 
 
 def natural_key(name: str) -> str:

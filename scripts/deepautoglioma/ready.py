@@ -1,10 +1,10 @@
 """The models that come with the package, which users give by name in place of a file."""
 
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from deepautoglioma.errors import InputError
+from deepautoglioma.names import nearest
 from deepautoglioma.source import Source
 
 FOLDER = Path(__file__).parent / "data" / "models"
@@ -24,7 +24,7 @@ def model_source(given: Any) -> Any:
     InputError
         If it names no file, and is nearly a ready model's name.
     """
-    if not isinstance(given, str) or not (near := get_close_matches(given.lower(), READY_MODELS, 1, 0.55)):
+    if not isinstance(given, str) or not (near := nearest(given, READY_MODELS)):
         return given
     if Path(given).is_file():
         return given

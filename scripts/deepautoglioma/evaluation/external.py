@@ -10,7 +10,7 @@ from deepautoglioma.evaluation.records import PIPELINE, one_per_patient, records
 from deepautoglioma.evaluation.survival_calibration import add_calibration
 from deepautoglioma.minimums import MIN_DEATHS
 from deepautoglioma.model import Model
-from deepautoglioma.names import counted, listed
+from deepautoglioma.names import counted, did_you_mean, listed
 from deepautoglioma.prediction import Prediction
 from deepautoglioma.recognition.survival_level import SURVIVAL_PREFIX
 from deepautoglioma.result import Result, Table
@@ -138,11 +138,13 @@ def _score_classes(result: Result, records: pd.DataFrame, classes: list[str]) ->
     records = records.assign(truth=spelled.fillna(records["truth"]))
     known = records["truth"].isin(classes)
     if not known.all():
-        names = listed(sorted(set(records.loc[~known, "truth"])), NAMES_LISTED)
+        unknown = sorted(set(records.loc[~known, "truth"]))
+        names = listed(unknown, NAMES_LISTED)
         result.headline.append(
             f"{(~known).sum()} of {len(records)} labelled patients are not scored: the model does not know "
             f"their labels ({names}); it knows {listed(classes, len(classes))}. "
             f"It called {records.loc[~known, 'called'].sum()} of them all the same."
+            + did_you_mean(str(unknown[0]), classes)
         )
     if not known.any():
         result.summary.append("No sample has one of the model's labels to score.")

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from deepautoglioma.model import Model
-from deepautoglioma.names import counted, joined
+from deepautoglioma.names import counted, joined, listed, matching_columns, nearest
 from deepautoglioma.result import Result, Table
 from deepautoglioma.steps.classify import Classify
 from deepautoglioma.steps.clinical_stack import ClinicalStack
@@ -71,6 +71,9 @@ def _unused(stack: ClinicalStack, state: State) -> list[str]:
                 f"{reason} for {counted(count, 'sample')}" for reason, count in reasons.items() if count
             )
             sentences.append(f"The clinical feature {feature.name} is {why}, and was not used there.")
+            near = nearest(feature.name, list(state.cohort.clinical))
+            if near and not matching_columns(near, feature.name):
+                sentences[-1] += f" If the column {listed(near[:1])} holds it, rename it {feature.name}."
     return sentences
 
 

@@ -6,7 +6,7 @@ from deepautoglioma.io.cohort.assemble import Reading, read_cohort
 from deepautoglioma.io.omics.feature_ids import platform_id
 from deepautoglioma.io.tables import Tables
 from deepautoglioma.model import Model
-from deepautoglioma.names import capitalised, joined
+from deepautoglioma.names import capitalised, did_you_mean, joined
 from deepautoglioma.omic_kinds import kind_of
 from deepautoglioma.option_names import option_label
 from deepautoglioma.prediction import Prediction
@@ -42,7 +42,7 @@ def unused_omics(model: Model, reading: Reading, prediction: Prediction) -> list
     if unknown := [omic for omic in omics if omic not in known]:
         lines.append(
             f"Not used: {joined(unknown)}. The model was trained on {joined(known)}. If that is one of these "
-            "under another name, give it the model’s name for it."
+            f"under another name, give it the model’s name for it.{did_you_mean(unknown[0], known)}"
         )
     for omic, share in prediction.state.coverage.items():
         lacking = omic in omics and kind_of(omic).feature == "gene" and share.max() < MOST_FEATURES

@@ -9,7 +9,7 @@ import pandas as pd
 from deepautoglioma.cohort import Cohort, Omic, core_omics
 from deepautoglioma.errors import InputError
 from deepautoglioma.minimums import MIN_TRAINING_SIZE
-from deepautoglioma.names import joined, match_features
+from deepautoglioma.names import did_you_mean, joined, match_features
 from deepautoglioma.omic_kinds import EXPRESSION, Scale, chosen_omics, kind_of
 from deepautoglioma.runtime import in_threads
 from deepautoglioma.stats.disclosure import MIN_GROUP
@@ -170,7 +170,8 @@ class Prepare(Step):
         if not set(self.omics_) & set(state.cohort.omics):
             raise InputError(
                 f"The model was trained on {joined(self.omics_)}, but the samples have only "
-                f"{joined(state.cohort.omics)}. Give an omic that the model knows, under the same name."
+                f"{joined(state.cohort.omics)}. Give an omic that the model knows, under the same "
+                f"name.{did_you_mean(next(iter(state.cohort.omics)), self.omics_)}"
             )
         fitted_on, inputs = vars(self).pop("_just_aligned", (None, {}))
         if fitted_on is not state:

@@ -238,7 +238,7 @@ class _Reader:
             )
         if all(are_cpgs(matrix.features) for matrix in matrices):
             ignored["feature_map"] = (
-                f"CpGs keep their ids. To link them to genes, give it as {option_label('annotation')}"
+                f"CpGs keep their ids. To link them to genes, train with it as {option_label('annotation')}"
             )
         elif not any(kind_of(omic).standard_names for omic in self.columns):
             ignored["feature_map"] = "only genes are renamed"
