@@ -265,3 +265,14 @@ def counted(number: int, noun: str) -> str:
         A singular whose plural ends in an added 's'.
     """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(probability: float) -> str:
+    """Format a probability as a whole percentage, but never as 0% or 100%: no model is that sure.
+
+    Parameters
+    ----------
+    probability : float
+        From 0 to 1.
+    """
+    return ">99%" if probability > 0.99 else "<1%" if probability < 0.01 else f"{probability:.0%}"

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 from deepautoglioma.cli.runner import run_stage
 from deepautoglioma.errors import InputError
-from deepautoglioma.pdf.patient_page import ROW, Patient, _Charts, subtype_outlines
+from deepautoglioma.pdf.patient_page import ROW, Patient, PatientPage, subtype_outlines
+from deepautoglioma.pdf.pen import Pen
 from deepautoglioma.simulate import simulate
 from deepautoglioma.stages.simulate import write_patients
 from deepautoglioma.store.model_file import load_model
@@ -113,9 +114,8 @@ def test_a_patients_page_holds_twelve_omics(tmp_path, monkeypatch):
     features = list(pd.DataFrame([row | {"omic": omic} for omic in omics * 8]).itertuples())
     shares = dict.fromkeys(omics, 1.0), dict.fromkeys(classes, 0.1)
     outlines = subtype_outlines(classes, np.zeros((10, 2)), np.tile(np.eye(2), (10, 1, 1)))
-    charts = _Charts(Patient("x", "", [], *shares, np.zeros(2), features, None), outlines)
-    canvas, heights = Canvas(str(tmp_path / "page.pdf")), []
-    monkeypatch.setattr(canvas, "drawString", lambda x, y, text: heights.append(y))
-    charts.wrapOn(canvas, 500, 520)
-    charts.drawOn(canvas, 0, 0)
-    assert 0 <= min(heights) < 2 * ROW
+    page = PatientPage(Patient("x", "", [], *shares, np.zeros(2), features, None), outlines)
+    heights = []
+    monkeypatch.setattr(Pen, "text", lambda pen, x, y, *text, **how: heights.append(y))
+    page.drawOn(Canvas(str(tmp_path / "page.pdf")), 0, 0)
+    assert 0 <= min(heights) < 2 * ROW and page.height < 600

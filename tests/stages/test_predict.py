@@ -120,3 +120,33 @@ def test_predicting_loads_no_heavy_library(prognostic, new, tmp_path):
         [sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=True
     )
     assert "got a call" in run.stdout and run.stdout.endswith("set()\n")
+
+
+@pytest.fixture(scope="module")
+def example(tmp_path_factory):
+    run_stage("simulate", {"like": "glioma-classes"}, folder := tmp_path_factory.mktemp("example"))
+    return folder / "methylation.tsv"
+
+
+def test_one_sample_with_a_ready_model_opens_with_its_call_and_the_card(predict, example):
+    calls, _, _, (first, *_) = predict("glioma-classes", methylation=example)
+    call = f"simulated-glioma: {calls['subtype'][0]} (probability"
+    assert first.index("Files methylation.tsv") < first.index(call) < first.index("The model")
+
+
+def test_one_patients_age_and_grade_raise_the_risk(predict, example, tmp_path):
+    without, *_, (first, *_) = predict("glioma-survival", methylation=example)
+    assert "simulated-glioma: Chance of being alive" in first and "To add age and grade" in first
+    (tmp_path / "patient.csv").write_text("id,Age,Grade\nsimulated-glioma,78,WHO IV\n")
+    calls, *_, (first, *_) = predict(
+        "glioma-survival", methylation=example, clinical=tmp_path / "patient.csv"
+    )
+    assert calls["risk"][0] > without["risk"][0]
+    assert "also used age 78 and grade WHO IV" in first and "To add" not in first
+
+
+def test_samples_share_pages_and_no_probability_is_printed_as_certain(predict, classifier, new, tmp_path):
+    *_, pages = predict(classifier, **new)
+    assert sum("Probability of each subtype" in page for page in pages) <= 16
+    printed = pd.read_table(tmp_path / "out" / "summary.tsv")["Probability"].dropna()
+    assert ">99%" in set(printed) and printed.str.fullmatch(r">?\d\d%").all()

@@ -146,9 +146,8 @@ def test_a_report_opens_with_the_card_of_its_model(predict, simulation, test_dat
     assert "has not been scored" in predict(trained["model"], simulation.new_patients(3))[2][0]
     run_stage("evaluate", trained | {"folds": 3}, folder)
     card = load_model(trained["model"]).card
-    page, *later = predict(trained["model"], simulation.new_patients(3))[2]
+    opening, *later = predict(trained["model"], simulation.new_patients(3))[2]
     assert any("Do not rely on this result" in text for text in later) == failed
-    opening = page[: page.index("The result")]
     assert f"Trained on {card['date']} from {card['population']['patients']} patients" in opening
     assert f"chosen by batch=B1,B2, to tell {label}" in opening and "lacks: controls" in opening
     assert f"accuracy {card['evaluation']['scores']['accuracy']['value']:.3f}" in opening

@@ -1,12 +1,14 @@
-"""An overview of the calls for new samples."""
+"""The main figure of a prediction report: an overview of the calls, or one sample’s result."""
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
 from deepautoglioma.figures import style
+from deepautoglioma.names import percent
 
 NO_CALL = "No call"
+MOST_BARS = 5
 
 
 @style.styled
@@ -37,4 +39,45 @@ def overview(table: pd.DataFrame, classes: list[str], threshold: float) -> Figur
     confidence.scatter(table["probability"], row + 0.6 * jitter, 14, fills, linewidths=0, alpha=0.8)
     confidence.axvline(threshold, color=style.GREY, linestyle="--", linewidth=0.8)
     confidence.set(xlim=(0, 1.03), xlabel="Probability of the likeliest subtype")
+    return figure
+
+
+@style.styled
+def probabilities_of_one(probabilities: dict[str, float], threshold: float) -> Figure:
+    """Plot one sample's probability of each subtype, the likeliest first.
+
+    Parameters
+    ----------
+    probabilities : dict of str to float
+    threshold : float
+        The probability that a call needs, drawn as a dashed line.
+    """
+    colours, names = style.colours(probabilities), style.wrapped_names(probabilities)
+    shown = sorted(probabilities, key=lambda name: -probabilities[name])[:MOST_BARS]
+    values = [probabilities[name] for name in shown]
+    figure, ax = style.new_figure(height=0.15 + 0.3 * len(shown))
+    bars = ax.barh(range(len(shown)), values, 0.7, color=[colours[name] for name in shown])
+    ax.bar_label(bars, list(map(percent, values)), padding=3, backgroundcolor="white", zorder=1.5)
+    ax.axvline(threshold, color=style.GREY, linestyle="--", linewidth=0.8, zorder=1.2)
+    ax.set_yticks(range(len(shown)), [names[name] for name in shown])
+    ax.set(xlim=(0, 1.1), xticks=[], ylim=(len(shown) - 0.5, -0.5))
+    ax.spines["bottom"].set_visible(False)
+    return figure
+
+
+@style.styled
+def survival_of_one(years: np.ndarray, own: np.ndarray, typical: np.ndarray, peer: str) -> Figure:
+    """Plot one sample's predicted survival beside that of a patient of average risk.
+
+    Parameters
+    ----------
+    years, own, typical : arrays of shape (times,)
+    peer : str
+        Whose curve the typical one is, as in 'training patient'.
+    """
+    figure, ax = style.new_figure(height=1.6)
+    ax.plot(years, 100 * own, color=style.INK, label="This sample")
+    ax.plot(years, 100 * typical, color=style.PALE, label=f"A {peer} of average risk", zorder=1)
+    ax.set(xlim=(0, years[-1]), ylim=(0, 102), yticks=[0, 50, 100], xlabel="Years", ylabel="Alive (%)")
+    figure.legend(loc="outside right upper")
     return figure

@@ -1,4 +1,4 @@
-"""One patient's page. It is drawn straight on the canvas, which is a hundred times quicker than a figure."""
+"""One sample's part of a prediction report. It is never split between pages."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,21 +6,29 @@ from typing import Any
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
-from reportlab.pdfbase.pdfmetrics import stringWidth
-from reportlab.platypus import Flowable, PageBreak
+from reportlab.platypus import Flowable
 
 from deepautoglioma.figures import style
+from deepautoglioma.names import percent
 from deepautoglioma.pdf.layout import TEXT_WIDTH, Bookmark
-from deepautoglioma.pdf.text import BOLD, FONT, paragraph
+from deepautoglioma.pdf.pen import Pen
+from deepautoglioma.pdf.text import paragraph
 
-HALF = TEXT_WIDTH / 2
-COLUMN = HALF - 16
-ROW = 13
+ROW, TITLE, GUTTER = 12, 14, 16
 MOST_SUBTYPES, MOST_FEATURES = 10, 16
-PLOT_HEIGHT = 170
+PLOT_WIDTH, PLOT_HEIGHT, PLOT_NOTE = 165, 100, 44
+BAR = 44
 DIRECTIONS = {"high": style.RED, "present": style.RED, "low": style.BLUE, "absent": style.BLUE}
 CONTOUR = np.sqrt(-2 * np.log(0.1))
 """Standard deviations that hold 90% of a two-dimensional Gaussian."""
+MAP_NOTE = (
+    "Cross: this sample. Ellipses: about 90% of each subtype’s training patients. The call uses more than "
+    "these two dimensions."
+)
+FEATURES_NOTE = (
+    "Against the average training sample, with its share of all that speaks for this subtype. Likely "
+    "platform effects are left out."
+)
 
 
 @dataclass(frozen=True)
@@ -76,8 +84,8 @@ def subtype_outlines(
     }
 
 
-def patient_page(patient: Patient, outlines: dict[str, np.ndarray]) -> list[Flowable]:
-    """Lay out one patient's page, starting with a page break.
+class PatientPage(Flowable):
+    """A sample's verdict and remarks, above a row of charts and the features behind its call.
 
     Parameters
     ----------
@@ -85,152 +93,105 @@ def patient_page(patient: Patient, outlines: dict[str, np.ndarray]) -> list[Flow
     outlines : dict of str to array
         From `subtype_outlines`.
     """
-    name = style.shorten(patient.sample, 80)
-    return [
-        PageBreak(),
-        paragraph(f"Sample {name}", "heading"),
-        Bookmark(name),
-        paragraph(patient.verdict, "lead"),
-        *(paragraph(remark) for remark in patient.remarks),
-        _Charts(patient, outlines),
-    ]
-
-
-class _Charts(Flowable):
-    """Two columns of small charts, laid out downwards from the top."""
 
     def __init__(self, patient: Patient, outlines: dict[str, np.ndarray]) -> None:
         super().__init__()
         self.patient, self.outlines, self.colours = patient, outlines, style.colours(outlines)
-
-    def wrap(self, available_width: float, available_height: float) -> tuple[float, float]:
-        self.height = available_height
-        return TEXT_WIDTH, available_height
+        name = style.shorten(patient.sample, 80)
+        self.bookmark, self.spaceBefore = Bookmark(name), 14
+        texts = {"heading": f"Sample {name}", "lead": patient.verdict, "body": " ".join(patient.remarks)}
+        self.texts = [paragraph(text, kind) for kind, text in texts.items()]
+        likeliest = sorted(patient.probabilities.items(), key=lambda item: -item[1])
+        self.probabilities = dict(likeliest[:MOST_SUBTYPES])
+        self.features = patient.features[:MOST_FEATURES]
+        shares = sum(_list_height(len(rows)) for rows in (self.probabilities, patient.coverage))
+        self.charts_height = max(shares, TITLE + PLOT_HEIGHT + PLOT_NOTE if patient.place is not None else 0)
+        self.feature_rows = -(-len(self.features) // 2)
+        self.width = TEXT_WIDTH
+        self.height = sum(text.wrap(TEXT_WIDTH, np.inf)[1] + text.getSpaceAfter() for text in self.texts)
+        self.height += self.charts_height + _list_height(self.feature_rows)
 
     def draw(self) -> None:
-        patient, top = self.patient, self.height - 8
-        likeliest = sorted(patient.probabilities.items(), key=lambda item: -item[1])[:MOST_SUBTYPES]
-        left = self._shares(top, "Probability of each subtype", dict(likeliest), self.colours)
-        left = self._shares(left, "Share of the model’s features measured", patient.coverage, {})
-        right = top if patient.place is None else self._map(top, patient.place)
-        top = min(left, right)
-        if patient.features:
-            self._features(top, COLUMN if patient.curve else TEXT_WIDTH * 0.7)
+        patient, pen, top = self.patient, Pen(self.canv), self.height
+        self.bookmark.drawOn(self.canv, 0, top)
+        for text in self.texts:
+            text.drawOn(self.canv, 0, top - text.height)
+            top -= text.height + text.getSpaceAfter()
+        map_at = TEXT_WIDTH - PLOT_WIDTH - (PLOT_WIDTH + GUTTER if patient.curve else 0)
+        below = _shares(
+            pen, top, map_at - GUTTER, "Probability of each subtype", self.probabilities, self.colours
+        )
+        _shares(pen, below, map_at - GUTTER, "Model’s features measured", patient.coverage, {})
+        if patient.place is not None:
+            self._map(pen, map_at, top, patient.place)
         if patient.curve:
-            self._survival(top, patient.curve)
+            _survival(pen, TEXT_WIDTH - PLOT_WIDTH, top, patient.curve)
+        if self.features:
+            self._features(pen, top - self.charts_height)
+        pen.finish()
 
-    def _shares(self, top: float, title: str, shares: dict[str, float], palette: dict[str, str]) -> float:
-        if not shares:
-            return top
-        self._text(0, top - 10, title, BOLD, 9)
-        y, labels = top - 14, style.short_names(shares, 26)
-        for name, share in shares.items():
-            y -= ROW
-            if palette:
-                self._box(0, y, 6, palette[name])
-            self._text(10 if palette else 0, y, labels[name], room=COLUMN - 112)
-            self._box(COLUMN - 98, y, 66, style.SHADE)
-            self._box(COLUMN - 98, y, 66 * share, palette.get(name, style.ACCENT))
-            self._text(COLUMN, y, percent(share) if palette else f"{share:.0%}", align=1)
-        return y - 16
-
-    def _map(self, top: float, place: np.ndarray) -> float:
-        self._text(HALF, top - 10, "Place among the subtypes", BOLD, 9)
-        points, bottom = np.vstack([*self.outlines.values(), place]), top - 18 - PLOT_HEIGHT
+    def _map(self, pen: Pen, left: float, top: float, place: np.ndarray) -> None:
+        pen.title(left, top, "Place among the subtypes")
+        points, bottom = np.vstack([*self.outlines.values(), place]), top - TITLE - PLOT_HEIGHT
         low, span = points.min(0), np.ptp(points, axis=0) + 1e-9
-        corner, size = np.array([HALF + 10, bottom + 10]), np.array([HALF - 20, PLOT_HEIGHT - 20])
-        self.canv.setStrokeColor(style.PALE)
-        self.canv.rect(HALF, bottom, HALF, PLOT_HEIGHT)
+        corner, size = np.array([left, bottom]), np.array([PLOT_WIDTH, PLOT_HEIGHT])
+        pen.line(corner + size * [[0, 0], [0, 1], [1, 1], [1, 0], [0, 0]], style.PALE)
+        corner, size = corner + 8, size - 16
         for name, outline in self.outlines.items():
-            self._line(corner + (outline - low) / span * size, self.colours[name], filled=True)
+            pen.line(corner + (outline - low) / span * size, self.colours[name], filled=True)
         centre = corner + (place - low) / span * size
         for colour, width in (("white", 4), (style.INK, 2)):
             for arm in ([4, 4], [4, -4]):
-                self._line(centre + np.outer([-1, 1], arm), colour, width)
-        self._note(HALF, bottom - 10, "Cross: this sample. Ellipses: about 90% of each subtype’s training")
-        self._note(HALF, bottom - 19, "patients. The call uses more than these two dimensions.")
-        return bottom - 34
+                pen.line(centre + np.outer([-1, 1], arm), colour, width)
+        pen.note(left, bottom, MAP_NOTE, PLOT_WIDTH)
 
-    def _features(self, top: float, width: float) -> None:
-        fitting = int(top - 40) // ROW  # many omics and subtypes leave less room
-        features = self.patient.features[: np.clip(fitting, 1, MOST_FEATURES)]
-        self._text(0, top - 10, f"What speaks for {features[0].subtype}", BOLD, 9, room=width)
-        y, longest = top - 14, max(row.weight for row in features)
-        for row in features:
-            y -= ROW
+    def _features(self, pen: Pen, top: float) -> None:
+        pen.title(0, top, f"What speaks for {self.features[0].subtype}", TEXT_WIDTH)
+        width, longest = (TEXT_WIDTH - GUTTER) / 2, max(row.weight for row in self.features)
+        for number, row in enumerate(self.features):
+            column, line = divmod(number, self.feature_rows)
+            x, y = column * (width + GUTTER), top - TITLE - 8 - ROW * line
             name = row.feature if row.gene in ("", row.feature) else f"{row.feature} {row.gene}"
-            self._text(0, y, name, room=width * 0.44)
-            self._text(width * 0.45, y, f"{row.omic}: {row.direction}", room=width * 0.34)
-            self._box(width * 0.8, y, width * 0.08 * row.weight / longest, DIRECTIONS[row.direction])
-            self._text(width, y, f"{row.weight:.1%}", align=1)
-        self._note(0, y - 13, "Against the average training sample, with its share of all that")
-        self._note(0, y - 22, "speaks for this subtype. Likely platform effects are left out.")
-
-    def _survival(self, top: float, curve: SurvivalCurve) -> None:
-        self._text(HALF, top - 10, "Predicted chance of being alive", BOLD, 9)
-        corner, end = np.array([HALF + 28, top - 22 - PLOT_HEIGHT]), curve.years[-1]
-        size = np.array([(HALF - 32) / end, PLOT_HEIGHT])
-        for share in (0, 0.25, 0.5, 0.75, 1):
-            self._line(
-                corner + np.array([[0, share], [end, share]]) * size, style.SHADE if share else style.GREY
-            )
-            self._text(corner[0] - 4, corner[1] + share * PLOT_HEIGHT - 2.5, f"{share:.0%}", size=7, align=1)
-        for year in MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(0, end):
-            if year <= end:
-                self._text(corner[0] + year * size[0], corner[1] - 10, f"{year:g}", size=7, align=0.5)
-        self._text(corner[0] + end * size[0] / 2, corner[1] - 20, "Years", size=7, align=0.5)
-        for alive, colour in ((curve.typical, style.PALE), (curve.patient, style.INK)):
-            self._line(corner + np.column_stack([curve.years, alive]) * size, colour, width=1.5)
-        self._note(HALF, corner[1] - 33, f"Black: this sample. Grey: a {curve.peer} of average risk.")
-
-    def _text(
-        self,
-        x: float,
-        y: float,
-        text: str,
-        font: str = FONT,
-        size: float = 8,
-        room: float = HALF,
-        align: float = 0,
-    ) -> None:
-        """`align` is 0 for left, 0.5 for centred and 1 for right."""
-        if (width := stringWidth(text, font, size)) > room:
-            text = style.shorten(text, int(0.95 * len(text) * room / width))
-        self.canv.setFont(font, size)
-        self.canv.setFillColor(style.INK)
-        self.canv.drawString(x - align * width, y, text)
-
-    def _note(self, x: float, y: float, text: str) -> None:
-        self.canv.setFont(FONT, 7)
-        self.canv.setFillColor(style.GREY)
-        self.canv.drawString(x, y, text)
-
-    def _box(self, x: float, y: float, width: float, colour: str) -> None:
-        self.canv.setFillColor(colour)
-        self.canv.rect(x, y - 1, width, 8, stroke=False, fill=True)
-
-    def _line(self, points: np.ndarray, colour: str, width: float = 0.8, filled: bool = False) -> None:
-        canvas, (first, *rest) = self.canv, points.tolist()
-        path = canvas.beginPath()
-        path.moveTo(*first)
-        for point in rest:
-            path.lineTo(*point)
-        if filled:
-            path.close()
-        canvas.saveState()
-        canvas.setLineWidth(width)
-        canvas.setStrokeColor(colour)
-        canvas.setFillColor(colour, 0.18)
-        canvas.drawPath(path, fill=filled)
-        canvas.restoreState()
+            pen.text(x, y, name, width * 0.44)
+            pen.text(x + width * 0.45, y, f"{row.omic}: {row.direction}", width * 0.34)
+            pen.bar(x + width * 0.8, y, width * 0.08 * row.weight / longest, DIRECTIONS[row.direction])
+            pen.text(x + width, y, f"{row.weight:.1%}", align=1)
+        pen.note(0, top - TITLE - ROW * self.feature_rows, FEATURES_NOTE, TEXT_WIDTH)
 
 
-def percent(probability: float) -> str:
-    """Format a probability as a whole percentage, but never as 0% or 100%: no model is that sure.
+def _list_height(rows: int) -> float:
+    return TITLE + ROW * (rows + 1) if rows else 0
 
-    Parameters
-    ----------
-    probability : float
-        From 0 to 1.
-    """
-    return ">99%" if probability > 0.99 else "<1%" if probability < 0.01 else f"{probability:.0%}"
+
+def _shares(
+    pen: Pen, top: float, width: float, title: str, shares: dict[str, float], palette: dict[str, str]
+) -> float:
+    """Draw a bar for each share, and return where they end. With a palette they are probabilities."""
+    if shares:
+        pen.title(0, top, title)
+    start, labels = width - BAR - 30, style.short_names(shares, int((width - BAR - 40) / 4.2))
+    for line, (name, share) in enumerate(shares.items()):
+        y = top - TITLE - 8 - ROW * line
+        if palette:
+            pen.bar(0, y, 6, palette[name])
+        pen.text(10 if palette else 0, y, labels[name], start - 12)
+        pen.bar(start, y, BAR, style.SHADE)
+        pen.bar(start, y, BAR * share, palette.get(name, style.ACCENT))
+        pen.text(width, y, percent(share) if palette else f"{share:.0%}", align=1)
+    return top - _list_height(len(shares))
+
+
+def _survival(pen: Pen, left: float, top: float, curve: SurvivalCurve) -> None:
+    pen.title(left, top, "Predicted chance of being alive")
+    corner, end = np.array([left + 24, top - TITLE - PLOT_HEIGHT]), curve.years[-1]
+    size = np.array([(PLOT_WIDTH - 26) / end, PLOT_HEIGHT - 4])
+    for share in (0, 0.5, 1):
+        pen.line(corner + np.array([[0, share], [end, share]]) * size, style.SHADE if share else style.GREY)
+        pen.text(corner[0] - 3, corner[1] + share * size[1] - 2.5, f"{share:.0%}", size=7, align=1)
+    for year in MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(0, end):
+        if year <= end:
+            pen.text(corner[0] + year * size[0], corner[1] - 9, f"{year:g}", size=7, align=0.5)
+    pen.text(corner[0] + end * size[0] / 2, corner[1] - 18, "Years", size=7, align=0.5)
+    for alive, colour in ((curve.typical, style.PALE), (curve.patient, style.INK)):
+        pen.line(corner + np.column_stack([curve.years, alive]) * size, colour, width=1.5)
+    pen.note(left, corner[1] - 19, f"Black: this sample. Grey: a {curve.peer} of average risk.", PLOT_WIDTH)

@@ -4,7 +4,7 @@ import re
 
 from deepautoglioma.evaluation.metrics import BETTER, NOISE, WORSE
 from deepautoglioma.evaluation.variants import title_of
-from deepautoglioma.names import capitalised
+from deepautoglioma.names import capitalised, percent
 
 METRICS = {
     "auc": "AUC",
@@ -48,7 +48,7 @@ HEADERS_IN_TABLE = {
     "leading-pathways": {"ranking": "In", "size": "Genes", "genes": "Leading genes"},
     "markers": {"nearest": "Nearest subtype", "nearest_mean": "Its mean"},
     "omics": {"alone": "Given it alone", "without": "Given all but it"},
-    "predictions": {"risk": "Risk score"},
+    "predictions": {"risk": "Risk score", "risk_rank": "Rank of risk"},
     "scores": {"verdict": "Against your model"},
     "stability": {"share": "Share of the folds"},
     "subtype-sizes": {"nearest": "Nearest subtype"},
@@ -83,7 +83,11 @@ BLANKS_IN_TABLE = {
     "cox": dict.fromkeys(("p", "proportional_p"), "that level is the reference, or could not be estimated"),
     "models": dict.fromkeys(("gain", "p"), "the row is the reference"),
     "overview": {"": "that model gives no such prediction"},
-    "predictions": dict.fromkeys(("subtype", "probability", "risk"), "the sample was not recognised"),
+    "predictions": dict.fromkeys(("subtype", "probability", "risk"), "the sample was not recognised")
+    | {
+        "risk_rank": "it was not recognised, or has chances of survival instead",
+        "": "it was not recognised, is of another platform, or too few patients were followed that long",
+    },
     "strata": {"": "that group has too few deaths, or only one subtype"},
     "subsets": {"": "too few patients have each of those combinations"},
     "within": {"": "the class was too small to test, or gave no such result"},
@@ -126,6 +130,8 @@ def cell_of(text: str, column: str, table: str) -> str:
             return title_of(text)
         case "model" | "variable" if table in ("cox", "models"):
             return COX_MODELS.get(text, text)
+        case _ if table == "predictions" and re.fullmatch("probability|survival_.+y", column) and text:
+            return percent(float(text))
         case "feature" if table == "survival":
             return re.sub(r"^latent_(?=\d+$)", "latent ", text)
     return text
