@@ -73,6 +73,7 @@ def test_running_out_of_memory_has_its_own_status(monkeypatch, tmp_path, capsys)
 def test_workflows_run_without_their_optional_inputs(tables, workflow, arguments, metric, least, tmp_path):
     assert main(["run", workflow, *tables, *arguments, "--folds", "3", "--out", str(tmp_path)]) == 0
     assert {"model.zip", "predictions.tsv", "report.pdf"} <= {path.name for path in tmp_path.iterdir()}
+    assert (tmp_path / "summary.md").exists() and (tmp_path / "figures/evaluate-evaluate.pdf").exists()
     metrics = pd.read_csv(tmp_path / "metrics.tsv", sep="\t").set_index(["model", "split", "metric"])
     assert metrics.loc[("pipeline", "cv", metric), "value"] > least
 

@@ -1,15 +1,19 @@
 import re
+from io import BytesIO
 from pathlib import Path
 
 import deepautoglioma
+import numpy as np
 import pandas as pd
 import pytest
 from deepautoglioma.citations import CITATIONS
 from deepautoglioma.cli.runner import run_stage
 from deepautoglioma.figures import style
+from deepautoglioma.glyphs import drawable
 from deepautoglioma.reporting.tables import DASH
-from deepautoglioma.result import Result, Table
+from deepautoglioma.result import Picture, Result, Table
 from deepautoglioma.store.result_file import write_archived
+from PIL import Image
 from pypdf import PdfReader
 
 AWKWARD = "<b>é β</b> & $x^$ =1 <img src='x'/>"
@@ -84,3 +88,43 @@ def test_numbers_keep_three_digits_counts_stay_whole_and_no_p_is_zero(report):
     frame = pd.DataFrame({"patients": [3.0, None], "value": [0.99999, 1234.5], "p": [0.0, 2.5e-40]})
     text = report(stage("evaluate", tables={"t": Table(frame, "Numbers.", shown=2)}))[0]
     assert f"3 1.00 <1e-300 {DASH} 1,234 2.50e-40" in text
+
+
+def test_a_blank_cell_is_explained(report):
+    frame = pd.DataFrame({"feature": ["cg1", "cg2"], "gene": ["EGFR", None], "median_years": [None, 2.5]})
+    text = report(stage("classify", tables={"markers": Table(frame, "Markers.", shown=2)}))[0]
+    assert f"cg1 EGFR {DASH} cg2 {DASH} 2.50" in text
+    assert "under Gene means that no gene is linked" in text and "over half were still alive" in text
+
+
+def test_warnings_follow_the_main_finding_however_many_findings_there_are(report):
+    findings = [f"Finding {number}. " * 20 for number in range(40)]
+    first = report(Result("evaluate", "Scores", findings), stage("prepare"))[0]
+    assert first.index("Finding 0.") < first.index("Finding of prepare") < first.index("Finding 1.")
+
+
+def test_chinese_and_japanese_names_are_printed_with_the_tags_that_figures_show(report, tmp_path):
+    names = ["星形细胞瘤", "少突胶质细胞瘤", "グリオーマ"]
+    table = Table(pd.DataFrame({"subtype": names}), "Subtypes.", shown=3)
+    text = report(Result("evaluate", "Scores", [f"IDH{names[0]}."], tables={"classes": table}))[0]
+    assert all(f"{name}{drawable(name)}" in text.replace(" ", "") for name in names)
+    assert "tag in brackets" in text
+
+
+def test_a_figure_is_in_the_pdf_pixel_for_pixel(report, tmp_path):
+    pixels = np.random.default_rng(0).integers(256, size=(300, 200, 3), dtype=np.uint8)
+    Image.fromarray(pixels).save(png := BytesIO(), "png")
+    report(stage("classify", figures={"noise": Picture(png.getvalue(), "Noise.")}))
+    (embedded,) = PdfReader(tmp_path / "report.pdf").pages[0].images
+    np.testing.assert_array_equal(np.asarray(embedded.image), pixels)
+
+
+@pytest.mark.parametrize("lines", range(8, 40, 6))
+def test_a_tall_figure_leaves_no_page_mostly_blank(report, tmp_path, lines):
+    Image.new("RGB", (1400, 1800)).save(png := BytesIO(), "png")
+    figures = {"tall": Picture(png.getvalue(), "Tall.")}
+    report(Result("classify", "Title", summary=["Text."] * lines, figures=figures, methods="Words. " * 400))
+    for page in PdfReader(tmp_path / "report.pdf").pages[:-1]:
+        heights = []
+        page.extract_text(visitor_text=lambda text, matrix, *_, found=heights: found.append(matrix[5]))
+        assert min(height for height in heights if height > 0) < 0.55 * page.mediabox.height
