@@ -12,6 +12,7 @@ from deepautoglioma.reporting.tables import readable
 from deepautoglioma.result import Table
 
 SUMMARY_FILES = ("summary.md", "summary.txt", "summary.tsv", "figure.png")
+NO_FIGURE = "There is no main figure, since nothing was scored or discovered."
 MARKUP = re.compile(r"[\\`*\[\]<>|&#~${}@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+]|^\d(?=\d*[.)] )")
 """What could start emphasis, code, HTML, a link, a formula, a list or a table's cell."""
 
@@ -37,13 +38,11 @@ def write_summary(out: Path, page: FrontPage, calls: Table | None = None) -> Non
     (out / "summary.md").write_text(_markdown(page, tables), "utf-8", errors="replace")
     (out / "summary.txt").write_text(_plain(page), "utf-8", errors="replace")
     write_tsv(compact, out / "summary.tsv")
-    (out / "figure.png").write_bytes((page.figure or message_picture(page.lead)).png)
+    (out / "figure.png").write_bytes((page.figure or message_picture(NO_FIGURE)).png)
 
 
 def escaped(text: str) -> str:
     """Write text on one line of Markdown, so that none of it is read as markup.
-
-    Character references are used, since a backslash does not hide a fence from Galaxy's own parser.
 
     Parameters
     ----------
