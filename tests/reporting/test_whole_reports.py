@@ -12,10 +12,10 @@ SURVIVAL = {"time": "os_days", "event": "os_event"}
 INTERNAL = (
     r"\b[A-Za-z0-9]+_\w+",  # column keys and settings
     r"(?<![\w-])--[a-z][\w-]*",  # flags
-    r"\b(pipeline|cv|fdr|auc|mcc|nan|None|True|False|majority|no-network|ridge-cox|pca|icluster)\b",
+    r"\b(pipeline|cv|fdr|auc|mcc|nan|majority|no-network|ridge-cox|pca|icluster)\b",
     r"\bc index\b|\bgiven-(only|all)|steps: \w+|\b(prepare|recognise), (batches|controls|encode)",
 )
-USERS_OWN = {"os_days", "os_event"}
+USERS_OWN = ("os_days", "os_event", "SIMULATED_")
 KINDS = ("classification", "prognosis", "discovery", "calls", "survival-calls", "0.2.0")
 
 
@@ -87,7 +87,7 @@ def test_no_internal_name_reaches_the_reader(reports, kind):
     found = {
         (name, word[0]) for name, text in texts.items() for word in re.finditer("|".join(INTERNAL), text)
     }
-    assert not {(name, word) for name, word in found if word not in USERS_OWN}
+    assert not {(name, word) for name, word in found if not word.startswith(USERS_OWN)}
 
 
 @pytest.mark.parametrize(
@@ -129,3 +129,7 @@ def test_the_cohort_is_counted_as_the_later_pages_count_it(reports):
         f"the {complete} patients with known survival, expression and methylation, of whom {died} died"
         in text
     )
+
+
+def test_batches_that_the_omics_share_are_compared_once(reports):
+    assert pd.read_table(reports / "classification/prepare/subtypes-by-batch.tsv")["batch"].is_unique

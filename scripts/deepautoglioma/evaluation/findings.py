@@ -99,8 +99,8 @@ def metrics_as_table(metrics: pd.DataFrame) -> Table:
         From `metrics_table`.
     """
     overall = (metrics["model"] == PIPELINE) & ~metrics["metric"].astype(str).str.endswith("]")
-    caption = "The model’s overall scores."
-    return Table(metrics, caption, int(overall.sum()), ["split", "metric", "value", "low", "high"])
+    columns = ["split"] * (metrics.loc[overall, "split"].nunique() > 1) + ["metric", "value", "low", "high"]
+    return Table(metrics, "The model’s overall scores.", int(overall.sum()), columns)
 
 
 def class_table(metrics: pd.DataFrame, records: pd.DataFrame, classes: Sequence[str]) -> Table:

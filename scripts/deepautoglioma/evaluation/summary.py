@@ -243,4 +243,7 @@ def _main_scores(own: pd.DataFrame, others: pd.DataFrame, patients: pd.Series, d
     for name, other in others.sort_values("value", ascending=False, kind="stable").iterrows():
         rows.append((title_of(name), patients[name], *other[bounds], other["verdict"]))
     table = pd.DataFrame(rows, columns=["model", "patients", metric, "low", "high", "verdict"])
-    return Table(table, f"Scores on held-out patients, by {wording.protocol(design)}.", len(table))
+    caption = f"Scores on held-out patients, by {wording.protocol(design)}."
+    return Table(
+        table, caption + " These are of the cross-validation." * (design.protocol == "holdout"), len(table)
+    )

@@ -28,7 +28,9 @@ for _font in (FONT, BOLD):
 
 
 def _style(size: float, font: str = FONT, colour: str = INK, **more: Any) -> ParagraphStyle:
-    return ParagraphStyle("", fontName=font, fontSize=size, leading=1.35 * size, textColor=colour, **more)
+    return ParagraphStyle(
+        "", fontName=font, fontSize=size, leading=1.35 * size, textColor=colour, allowWidows=0, **more
+    )
 
 
 STYLES = {

@@ -130,7 +130,7 @@ def _main_table(result: Result) -> tuple[Table | None, Table | None]:
         return readable(result.tables[name], name), result.tables[name]
     if metrics := result.tables.get("metrics"):
         main = metrics.frame[metrics.frame["metric"].isin(MAIN_METRICS)]
-        if main["split"].nunique() == 1:
+        if "split" in main and main["split"].nunique() == 1:
             main = main.drop(columns="split")
         if len(main):
             return readable(Table(main, "The main scores."), "metrics"), None

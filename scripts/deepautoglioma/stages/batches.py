@@ -18,7 +18,7 @@ from deepautoglioma.steps.state import Inputs, State
 
 CONFOUNDED = 0.25
 """The Goodman-Kruskal lambda above which batch and subtype can count as confounded."""
-MOSTLY = 0.7
+MOSTLY, NEARLY_ALL = 0.7, 0.9
 SIGNIFICANT, SIGNIFICANT_FOR_SURVIVAL = 0.01, 0.001
 ROWS_SHOWN = 20
 METHODS = (
@@ -41,6 +41,7 @@ def describe_batches(result: Result, model: Model, state: State) -> None:
     """
     if not (step := model.get("batches")):
         return
+    corrections = []
     before, rows = model.get("prepare").transform(state).inputs, []
     for number, omic in enumerate(step.omics_, 1):
         names = state.cohort.batches[omic].iloc[state.rows][before[omic].present]
@@ -50,11 +51,12 @@ def describe_batches(result: Result, model: Model, state: State) -> None:
             f"The samples' {omic} on its first two principal components, by batch. After correction, batches "
             "of like tumours should overlap. A batch of other tumours should stay apart.",
         )
-        result.summary.append(_correction(omic, names, state.patients[before[omic].present]))
+        corrections.append(_correction(omic, names, state.patients[before[omic].present]))
     if left := [omic for omic in state.cohort.batches if omic not in step.omics_]:
-        result.summary.append(
+        corrections.append(
             f"Not corrected for batch: {joined(left)}. Calls, mutations and copy number are left as they are."
         )
+    result.summary.append(" ".join(corrections))
     for omic, names in state.cohort.batches.iloc[state.rows].items():
         rows.append(names.value_counts().rename_axis("batch").reset_index(name="samples").assign(omic=omic))
     sizes = pd.concat(rows)[["omic", "batch", "samples"]]
@@ -87,7 +89,7 @@ def compare_with_batches(result: Result, state: State, subtypes: np.ndarray) -> 
     from deepautoglioma.stats.association import compare_counts, predictability
 
     tables = []
-    for title, rows, batch in _batchings(state):
+    for omic, rows, batch in _batchings(state):
         table = pd.crosstab(batch, subtypes[rows])
         if min(table.shape) < 2:
             continue
@@ -99,7 +101,8 @@ def compare_with_batches(result: Result, state: State, subtypes: np.ndarray) -> 
         serious = p < SIGNIFICANT and max(predictability(way)[1] for way in (counts, counts.T)) > CONFOUNDED
         if p < SIGNIFICANT and (local := _of_one_batch(table)):
             serious, detail = True, f"{detail}; mostly from one smaller batch: {listed(local)}"
-        _report(result, title, "the subtype", detail, p, serious)
+        _report(result, omic, "the subtype", detail, p, serious)
+        table = table.add_suffix(f" ({omic})" * bool(omic), axis="index")
         tables.append(table.rename_axis(index="batch", columns=None).add_prefix("subtype "))
     if tables:
         frame = pd.concat(tables).fillna(0).astype(int).reset_index()
@@ -117,25 +120,34 @@ def _of_one_batch(table: pd.DataFrame) -> list[str]:
 
 def _compare_survival(result: Result, state: State) -> None:
     time, event, _ = state.survival()
-    for title, rows, batch in _batchings(state):
+    for omic, rows, batch in _batchings(state):
         p = log_rank(time[rows], event[rows], batch).p
-        _report(result, title, "survival", f"log-rank p = {p:.2g}", p, p < SIGNIFICANT_FOR_SURVIVAL)
+        _report(result, omic, "survival", f"log-rank p = {p:.2g}", p, p < SIGNIFICANT_FOR_SURVIVAL)
 
 
 def _batchings(state: State) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
-    """For each way in which the omics divide the samples: its title, a row for each patient, their batch."""
+    """For each way in which the omics divide the samples: the omic, a row for each patient, their batch.
+
+    The omic is "" if all divide them alike.
+    """
     batches = state.cohort.batches.iloc[state.rows]
     distinct: list[str] = []
     for omic in batches.count().sort_values(ascending=False, kind="stable").index:
-        known = batches[batches[omic].notna()]
-        if not any(known[omic].equals(known[other]) for other in distinct):
+        if not any(_is_alike(batches[omic], batches[other]) for other in distinct):
             distinct.append(omic)
     for omic in distinct:
         rows = state.once(batches[omic].notna().to_numpy())
-        yield "The batch" + f" of the {omic}" * (len(distinct) > 1), rows, batches[omic].to_numpy()[rows]
+        yield omic if len(distinct) > 1 else "", rows, batches[omic].to_numpy()[rows]
 
 
-def _report(result: Result, title: str, outcome: str, detail: str, p: float, serious: bool) -> None:
+def _is_alike(batch: pd.Series, larger: pd.Series) -> bool:
+    """Whether nearly all of one omic's samples have the other too, and in the batch of the same name."""
+    shared = batch.notna() & larger.notna()
+    return bool(shared.sum() >= NEARLY_ALL * batch.count() and batch[shared].equals(larger[shared]))
+
+
+def _report(result: Result, omic: str, outcome: str, detail: str, p: float, serious: bool) -> None:
+    title = f"The batch of the {omic}" if omic else "The batch"
     if serious:
         result.headline.append(
             f"{title} is confounded with {outcome} ({detail}). The results may reflect batch and not "
