@@ -8,9 +8,10 @@ import deepautoglioma
 import pytest
 
 PACKAGE = Path(deepautoglioma.__file__).parent
-# Documented once: on Step, on reportlab's Flowable, and in stages/__init__.py.
+# Documented once: on Step, on reportlab's Flowable, on Matplotlib's Axes, and in stages/__init__.py.
 INHERITED = {
     "Step": {"fit", "transform", "reads", "recognise", "review", "digests", "learnt"},
+    "Axes": {"get_tightbbox"},
     "Flowable": {"wrap", "draw"},
 }
 

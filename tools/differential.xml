@@ -4,9 +4,10 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="environment" operation="operation_3223"/>
-    <expand macro="run" stage="differential" inputs="cohort model settings"/>
+    <expand macro="run" stage="differential" inputs="cohort model source settings"/>
     <inputs>
         <expand macro="cohort_and_model" after="DeepAutoGlioma prepare"/>
+        <expand macro="annotation"/>
         <expand macro="settings">
             <param argument="--test" type="select" optional="true" label="Test" help="How a feature is found to differ between subtypes. If empty: anova (paper-lgg z-across-features, paper-gbm z-across-features).">
                 <option value="anova">ANOVA with a false discovery rate</option>
@@ -49,7 +50,8 @@ Scores every feature of every omic by how much it differs between the known subt
 
 **What it needs**
 
-The cohort, with a subtype column, and the model from *prepare*.
+The cohort, with a subtype column, and the model from *prepare*. With a CpG annotation, the table and the
+figures name each CpG's gene.
 
 **What it returns**
 

@@ -4,9 +4,10 @@
         <import>macros.xml</import>
     </macros>
     <expand macro="environment" operation="operation_3659"/>
-    <expand macro="run" stage="survival" inputs="cohort model settings"/>
+    <expand macro="run" stage="survival" inputs="cohort model source settings"/>
     <inputs>
         <expand macro="cohort_and_model" after="differential (to screen the omics) or from encode (latent features)"/>
+        <expand macro="annotation"/>
         <expand macro="settings">
             <param argument="--alpha" type="float" min="0" max="1" optional="true" label="Significance level" help="A feature passes if the Wald p-value of its Cox model is below this. If empty: 0.05."/>
         </expand>
@@ -32,7 +33,7 @@ features after it. If the cohort has no survival columns, the model is passed on
 
 **What it needs**
 
-The cohort and the model so far.
+The cohort and the model so far. With a CpG annotation, the table and the figure name each CpG's gene.
 
 **What it returns**
 

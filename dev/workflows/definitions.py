@@ -116,8 +116,8 @@ def stage_by_stage() -> Workflow:
     questions["preset"] = replace(questions["preset"], choices=("default", "paper-lgg", "paper-gbm"))
     checked = {"samples_table": "Samples used and left out", "figure": "Quality control"}
     prepare = Step("prepare", "Read the tables", (1, 0), {**questions}, {"cohort": "Cohort"}, checked)
-    differential = _after(prepare, "differential", "Find differential features")
-    survival = _after(differential, "survival", "Screen for survival")
+    differential = _after(prepare, "differential", "Find differential features", "annotation")
+    survival = _after(differential, "survival", "Screen for survival", "annotation")
     pair = _after(survival, "pair", "Link CpGs to genes", "annotation")
     encode = _after(pair, "encode", "Train the autoencoder")
     markers = {"markers_table": "Markers of each subtype", "figure": "Heat map"}

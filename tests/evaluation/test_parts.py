@@ -18,7 +18,6 @@ FILES = {
     "comparisons.tsv",
     "stability.tsv",
     "evaluate.png",
-    "evaluate.pdf",
     "result.zip",
 }
 SETTINGS = {
@@ -61,7 +60,7 @@ def contents(folder):
 def test_merged_parts_give_the_very_files_of_one_job(run, parts):
     merged = contents(run("classification", merge=parts[::-1]))
     assert merged == contents(run("classification", **SETTINGS["classification"]))
-    assert set(merged) >= FILES | {"omics.tsv"}
+    assert set(merged) >= FILES | {"omics.tsv", "evaluate.pdf"}
     assert b"holdout-subset" in merged["metrics.tsv"]
 
 

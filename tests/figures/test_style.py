@@ -3,20 +3,24 @@ import pkgutil
 import subprocess
 import sys
 from importlib import import_module
+from io import BytesIO
 
 import matplotlib as mpl
+import numpy as np
 import pytest
 from deepautoglioma import figures
-from deepautoglioma.figures import style
-from deepautoglioma.figures.survival import kaplan_meier
+from deepautoglioma.figures import labels, panel, style
+from deepautoglioma.figures.key import add_key, class_entries
+from pypdf import PdfReader
 
 MODULES = [f"{figures.__name__}.{module.name}" for module in pkgutil.iter_modules(figures.__path__)]
 
 
 def curves(name):
     figure, ax = style.new_figure()
-    kaplan_meier(ax, [100, 200, 300], [1, 0, 1], [name, name, "other"])
-    style.class_legend(figure, [name, "_first", "é"])
+    ax.step([100, 200, 300], [1, 0.5, 0.2])
+    ax.set_xlabel("Years of follow-up")
+    add_key(figure, class_entries([name, "_first", "é"]))
     return figure
 
 
@@ -32,9 +36,36 @@ def test_long_names_that_differ_at_the_end_stay_different():
 
 def test_broken_mathtext_is_drawn_as_text_and_the_same_each_time():
     first, second = curves("$x^$"), curves("$x^$")
-    assert [text.get_text() for text in first.legends[0].texts] == ["$x^$", "_first", "é"]
+    assert [text.get_text() for text in first.texts] == ["$x^$", "_first", "é"]
     assert style.picture(first, "caption") == style.picture(second, "caption")
     assert style.message_picture("$x^$").png
+
+
+def test_the_pdf_holds_its_labels_as_text_in_truetype_and_no_image():
+    (page,) = PdfReader(BytesIO(style.picture(curves("β-catenin high"), "").pdf)).pages
+    assert "Years of follow-up" in page.extract_text() and "-catenin high" in page.extract_text()
+    assert {font.get_object()["/Subtype"] for font in page["/Resources"]["/Font"].values()} == {"/Type0"}
+    assert not page.images
+
+
+def test_a_dense_cloud_is_an_image_in_a_small_pdf():
+    figure, ax = style.new_figure()
+    ax.plot(*np.random.default_rng(0).normal(size=(2, 30_000)), ".", ms=3.5, mew=0)
+    pdf = style.picture(figure, "").pdf
+    assert len(PdfReader(BytesIO(pdf)).pages[0].images) == 1 and len(pdf) < 150_000
+
+
+def test_chinese_and_japanese_names_are_told_apart():
+    names = ["星形细胞瘤", "少突胶质细胞瘤", "膠芽腫", "IDH突变型", "IDH野生型"]
+    for shown in (style.short_names(names, 18), style.wrapped_names(names)):
+        assert len(set(shown.values())) == len(names) and "".join(shown.values()).isascii()
+
+
+def test_numbers_on_an_axis_are_written_in_full():
+    figure, ax = style.new_figure()
+    ax.plot([2e7, 2e7 + 4], [0, 4e-7])
+    style.picture(figure, "")
+    assert {"20000002", "0.0000002"} <= {text.get_text() for text in ax.texts}
 
 
 def test_importing_changes_no_matplotlib_setting():
@@ -59,7 +90,7 @@ def test_drawing_neither_uses_nor_changes_the_callers_font_size():
         assert mpl.rcParams.copy() == before
 
 
-@pytest.mark.parametrize("module", sorted(set(MODULES) - {style.__name__}))
+@pytest.mark.parametrize("module", sorted(set(MODULES) - {style.__name__, panel.__name__, labels.__name__}))
 def test_every_function_that_draws_is_styled(module):
     functions = inspect.getmembers(import_module(module), inspect.isfunction)
     own = [function for name, function in functions if function.__module__ == module and name[0] != "_"]

@@ -50,12 +50,18 @@ DIFFERENTIAL = Command(
         ),
         Option("fdr", "false discovery rate for anova", "float", low=0, high=1),
         Option("z", "threshold for the z rules", "float", low=0),
+        ANNOTATION,
     ),
 )
 SURVIVAL = Command(
     "survival",
     "screen genes and CpGs, or latent features, with Cox models",
-    (COHORT, MODEL, Option("alpha", "a feature passes below this Wald p-value", "float", low=0, high=1)),
+    (
+        COHORT,
+        MODEL,
+        Option("alpha", "a feature passes below this Wald p-value", "float", low=0, high=1),
+        ANNOTATION,
+    ),
 )
 PAIR = Command(
     "pair",

@@ -10,9 +10,10 @@ from deepautoglioma.evaluation.survival_metrics import curve_rows, curves_test
 from deepautoglioma.evaluation.thresholds import ALPHA, DEATHS_FOR_PRECISION
 from deepautoglioma.figures import scores as score_figures
 from deepautoglioma.figures import style
-from deepautoglioma.figures.survival import kaplan_meier
+from deepautoglioma.figures.survival import survival_picture
 from deepautoglioma.result import Picture, Table
 from deepautoglioma.stats.intervals import design_effect
+from deepautoglioma.stats.survival_groups import survival_groups
 
 CLASS_COLUMNS = {
     "sensitivity": "sensitivity",
@@ -168,17 +169,9 @@ def curves_picture(records: pd.DataFrame, classes: Sequence[str], caption: str) 
         What the groups are.
     """
     once, test = curve_rows(records), curves_test(records)
-    figure, ax = style.new_figure(height=3.3 + 0.14 * max(len(classes), 2))
     colours, effect = style.colours([*classes, *once["group"]]), design_effect(is_cross_validated(records))
-    kaplan_meier(ax, once["time"], once["event"], once["group"], colours, effect)
-    caption += " Bands are 95% intervals; ticks mark censored patients."
-    if test.df:
-        caption += f" Log-rank p = {test.p:.2g} (chi-squared {test.statistic:.1f} on {test.df} df)."
-    if effect > 1:
-        caption += (
-            f" The folds share training patients, so the bands and p take {effect:g} times the variance."
-        )
-    return style.picture(figure, caption)
+    groups = survival_groups(once["time"], once["event"], once["group"], list(colours), effect)
+    return survival_picture(groups, colours, test, caption, effect)
 
 
 def _subtype_verdict(scores: pd.DataFrame, one_test_set: bool) -> str:

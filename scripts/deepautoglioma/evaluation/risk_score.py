@@ -8,12 +8,14 @@ from deepautoglioma.evaluation.folds import SplitFit
 from deepautoglioma.evaluation.records import RISK_GROUPS, is_cross_validated
 from deepautoglioma.explain import composition
 from deepautoglioma.figures import risk_score as draw
-from deepautoglioma.figures.style import picture
+from deepautoglioma.figures.style import RISK_COLOURS, picture
+from deepautoglioma.figures.survival import survival_picture
 from deepautoglioma.model import Model
 from deepautoglioma.names import joined
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stats import survival
 from deepautoglioma.stats.intervals import design_effect
+from deepautoglioma.stats.survival_groups import survival_groups
 
 KEYS = ["omic", "feature", "direction"]
 COLUMNS = [*composition.COLUMNS, "folds", "share", "same_direction"]
@@ -110,26 +112,17 @@ def add_risk_groups(result: Result, records: pd.DataFrame, patients: str) -> Non
     test = survival.log_rank(records["time"], records["event"], records["risk_group"], None, effect)
     caption = (
         f"Survival of {patients} by their risk. The cut points are the thirds of each fold’s training "
-        "patients, so no patient’s group depends on their own outcome. Bands are 95% intervals."
+        "patients, so no patient’s group depends on their own outcome."
     )
-    if test.df:
-        caption += f" Log-rank p = {test.p:.2g}."
-    if effect > 1:
-        caption += f" The folds share training patients, so the variance is taken {effect:g} times."
-    result.figures["risk-groups"] = picture(draw.groups(records, RISK_GROUPS, effect), caption)
-    groups = {name: records[records["risk_group"] == name] for name in RISK_GROUPS}
+    groups = survival_groups(records["time"], records["event"], records["risk_group"], RISK_GROUPS, effect)
+    colours = dict(zip(RISK_GROUPS, RISK_COLOURS, strict=True))
+    result.figures["risk-groups"] = survival_picture(groups, colours, test, caption, effect)
     rows = [
-        (name, len(own), int(own["event"].sum()), _median_years(own))
-        for name, own in groups.items()
-        if len(own)
+        (name, len(group.time), int(group.died.sum()), group.median[0] / DAYS_PER_UNIT["years"])
+        for name, group in groups.items()
     ]
     result.tables["risk-groups"] = Table(
         pd.DataFrame(rows, columns=["group", "patients", "deaths", "median_years"]),
         "The held-out patients by their risk.",
         shown=len(rows),
     )
-
-
-def _median_years(group: pd.DataFrame) -> float:
-    curve = survival.kaplan_meier(group["time"], group["event"])
-    return next(iter(curve.times[curve.survival <= 0.5 + 1e-9]), np.nan) / DAYS_PER_UNIT["years"]

@@ -1,5 +1,7 @@
 """What explanations call a feature, its direction and a sample's subtype."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -48,6 +50,36 @@ def genes_of(model: Model, state: State, omic: str, columns: np.ndarray) -> pd.S
     return names[~names.str.match(PROBE)]
 
 
+def links_of(model: Model) -> dict[str, Any] | None:
+    """Give a model's links from CpGs to genes; None if it has none, or has averaged the CpGs by gene.
+
+    Parameters
+    ----------
+    model : Model
+    """
+    pair = model.get("pair")
+    links = pair.links if pair and pair.averaged_ is None else None
+    return links if links and (len(links["cpg"]) or len(links.get("other_cpg", ()))) else None
+
+
+def cpg_genes(links: dict[str, Any], columns: np.ndarray) -> np.ndarray:
+    """Name the genes of CpGs, as in "EGFR;SEC61G": those whose promoter each is in, or else any other.
+
+    Parameters
+    ----------
+    links : dict
+        From `promoter_links`. Those that 0.2.0 saved are of promoters only.
+    columns : int array of shape (n,)
+        Positions among the CpGs; they may repeat.
+    """
+    names = np.full(columns.max(initial=-1) + 1, "", object)
+    for kind in ("", "other_") if "other_cpg" in links else ("",):
+        wanted = np.isin(links[f"{kind}cpg"], columns)
+        genes = links[f"{kind}genes"].to_numpy(object)[links[f"{kind}gene"][wanted]]
+        np.add.at(names, links[f"{kind}cpg"][wanted], ";" + genes)
+    return np.array([name[1:] for name in names[columns]], object)
+
+
 def described(model: Model, state: State, omic: str, columns: np.ndarray, high: np.ndarray) -> pd.DataFrame:
     """Make the columns omic, feature, gene and direction, with a row for each of some features.
 
@@ -61,13 +93,18 @@ def described(model: Model, state: State, omic: str, columns: np.ndarray, high: 
     high : bool array of shape (n,)
         Which of `DIRECTIONS` each row gets.
     """
-    kind, genes = kind_of(omic), genes_of(model, state, omic, np.unique(columns))
-    joined = (genes + ";").groupby(level=0).sum().str[:-1].reindex(columns, fill_value="")
+    kind, links = kind_of(omic), links_of(model)
+    if omic == METHYLATION and links:
+        genes = cpg_genes(links, columns)
+    else:
+        genes = (
+            genes_of(model, state, omic, np.unique(columns)).reindex(columns, fill_value="").to_numpy(object)
+        )
     return pd.DataFrame(
         {
             "omic": omic,
             "feature": state.inputs[omic].features[columns],
-            "gene": joined.to_numpy(object) if kind.standard_names else "",
+            "gene": genes if kind.standard_names else "",
             "direction": np.where(high, *DIRECTIONS[kind.scale is Scale.BINARY]),
         }
     )

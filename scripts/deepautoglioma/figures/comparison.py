@@ -7,6 +7,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from deepautoglioma.figures import style
+from deepautoglioma.figures.labels import p_value
+from deepautoglioma.figures.panel import name_rows, note_rows
 
 
 @style.styled
@@ -29,18 +31,12 @@ def comparison(scores: pd.DataFrame, gaps: pd.DataFrame, titles: Mapping[str, st
     for place, (_, folds) in zip(places, scores.items(), strict=True):
         left.plot(folds, place + np.linspace(-0.18, 0.18, len(folds)), ".", color=style.PALE, markersize=4)
     left.plot(scores.mean(), places, "D", color=style.ACCENT, markersize=5)
-    left.set_yticks(places, [style.shorten(titles[model], 44) for model in scores])
-    left.get_yticklabels()[0].set_weight("bold")
+    name_rows(left, [style.shorten(titles[model], 44) for model in scores], size=8)[0].set_fontweight("bold")
     left.set(xlabel=f"{metric} in each fold, and the mean", ylim=(len(places) - 0.5, -0.5))
     gaps = gaps.reindex(scores.columns)
     right.axvline(0, color=style.PALE, linestyle="--")
     right.hlines(places, gaps["difference_low"], gaps["difference_high"], color=style.ACCENT)
     right.plot(gaps["difference"], places, "o", color=style.ACCENT, markersize=4)
     right.set_xlabel("Lead of your model, with 95% interval")
-    right.tick_params(left=False)
-    for place, p in zip(places, gaps["p"], strict=True):
-        if pd.notna(p):
-            right.text(
-                1.02, place, f"p = {p:.2g}", transform=right.get_yaxis_transform(), va="center", size=7
-            )
+    note_rows(right, [f"p {p_value(p)}" if pd.notna(p) else "" for p in gaps["p"]])
     return figure

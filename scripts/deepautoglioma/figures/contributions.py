@@ -1,11 +1,11 @@
 """What each omic adds to a model."""
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from deepautoglioma.figures import style
+from deepautoglioma.figures.panel import name_rows
 
 
 @style.styled
@@ -20,7 +20,7 @@ def contributions(table: pd.DataFrame, metric: str) -> Figure:
     metric : str
         The score's name, for the axes.
     """
-    places, weighted = np.arange(len(table)), "weight" in table
+    weighted = "weight" in table
     figure, axes = style.new_figure(1, 2 + weighted, height=0.8 + 0.28 * len(table), sharey=True)
     *_, alone, gain = axes
     if weighted:
@@ -31,10 +31,9 @@ def contributions(table: pd.DataFrame, metric: str) -> Figure:
     gain.axvline(0, color=style.PALE, linestyle="--")
     _ranges(gain, table, "gain", "gain_low", "gain_high")
     gain.set_xlabel("Gain from having it\nbeside the others")
-    axes[0].set_yticks(places, list(style.short_names(table["omic"], 22).values()))
+    name_rows(axes[0], style.short_names(table["omic"], 22).values(), size=8)
     axes[0].set_ylim(len(table) - 0.5, -0.5)
     for ax in axes:
-        ax.tick_params(left=False)
         ax.locator_params("x", nbins=4)
     return figure
 

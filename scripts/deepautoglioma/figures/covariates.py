@@ -2,11 +2,12 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullFormatter
+from matplotlib.ticker import LogLocator
 
 from deepautoglioma.figures import style
+from deepautoglioma.figures.labels import p_value, ratio
+from deepautoglioma.figures.panel import Panel, name_rows, note_rows
 
 WIDEST_RATIO = 100.0
 
@@ -35,8 +36,7 @@ def forest(cox: pd.DataFrame, added: list[str]) -> Figure:
     for ax, (model, terms) in zip(axes.flat, models.items(), strict=True):
         names = [f"{style.shorten(t.variable, 22)}: {style.shorten(t.level, 24)}" for t in terms.itertuples()]
         notes = [
-            t.note or f"{t.hazard_ratio:.3g} ({t.low:.3g}–{t.high:.3g}), p = {t.p:.2g}"
-            for t in terms.itertuples()
+            t.note or f"{ratio(t.hazard_ratio, t.low, t.high)}, p {p_value(t.p)}" for t in terms.itertuples()
         ]
         _intervals(
             ax, terms.rename(columns={"hazard_ratio": "value"}), names, notes, terms["variable"].isin(added)
@@ -45,7 +45,6 @@ def forest(cox: pd.DataFrame, added: list[str]) -> Figure:
         ax.set(xscale="log", xlim=limits, title=str(model).capitalize())
         ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if limits[1] / limits[0] < 200 else (1,)))
         ax.xaxis.set_major_formatter("{x:g}")
-        ax.xaxis.set_minor_formatter(NullFormatter())
     ax.set_xlabel("Hazard ratio (right of 1: earlier death)")
     return figure
 
@@ -74,17 +73,14 @@ def comparison(models: pd.DataFrame, baseline: str) -> Figure:
     return figure
 
 
-def _intervals(ax: Axes, rows: pd.DataFrame, names: list[str], notes: list[str], strong: pd.Series) -> None:
+def _intervals(ax: Panel, rows: pd.DataFrame, names: list[str], notes: list[str], strong: pd.Series) -> None:
     places, colours = np.arange(len(rows)), [style.INK if bold else style.GREY for bold in strong]
     ax.hlines(
         places, rows["low"].fillna(rows["value"]), rows["high"].fillna(rows["value"]), colours, linewidth=1
     )
     ax.scatter(rows["value"], places, s=np.where(strong, 26, 14), c=colours, marker="s", linewidths=0)
-    ax.set_yticks(places, names)
-    for label, bold in zip(ax.get_yticklabels(), strong, strict=True):
-        label.set_fontweight("bold" if bold else "normal")
-    for place, note, colour in zip(places, notes, colours, strict=True):
-        ax.text(1.02, place, note, transform=ax.get_yaxis_transform(), va="center", size=7, color=colour)
+    for name, note, bold in zip(name_rows(ax, names), note_rows(ax, notes), strong, strict=True):
+        name.set_fontweight("bold" if bold else "normal")
+        note.set_color(style.INK if bold else style.GREY)
     ax.set_ylim(len(rows) - 0.4, -0.6)
-    ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)

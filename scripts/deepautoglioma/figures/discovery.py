@@ -2,11 +2,11 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from deepautoglioma.figures import style
-from deepautoglioma.figures.latent import sample_map, stability_strip
+from deepautoglioma.figures.key import Entry, add_key, class_entries, ramp_entries
+from deepautoglioma.figures.latent import sample_map, score_by_k, stability_strip
 
 
 @style.styled
@@ -20,11 +20,10 @@ def consensus(x: np.ndarray, subtypes: np.ndarray, matrix: np.ndarray, classes: 
     matrix : array of shape (patients, patients)
     classes : list of str
     """
-    figure, (heat, samples) = style.new_figure(1, 2, height=3.5, width_ratios=[6, 5])
+    figure, (heat, samples) = style.new_figure(1, 2, height=3.4)
     typical = (matrix * (subtypes[:, None] == subtypes)).sum(1)
     order = np.lexsort((-typical, subtypes))
-    image = heat.imshow(matrix[np.ix_(order, order)], "Greys", vmin=0, vmax=1, interpolation="nearest")
-    figure.colorbar(image, ax=heat, shrink=0.6, label="Share of subsamples together")
+    heat.imshow(matrix[np.ix_(order, order)], "Greys", vmin=0, vmax=1, interpolation="none", aspect="auto")
     for name, colour in style.colours(classes).items():
         places = np.flatnonzero(subtypes[order] == name)
         heat.broken_barh([(places[0] - 0.5, len(places))], (-0.05 * len(x), 0.035 * len(x)), color=colour)
@@ -33,7 +32,7 @@ def consensus(x: np.ndarray, subtypes: np.ndarray, matrix: np.ndarray, classes: 
     heat.spines[:].set_visible(False)
     sample_map(samples, x, subtypes, classes)
     samples.set_title("Patients on the principal axes")
-    style.class_legend(figure, classes)
+    add_key(figure, class_entries(classes), ramp_entries("Share of subsamples together", "Greys", "0", "1"))
     return figure
 
 
@@ -56,31 +55,19 @@ def evidence(
     limits : dict of str to float
         What the `stability` and the `separation` must reach.
     """
-    figure, ax = style.new_figure(height=4.6)
-    ax.remove()
-    rows = figure.add_gridspec(2)
-    test, stability = rows[0].subgridspec(1, 2).subplots(squeeze=False)[0]
-    test.hist(null, 15, color=style.PALE, label="Simulated clouds")
-    test.axvline(observed, color=style.RED, label="These patients")
+    figure, ((test, stability), panels) = style.new_rows((2.4, [1, 1]), (2.1, [1, 1, 1]))
+    test.hist(null, 15, histtype="stepfilled", color=style.PALE)
+    test.axvline(observed, color=style.RED)
     test.set(xlabel="Deepest valley (z)", ylabel="Clouds", title="Groups, or one cloud?")
-    test.legend()
     stability_strip(stability, overlaps)
     titles = {
         "stability": "Lowest stability",
         "separation": "Shallowest valley (z)",
         "ambiguous": "Share of ambiguous pairs",
     }
-    panels = rows[1].subgridspec(1, len(titles)).subplots(squeeze=False)[0]
     for panel, (score, title) in zip(panels, titles.items(), strict=True):
-        _by_k(panel, choice, score, title)
+        score_by_k(panel, choice, score, title)
         if score in limits:
             panel.axhline(limits[score], color=style.GREY, linestyle="--", linewidth=0.8)
+    add_key(figure, [Entry("Simulated clouds", style.PALE), Entry("These patients", style.RED, "|")])
     return figure
-
-
-def _by_k(ax: Axes, choice: pd.DataFrame, score: str, title: str) -> None:
-    chosen = choice[choice["chosen"]]
-    ax.plot(choice["k"], choice[score], ".-", color=style.ACCENT)
-    ax.plot(chosen["k"], chosen[score], "o", color=style.INK, markersize=10, fillstyle="none", clip_on=False)
-    ax.set(xlabel="Number of subtypes", ylabel=title, xticks=choice["k"])
-    ax.margins(0.1)

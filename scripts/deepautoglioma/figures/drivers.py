@@ -9,6 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from deepautoglioma.figures import style
+from deepautoglioma.figures.key import Entry, add_key, class_entries
+from deepautoglioma.figures.panel import Panel
 from deepautoglioma.names import counted
 from deepautoglioma.stats.beta_mixture import Mixtures
 
@@ -41,16 +43,15 @@ def overview(
         All of the subtypes.
     """
     shown = methylation.shape[1]
-    figure, ax = style.new_figure(height=3.6)
-    if shown:
-        ax.remove()
-        grid = figure.add_gridspec(2, 4, width_ratios=(2, 1, 1, 1))
-        ax = figure.add_subplot(grid[:, 0])
-        style.class_legend(figure, classes)
-    _all_genes(ax, table, threshold)
+    figure = style.empty_figure(3.4)
+    grid = figure.add_gridspec(2, 4, width_ratios=(2, 1, 1, 1))
+    entries = _all_genes(
+        figure.add_subplot(grid[:, 0] if shown else grid[:, :], axes_class=Panel), table, threshold
+    )
+    add_key(figure, entries, class_entries(classes if shown else []))
     colour, marker = style.colours(classes), style.markers(classes)
     for at, gene in enumerate(table.head(shown).itertuples()):
-        ax = figure.add_subplot(grid[at // COLUMNS, 1 + at % COLUMNS])
+        ax = figure.add_subplot(grid[at // COLUMNS, 1 + at % COLUMNS], axes_class=Panel)
         for name in colour:
             own = subtypes == name
             points = methylation[own, at], expression[own, at]
@@ -85,7 +86,7 @@ def states(
         All of the subtypes.
     """
     rows = ceil(len(genes) / COLUMNS)
-    figure, axes = style.new_figure(rows, COLUMNS, height=0.5 + 1.6 * rows, squeeze=False)
+    figure, axes = style.new_figure(rows, COLUMNS, height=0.3 + 1.6 * rows, squeeze=False)
     colour, betas = style.colours(classes), np.linspace(0.01, 0.99, 200)
     densities = np.exp(mixtures.log_density(np.tile(betas, (len(genes), 1))))
     for at, ax in enumerate(axes.flat):
@@ -94,12 +95,14 @@ def states(
             continue
         known = ~np.isnan(methylation[:, at])
         stacks = [methylation[known & (subtypes == name), at] for name in colour]
-        tallest = np.max(ax.hist(stacks, BINS, stacked=True, color=list(colour.values()))[0])
+        tallest = np.max(
+            ax.hist(stacks, BINS, stacked=True, histtype="stepfilled", color=list(colour.values()))[0]
+        )
         ax.plot(betas, densities[at].T * known.sum() * BINS[1], color=style.INK, linewidth=0.9)
         ax.set_title(f"{style.shorten(genes[at], 18)}: {counted(mixtures.n_states[at], 'state')}", size=8)
         ax.set(xlim=(0, 1), ylim=(0, 1.15 * tallest))
         _label_edges(ax, at, len(genes), "Patients")
-    style.class_legend(figure, classes)
+    add_key(figure, class_entries(classes))
     return figure
 
 
@@ -111,11 +114,12 @@ def _label_edges(ax: Axes, at: int, panels: int, ylabel: str) -> None:
         ax.set_ylabel(ylabel)
 
 
-def _all_genes(ax: Axes, table: pd.DataFrame, threshold: float) -> None:
+def _all_genes(ax: Axes, table: pd.DataFrame, threshold: float) -> list[Entry]:
+    entries = []
     for driver, colour, name in ((False, style.PALE, "Other genes"), (True, style.ACCENT, "Drivers")):
         own = table[table["driver"] == driver]
-        label = f"{name} ({len(own):,})"
-        ax.scatter(own["spearman_r"], own["beta_gap"], s=7, color=colour, linewidths=0, label=label)
+        entries.append(Entry(f"{name} ({len(own):,})", colour, "o"))
+        ax.plot(own["spearman_r"], own["beta_gap"], "o", color=colour, ms=2.6, mew=0)
     ax.axvline(threshold, color=style.GREY, linestyle=":", linewidth=0.8)
     ax.set(xlim=(-1, 1), xlabel="Spearman’s r with expression", ylabel="Gap in mean beta between subtypes")
-    ax.legend(loc="lower left", bbox_to_anchor=(-0.05, 1), handletextpad=0, markerscale=1.5, borderaxespad=0)
+    return entries

@@ -3,9 +3,11 @@
 import networkx as nx
 import numpy as np
 import pandas as pd
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from deepautoglioma.figures import style
+from deepautoglioma.figures.panel import name_rows
 
 NAME_WIDTH = 58
 
@@ -27,7 +29,7 @@ def bars(sets: pd.DataFrame, threshold: float) -> Figure:
     drawn = ax.barh(range(len(sets)), evidence, color=colours)
     counts = [f"{row.overlap} of {row.size}" for row in sets.itertuples()]
     ax.bar_label(drawn, counts, padding=3, size=7, color=style.GREY)
-    ax.set_yticks(range(len(sets)), [style.shorten(name, NAME_WIDTH) for name in sets["gene_set"]], size=7)
+    name_rows(ax, [style.shorten(name, NAME_WIDTH) for name in sets["gene_set"]])
     ax.set(xlabel="−log10 p", ylim=(len(sets) - 0.4, -0.6), xlim=(0, 1.25 * max(evidence.max(), 1)))
     return figure
 
@@ -43,18 +45,16 @@ def effects(sets: pd.DataFrame) -> Figure:
     """
     rankings = dict(list(sets.groupby("ranking", sort=False)))
     heights = [len(own) + 0.4 for own in rankings.values()]
-    height = min(8, 0.5 + 0.25 * len(heights) + 0.145 * sum(heights))
+    height = 0.5 + 0.25 * len(heights) + 0.135 * sum(heights)
     figure, axes = style.new_figure(
         len(heights), height=height, height_ratios=heights, sharex=True, squeeze=False
     )
     for ax, (name, own) in zip(axes[:, 0], rankings.items(), strict=True):
         ax.barh(range(len(own)), own["effect"], color=np.where(own["effect"] > 0, style.RED, style.BLUE))
         ax.axvline(0, color=style.INK, linewidth=0.6)
-        ax.set_yticks(
-            range(len(own)), [style.shorten(one, NAME_WIDTH + 12) for one in own["gene_set"]], size=7
-        )
+        name_rows(ax, [style.shorten(one, NAME_WIDTH + 12) for one in own["gene_set"]])
         ax.set_ylim(len(own) - 0.3, -0.7)
-        ax.set_title(style.shorten(name, 40), loc="left", size=8, pad=2, weight="bold")
+        ax.set_title(style.shorten(name, 60), size=8, pad=2, weight="bold")
     axes[-1, 0].set_xlabel("Down  ←  effect, in SD  →  up")
     return figure
 
@@ -77,9 +77,9 @@ def network(sets: pd.DataFrame, links: pd.DataFrame) -> Figure:
     place = _layout(nx.relabel_nodes(graph, number))
 
     figure, (ax, key) = style.new_figure(1, 2, height=max(2.2, 0.6 + 0.16 * len(sets)))
-    for one, other, jaccard in graph.edges(data="weight"):
-        ends = np.array([place[number[one]], place[number[other]]])
-        ax.plot(*ends.T, color=style.GREY, linewidth=2 * jaccard, alpha=0.5, zorder=1)
+    ends = [[place[number[one]], place[number[other]]] for one, other in graph.edges]
+    widths = [2 * jaccard for *_, jaccard in graph.edges(data="weight")]
+    ax.add_collection(LineCollection(ends, colors=style.GREY, linewidths=widths, alpha=0.5, zorder=1))
     points = np.array([place[at] for at in number.values()])
     ax.scatter(*points.T, s=110 + 190 * sets["overlap"] / sets["overlap"].max(), color=style.ACCENT, zorder=2)
     for name, at in number.items():

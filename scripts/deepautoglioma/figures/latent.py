@@ -6,6 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from deepautoglioma.figures import style
+from deepautoglioma.figures.key import add_key, class_entries
+from deepautoglioma.figures.panel import Panel, name_columns, name_rows
 from deepautoglioma.stats.axes import principal_axes
 
 
@@ -32,26 +34,23 @@ def encoding(
         The weight of each omic; empty to draw none.
     """
     classes = list(pd.Series(labels).dropna().unique())
-    bars_height = 0.5 + 0.2 * max(3, len(error))  # with less, the axis labels leave the bars no room
-    figure, ax = style.new_figure(height=3.1 + bars_height + 0.09 * len(classes))
-    ax.remove()
-    grid = figure.add_gridspec(2, height_ratios=[3.1, bars_height - 0.4])
-    samples, training = grid[0].subgridspec(1, 2, width_ratios=[3, 2]).subplots(squeeze=False)[0]
-    training.set_visible(len(loss) > 0)
-    sample_map(samples, latent, labels, classes)
-    if len(loss):
-        training.plot(np.arange(1, len(loss) + 1), loss, ".-" if len(loss) < 30 else "-", color=style.ACCENT)
-        training.set(xlabel="Epoch", ylabel="Training loss")
-        training.locator_params("x", integer=True)
     panels = {"Reconstruction error": error} | ({"Learnt weight": weights} if weights else {})
-    row = grid[1].subgridspec(1, len(panels)).subplots(sharey=True, squeeze=False)[0]
+    figure, ((samples, *training), row) = style.new_rows(
+        (3, [3, 2] if len(loss) else [1]), (0.5 + 0.2 * len(error), [1] * len(panels))
+    )
+    sample_map(samples, latent, labels, classes)
+    for ax in training:
+        ax.plot(np.arange(1, len(loss) + 1), loss, ".-" if len(loss) < 30 else "-", color=style.ACCENT)
+        ax.set(xlabel="Epoch", ylabel="Training loss")
+        ax.locator_params("x", integer=True)
     for ax, (title, by_omic) in zip(row, panels.items(), strict=True):
         values = [by_omic[omic] for omic in error]
-        bars = ax.barh(list(style.short_names(error, 22).values()), values, 0.6, color=style.ACCENT)
-        ax.bar_label(bars, [f"{value:.2f}" for value in values], padding=2)
+        name_rows(ax, style.short_names(error, 22).values() if ax is row[0] else [], size=8)
+        bars = ax.barh(range(len(values)), values, 0.6, color=style.ACCENT)
+        ax.bar_label(bars, [f"{value:.2f}" for value in values], padding=2, size=7)
         ax.set(xlabel=title, xlim=(0, max(1, 1.2 * max(values))), ylim=(len(error) - 0.5, -0.5))
     if classes:
-        style.class_legend(figure, classes)
+        add_key(figure, class_entries(classes))
     return figure
 
 
@@ -69,31 +68,44 @@ def clustering(x: np.ndarray, subtypes: np.ndarray, choice: pd.DataFrame, overla
     overlaps : pandas.DataFrame
         Jaccard indices, as resamples × subtypes.
     """
-    figure, ((samples, stability), scores) = style.new_figure(2, 2, height=5, height_ratios=[3, 2])
+    figure, ((samples, stability), scores) = style.new_figure(2, 2, height=4.8, height_ratios=[3, 2])
     colours = style.colours(overlaps.columns)
     sample_map(samples, x, subtypes, list(colours))
     stability_strip(stability, overlaps)
-    chosen = choice[choice["chosen"]]
-    for ax, score, name in zip(
-        scores, ("silhouette", "calinski_harabasz"), ("Silhouette", "Calinski-Harabasz"), strict=True
-    ):
-        ax.plot(choice["k"], choice[score], ".-", color=style.ACCENT)
-        ax.plot(
-            chosen["k"], chosen[score], "o", color=style.INK, markersize=10, fillstyle="none", clip_on=False
-        )
-        ax.set(xlabel="Number of subtypes", ylabel=name, xticks=choice["k"])
-        ax.margins(0.1)
-    style.class_legend(figure, colours)
+    score_by_k(scores[0], choice, "silhouette", "Silhouette")
+    score_by_k(scores[1], choice, "calinski_harabasz", "Calinski-Harabasz")
+    add_key(figure, class_entries(colours))
     return figure
 
 
 @style.styled
-def stability_strip(ax: Axes, overlaps: pd.DataFrame) -> None:
-    """Draw each subtype's Jaccard indices and their mean.
+def score_by_k(ax: Axes, choice: pd.DataFrame, score: str, title: str) -> None:
+    """Plot a score against the number of subtypes, and ring the number that was chosen.
 
     Parameters
     ----------
     ax : Axes
+    choice : pandas.DataFrame
+        With `k` and the boolean `chosen`.
+    score : str
+        Another of its columns.
+    title : str
+        The score's name, for the axis.
+    """
+    chosen = choice[choice["chosen"]]
+    ax.plot(choice["k"], choice[score], ".-", color=style.ACCENT)
+    ax.plot(chosen["k"], chosen[score], "o", color=style.INK, markersize=10, fillstyle="none")
+    ax.set(xlabel="Number of subtypes", ylabel=title, xticks=choice["k"])
+    ax.margins(0.12)
+
+
+@style.styled
+def stability_strip(ax: Panel, overlaps: pd.DataFrame) -> None:
+    """Draw each subtype's Jaccard indices and their mean.
+
+    Parameters
+    ----------
+    ax : Panel
     overlaps : pandas.DataFrame
         Resamples × subtypes.
     """
@@ -102,7 +114,7 @@ def stability_strip(ax: Axes, overlaps: pd.DataFrame) -> None:
         across = place + np.linspace(-0.25, 0.25, len(overlaps))
         ax.scatter(across, overlaps[name], 6, colour, linewidths=0, clip_on=False)
         ax.hlines(overlaps[name].mean(), place - 0.35, place + 0.35, style.INK, clip_on=False)
-    ax.set_xticks(range(len(colours)), list(colours))
+    name_columns(ax, colours)
     ax.set(ylim=(0, 1), ylabel="Jaccard overlap", title="Stability under resampling")
 
 

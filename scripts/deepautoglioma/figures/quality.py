@@ -1,6 +1,5 @@
 """The quality figure of a prepared cohort."""
 
-from collections.abc import Callable
 from functools import partial
 from math import ceil
 
@@ -11,6 +10,8 @@ from matplotlib.ticker import MaxNLocator
 
 from deepautoglioma.cohort import DAYS_PER_UNIT, Cohort
 from deepautoglioma.figures import style
+from deepautoglioma.figures.key import add_key, class_entries
+from deepautoglioma.figures.panel import Panel, name_rows
 from deepautoglioma.names import capitalised
 from deepautoglioma.qc import Agreement, Overview
 from deepautoglioma.result import Picture
@@ -40,7 +41,7 @@ def quality_pictures(
     agreements : dict
         By pair of omics, from `qc.agreement`; None if the two could not be compared.
     """
-    panels: list[Callable[[Axes], None]] = []
+    panels: list[partial[None]] = []
     for omic, overview in overviews.items():
         panels.append(partial(_principal_plane, cohort, omic, overview))
         if overview.neighbour_correlation is not None:
@@ -53,16 +54,22 @@ def quality_pictures(
     return [_picture(cohort, panels[at : at + MOST_PANELS]) for at in range(0, len(panels), MOST_PANELS)]
 
 
-def _picture(cohort: Cohort, panels: list[Callable[[Axes], None]]) -> Picture:
+def _picture(cohort: Cohort, panels: list[partial[None]]) -> Picture:
     columns, height = (2, 2.3) if len(panels) <= MOST_IN_TWO_COLUMNS else (3, 1.6)
     rows = ceil(len(panels) / columns)
-    figure, axes = style.new_figure(rows, columns, height=0.4 + height * rows)
+    heights = [height] * rows
+    for place, draw in enumerate(panels):
+        if draw.func is _class_sizes:
+            heights[place // columns] = max(height, 0.7 + 0.13 * cohort.samples["label"].nunique())
+    figure, axes = style.new_figure(
+        rows, columns, height=0.2 + sum(heights), height_ratios=[inches - 0.7 for inches in heights]
+    )
     for draw, ax in zip(panels, axes.flat, strict=False):
         draw(ax)
     for ax in axes.flat[len(panels) :]:
         ax.set_axis_off()
     if "label" in cohort.samples:
-        style.class_legend(figure, set(cohort.samples["label"]))
+        add_key(figure, class_entries(set(cohort.samples["label"])))
     return style.picture(figure, CAPTION)
 
 
@@ -75,8 +82,8 @@ def _agreement(cohort: Cohort, pair: tuple[str, str], found: Agreement | None, a
     ax.set_title(f"{_title(pair[1])} against\n{style.shorten(pair[0], 18)}")
     if found is None:
         ax.set_axis_off()
-        why = "Not checked: too few samples,\nor the omics share too little"
-        ax.text(0.5, 0.5, why, ha="center", va="center", color=style.GREY)
+        why = "Not checked: too few\nsamples, or the omics\nshare too little"
+        ax.text(0.5, 0.5, why, ha="center", va="center", size=7, color=style.GREY)
         return
     _flagged_histogram(ax, found.distance, found.mismatch, cohort.samples.index[found.samples])
     ax.set_xlabel("Distance (typical: 1)")
@@ -104,21 +111,22 @@ def _principal_plane(cohort: Cohort, omic: str, overview: Overview, ax: Axes) ->
 
 def _flagged_histogram(ax: Axes, values: np.ndarray, flagged: np.ndarray, names: pd.Index) -> None:
     span = (float(values.min()) - 1e-3, float(values.max()) + 1e-3)
-    top = np.max(ax.hist(values, bins=40, range=span, color=style.ACCENT)[0])
+    top = np.max(ax.hist(values, bins=40, range=span, histtype="stepfilled", color=style.ACCENT)[0])
     ax.set_ylabel("Samples")
     ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     ax.xaxis.set_major_locator(MaxNLocator(4))
     ax.plot(values[flagged], np.full(flagged.sum(), 0.08 * top), "v", color=style.INK, markersize=4)
     if flagged.any():
-        shown = [style.shorten(name, 22) for name in names[flagged][:MOST_NAMED]]
+        shown = list(style.short_names(names[flagged][:MOST_NAMED], 20).values())
         if flagged.sum() > MOST_NAMED:
             shown.append(f"and {flagged.sum() - MOST_NAMED} more")
         x, side = (0.03, "left") if values[flagged].mean() < np.median(values) else (0.97, "right")
         text = "\n".join(f"▼ {name}" for name in shown)
-        ax.text(x, 0.97, text, transform=ax.transAxes, ha=side, va="top", size=7)
+        ax.text(x, 0.97, text, transform=ax.transAxes, ha=side, va="top", size=6)
+        ax.set_ylim(0, top * (1.1 + 0.3 * len(shown)))  # so that the names clear the bars
 
 
-def _class_sizes(cohort: Cohort, ax: Axes) -> None:
+def _class_sizes(cohort: Cohort, ax: Panel) -> None:
     labels, complete = cohort.samples["label"], cohort.complete
     colours = style.colours(set(labels))
     scored, total = (
@@ -127,7 +135,7 @@ def _class_sizes(cohort: Cohort, ax: Axes) -> None:
     places = np.arange(len(colours))
     ax.barh(places, total, color=list(colours.values()), alpha=0.35)
     ax.barh(places, scored, color=list(colours.values()))
-    ax.set_yticks(places, list(style.short_names(colours, 18).values()))
+    name_rows(ax, style.short_names(colours, 18).values())
     ax.invert_yaxis()
     ax.set(title="Subtypes", xlabel="Samples" + (" (pale: incomplete)" if not complete.all() else ""))
     ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
@@ -137,7 +145,8 @@ def _follow_up(cohort: Cohort, ax: Axes) -> None:
     samples = cohort.samples
     years = samples["time"] / DAYS_PER_UNIT["years"]
     parts = [years[samples["event"] == event] for event in (1, 0)]
-    ax.hist(parts, bins=25, stacked=True, color=[style.ACCENT, style.PALE], label=["Died", "Last seen alive"])
+    colours, labels = [style.ACCENT, style.PALE], ["Died", "Last seen alive"]
+    ax.hist(parts, bins=25, stacked=True, histtype="stepfilled", color=colours, label=labels)
     ax.set(title="Follow-up", xlabel="Years", ylabel="Samples")
     ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))
-    ax.legend()
+    ax.legend(loc="upper right", fontsize=7)

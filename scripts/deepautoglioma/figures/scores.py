@@ -8,6 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from deepautoglioma.figures import style
+from deepautoglioma.figures.key import Entry, add_key
+from deepautoglioma.figures.panel import Panel, name_columns, name_rows
 from deepautoglioma.stats.classification import CALIBRATION_BINS, calibration_bin
 
 NAME_WIDTH = 22
@@ -29,17 +31,13 @@ def confusion_and_roc(truth: pd.Series, probabilities: pd.DataFrame, with_areas:
         Whether the key gives each curve's AUC.
     """
     names = {*truth, *probabilities}
-    stacked = len(names) > SIDE_BY_SIDE or max(map(len, names)) > NAME_WIDTH
-    if stacked:
-        figure, ax = style.new_figure(height=4.4 + 0.28 * min(len(names), 10))
-        ax.remove()
-        grid = figure.add_gridspec(2, height_ratios=[4, 3])
-        left, right = (figure.add_subfigure(grid[row]).subplots() for row in range(2))
+    if len(names) > SIDE_BY_SIDE or max(map(len, names)) > NAME_WIDTH:
+        figure, ((left,), (right,)) = style.new_rows((1.6 + 0.26 * len(names), [1]), (2.4, [1]))
     else:
-        figure, (left, right) = style.new_figure(1, 2, height=3.4)
+        figure, (left, right) = style.new_figure(1, 2, height=3.2)
     _confusion(left, truth, probabilities.idxmax(axis=1), list(probabilities))
     known = truth.isin(probabilities.columns)
-    _roc(right, truth[known], probabilities[known], stacked, with_areas)
+    add_key(figure, _roc(right, truth[known], probabilities[known], with_areas))
     return figure
 
 
@@ -57,52 +55,56 @@ def calibration(right: np.ndarray, confidence: np.ndarray) -> Figure:
     figure, (curve, counts) = style.new_figure(1, 2)
     bins = pd.DataFrame({"right": right, "confidence": confidence}).groupby(calibration_bin(confidence))
     means, sizes = bins.mean(), bins.size()
-    curve.plot([0, 1], [0, 1], color=style.PALE, linestyle="--", label="Perfect calibration")
+    curve.plot([0, 1], [0, 1], color=style.PALE, linestyle="--")
     area = 8 + 120 * sizes / sizes.max()
     curve.scatter(means["confidence"], means["right"], area, style.ACCENT, clip_on=False, zorder=3)
     axis = {"xlim": (0, 1), "xlabel": "Probability of the likeliest subtype"}
     curve.set(ylim=(0, 1.05), ylabel="Share that were right", **axis)
-    curve.legend(loc="lower right")
+    curve.text(0.97, 0.05, "Dashed: perfect calibration", ha="right", size=7, color=style.GREY)
     counts.hist(confidence, np.linspace(0, 1, CALIBRATION_BINS + 1), color=style.ACCENT, edgecolor="white")
     counts.set(ylabel="Predictions", **axis)
     counts.yaxis.get_major_locator().set_params(integer=True)
     return figure
 
 
-def _confusion(ax: Axes, truth: pd.Series, called: pd.Series, classes: Sequence[str]) -> None:
+def _confusion(ax: Panel, truth: pd.Series, called: pd.Series, classes: Sequence[str]) -> None:
     rows = [*classes, *sorted(set(truth) - set(classes))]
     counts = pd.crosstab(truth, called).reindex(index=rows, columns=classes, fill_value=0).to_numpy()
     shares = counts / counts.sum(axis=1, keepdims=True).clip(1)
-    ax.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
+    ax.pcolormesh(
+        np.arange(len(classes) + 1) - 0.5,
+        np.arange(len(rows) + 1) - 0.5,
+        shares,
+        cmap="Blues",
+        vmin=0,
+        vmax=1,
+    )
+    ax.invert_yaxis()
     for (row, column), count in np.ndenumerate(counts):
         colour = "white" if shares[row, column] > 0.55 else style.INK
         ax.text(column, row, str(count), ha="center", va="center", color=colour)
-    labels = list(style.short_names(classes, NAME_WIDTH).values())
-    ax.set_xticks(range(len(classes)), labels, rotation=35, ha="right", rotation_mode="anchor", size=7)
-    ax.set_yticks(range(len(rows)), list(style.wrapped_names(rows).values()), size=7, linespacing=1)
+    name_columns(ax, style.short_names(classes, NAME_WIDTH).values(), slant=35)
+    name_rows(ax, style.wrapped_names(rows).values())
     ax.set(xlabel="Likeliest subtype", ylabel="True subtype", title="Confusion matrix")
     ax.spines[:].set_visible(False)
-    ax.tick_params(length=0)
 
 
-def _roc(ax: Axes, truth: pd.Series, probabilities: pd.DataFrame, key_beside: bool, with_areas: bool) -> None:
-    from sklearn.metrics import roc_auc_score, roc_curve
+def _roc(ax: Axes, truth: pd.Series, probabilities: pd.DataFrame, with_areas: bool) -> list[Entry]:
+    from sklearn.metrics import auc, roc_curve
 
     ax.set_title("ROC curves, each subtype against the rest")
     if truth.nunique() < 2:
-        ax.text(0.5, 0.5, "These need patients of two subtypes.", ha="center", color=style.GREY)
+        ax.text(0.5, 0.5, "These need patients\nof two subtypes.", ha="center", color=style.GREY)
         ax.set_axis_off()
-        return
+        return []
     ax.plot([0, 1], [0, 1], color=style.PALE, linestyle="--")
-    short = style.wrapped_names(probabilities.columns)
-    lines, labels = [], []
+    short, entries = style.short_names(probabilities.columns, 72), []
     for place, (name, colour) in enumerate(style.colours(probabilities.columns).items()):
         if (own := truth == name).any():
-            fpr, tpr, _ = roc_curve(own, probabilities[name])
+            fpr, tpr, _ = roc_curve(own.to_numpy(), probabilities[name].to_numpy())
             dashes = "-" if place < len(style.OKABE_ITO) else "--"
-            lines += ax.plot(fpr, tpr, color=colour, linestyle=dashes, clip_on=False)
-            area = f" (AUC {roc_auc_score(own, probabilities[name]):.2f})" if with_areas else ""
-            labels.append(short[name] + area)
+            ax.plot(fpr, tpr, color=colour, linestyle=dashes, clip_on=False)
+            area = f" (AUC {auc(fpr, tpr):.2f})" if with_areas else ""
+            entries.append(Entry(short[name] + area, colour, dashes))
     ax.set(xlim=(-0.01, 1), ylim=(0, 1.01), xlabel="False positive rate", ylabel="Sensitivity")
-    beside = {"loc": "upper left", "bbox_to_anchor": (1, 1.1), "labelspacing": 0.3}
-    ax.legend(lines, labels, fontsize=7, **beside if key_beside else {"loc": "lower right"})
+    return entries

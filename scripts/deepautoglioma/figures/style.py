@@ -1,18 +1,23 @@
 """One look for every figure. pyplot is never used, so figures share no state and need no display."""
 
+import sys
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from importlib.resources import files
 from io import BytesIO
 from itertools import zip_longest
-from typing import Any
+from typing import Any, cast
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.backends.backend_pdf import FigureCanvasPdf
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
+from matplotlib.font_manager import fontManager
 from matplotlib.rcsetup import cycler
+from PIL import Image
 
+from deepautoglioma.figures.panel import Panel, lay_out
+from deepautoglioma.glyphs import drawable
 from deepautoglioma.names import natural_key
 from deepautoglioma.result import Picture
 
@@ -30,16 +35,31 @@ DIVERGING = "RdBu_r"
 WIDTH = 7.0
 """Inches: the text width of the report, and a journal's two columns."""
 DOTS_PER_INCH = 200
+MOST_VECTOR_POINTS = 2000
+"""A denser cloud of points is an image inside the PDF, which keeps the file small."""
 SMALLEST_P = 1e-300
 """Smaller p-values, which may have underflowed to 0, are shown as this."""
+
+for _font in ("figure-font.ttf", "figure-font-bold.ttf"):
+    fontManager.addfont(str(files("deepautoglioma") / "data" / _font))
 
 styled = mpl.rc_context(
     {
         "text.parse_math": False,  # users' names may hold dollar signs
         "pdf.fonttype": 42,  # TrueType, which drawing programs can edit as text
-        "font.family": "DejaVu Sans",
+        "font.family": [
+            "DejaVu Sans Basic",
+            "DejaVu Sans",
+        ],  # the first is quick to embed; see dev/figure_font.py
+        "text.hinting": "no_hinting",  # so that text is as wide in the PNG as in the PDF
+        "figure.constrained_layout.h_pad": 0.06,
+        "figure.constrained_layout.w_pad": 0.05,
         "font.size": 8,
         "axes.titlesize": 9,
+        "axes.titley": 1.0,  # or every draw measures the axes
+        "axes.facecolor": "none",
+        "axes.formatter.useoffset": False,  # a Panel writes each number in full
+        "axes.formatter.limits": (-99, 99),
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.prop_cycle": cycler(color=PALETTE),
@@ -71,8 +91,44 @@ def new_figure(
     figure : Figure
     axes : Axes or array of Axes
     """
-    figure = Figure((width, height or 0.4 + 2.6 * rows), DOTS_PER_INCH, layout="constrained")
-    return figure, figure.subplots(rows, columns, **grid)
+    figure = empty_figure(height or 0.4 + 2.6 * rows, width)
+    return figure, figure.subplots(rows, columns, subplot_kw={"axes_class": Panel}, **grid)
+
+
+@styled
+def empty_figure(height: float, width: float = WIDTH) -> Figure:
+    """Make a figure without axes.
+
+    Parameters
+    ----------
+    height : float
+        In inches.
+    width : float, default `WIDTH`
+    """
+    return FigureCanvasAgg(Figure((width, height), DOTS_PER_INCH, layout="constrained")).figure
+
+
+@styled
+def new_rows(*rows: tuple[float, Sequence[float]]) -> tuple[Figure, list[np.ndarray]]:
+    """Make a figure with rows of panels that need not line up.
+
+    Parameters
+    ----------
+    *rows : pair of float and sequence of float
+        Each row's height in inches, and the relative widths of its panels.
+
+    Returns
+    -------
+    figure : Figure
+    axes : list of arrays of Axes
+    """
+    heights = [height for height, _ in rows]
+    figure = empty_figure(sum(heights))
+    grid = figure.add_gridspec(len(rows), height_ratios=heights)
+    parts = [
+        grid[row].subgridspec(1, len(widths), width_ratios=widths) for row, (_, widths) in enumerate(rows)
+    ]
+    return figure, [part.subplots(squeeze=False, subplot_kw={"axes_class": Panel})[0] for part in parts]
 
 
 @styled
@@ -85,28 +141,30 @@ def picture(figure: Figure, caption: str) -> Picture:
     caption : str
         The report leaves out a picture whose caption is empty.
     """
-    png, pdf = BytesIO(), BytesIO()
-    # savefig would lay the figure out and draw it twice.
-    FigureCanvasAgg(figure).print_png(png, metadata={"Software": None}, pil_kwargs={"compress_level": 3})
-    figure.set_layout_engine(None)
+    from matplotlib.backends.backend_pdf import FigureCanvasPdf  # slow to import, and reports do without it
+
+    lay_out(figure)
+    png, pdf = _png(figure), BytesIO()
+    for line in (line for ax in figure.axes for line in ax.lines):
+        line.set_rasterized(np.size(line.get_xdata()) > MOST_VECTOR_POINTS and line.get_linestyle() == "None")
     FigureCanvasPdf(figure).print_pdf(pdf, metadata={"Creator": None, "Producer": None, "CreationDate": None})
-    return Picture(png.getvalue(), caption, pdf.getvalue())
+    return Picture(png, caption, pdf.getvalue())
 
 
 @styled
 def message_picture(text: str) -> Picture:
-    """Render a message in place of a figure. It has no caption, so the report leaves it out.
+    """Render a message in place of a figure. It has no caption, so the report leaves it out, and no PDF.
 
     Parameters
     ----------
     text : str
         Why the figure cannot be drawn.
     """
-    lines = textwrap.wrap(text, 85)
-    figure, ax = new_figure(height=0.6 + 0.2 * len(lines))
-    ax.set_axis_off()
-    ax.text(0.5, 0.5, "\n".join(lines), ha="center", va="center", size=10, color=INK)
-    return picture(figure, "")
+    lines = textwrap.wrap(drawable(text), 85)
+    figure = empty_figure(0.6 + 0.2 * len(lines))
+    figure.set_layout_engine(None)
+    figure.text(0.5, 0.5, "\n".join(lines), ha="center", va="center", size=10, color=INK)
+    return Picture(_png(figure), "")
 
 
 def colours(classes: Iterable[str]) -> dict[str, str]:
@@ -133,27 +191,12 @@ def markers(classes: Iterable[str]) -> dict[str, str]:
     classes : iterable of str
         As in `colours`.
     """
-    return {name: MARKERS[place % len(MARKERS)] for place, name in enumerate(_in_natural_order(classes))}
-
-
-@styled
-def class_legend(figure: Figure, classes: Iterable[str]) -> None:
-    """Add a legend of the classes under the whole figure, in as many columns as their names allow.
-
-    Parameters
-    ----------
-    figure : Figure
-        It is made taller if names take two lines.
-    classes : iterable of str
-        As in `colours`.
-    """
-    colour = colours(classes)
-    marker, labels = markers(colour), list(wrapped_names(colour).values())
-    handles = [Line2D([], [], linestyle="", marker=marker[name], color=colour[name]) for name in colour]
-    lines = "\n".join(labels).split("\n")
-    columns = max(1, int(figure.get_figwidth() * 15) // (max(map(len, lines)) + 7))
-    figure.set_figheight(figure.get_figheight() + 0.12 * (len(lines) - len(labels)) / columns)
-    figure.legend(handles, labels, loc="outside lower center", ncols=columns, handletextpad=0.1)
+    return {
+        name: MARKERS[
+            (place + place // len(PALETTE)) % len(MARKERS)
+        ]  # a colour that comes again gets another
+        for place, name in enumerate(_in_natural_order(classes))
+    }
 
 
 def shorten(label: object, width: int = 28) -> str:
@@ -166,7 +209,7 @@ def shorten(label: object, width: int = 28) -> str:
     width : int, default 28
         The most characters to keep, the ellipsis included.
     """
-    text = " ".join(str(label).split())
+    text = drawable(" ".join(str(label).split()))
     if len(text) <= width:
         return text
     tail = (width - 1) // 2
@@ -187,14 +230,16 @@ def short_names(names: Iterable[str], width: int = 28) -> dict[str, str]:
     dict of str to str
         Each name's label.
     """
-    short = {name: shorten(name, width) for name in names}
+    whole = {name: shorten(name, sys.maxsize) for name in names}
+    short = {name: shorten(text, width) for name, text in whole.items()}
     for label in set(short.values()):
-        alike = [name for name in short if short[name] == label]
-        if len(alike) > 1:
+        alike = {name: text for name, text in whole.items() if short[name] == label}
+        if len(set(alike.values())) > 1:
             head = width // 2 - 1
-            differs = (place for place, letters in enumerate(zip_longest(*alike)) if len(set(letters)) > 1)
+            columns = enumerate(zip_longest(*alike.values()))
+            differs = (place for place, letters in columns if len(set(letters)) > 1)
             start = max(head, next(differs) - head // 2)
-            short |= {name: f"{name[:head]}…{name[start : start + head]}…" for name in alike}
+            short |= {name: f"{text[:head]}…{text[start : start + head]}…" for name, text in alike.items()}
     return short
 
 
@@ -222,6 +267,13 @@ def wrapped_names(names: Iterable[str], width: int = 36) -> dict[str, str]:
         return f"{text[:cut].rstrip()}\n{text[cut:]}"
 
     return {name: wrap(text) for name, text in short_names(names, 2 * width).items()}
+
+
+def _png(figure: Figure) -> bytes:
+    png, canvas = BytesIO(), cast(FigureCanvasAgg, figure.canvas)
+    canvas.draw()
+    Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB").save(png, "png", compress_level=3)
+    return png.getvalue()
 
 
 def _in_natural_order(classes: Iterable[str]) -> list[str]:

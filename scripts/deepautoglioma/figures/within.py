@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 
 from deepautoglioma.figures import style
 from deepautoglioma.figures.latent import sample_map
+from deepautoglioma.figures.panel import name_rows
 
 PANELS_ACROSS = 3
 
@@ -28,7 +29,7 @@ def scores_by_class(table: pd.DataFrame) -> Figure:
         ax.plot(table[score], places, "o", color=style.ACCENT)
         ax.set(title=title, xlabel="Held-out C-index", xlim=(0, 1), ylim=(len(table) - 0.5, -0.5))
     names = style.short_names(table["class"]).values()
-    panels[0].set_yticks(places, [f"{a} ({b} died)" for a, b in zip(names, table["deaths"], strict=True)])
+    name_rows(panels[0], [f"{a} ({b} died)" for a, b in zip(names, table["deaths"], strict=True)], size=8)
     return figure
 
 

@@ -4,22 +4,20 @@ from argparse import Namespace
 from itertools import combinations
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from deepautoglioma import explain
 from deepautoglioma.errors import InputError
-from deepautoglioma.figures.markers import heat_map
-from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.io.omics.feature_list import read_features
 from deepautoglioma.model import Model
 from deepautoglioma.names import joined
-from deepautoglioma.omic_kinds import METHYLATION, in_order
+from deepautoglioma.omic_kinds import METHYLATION
 from deepautoglioma.option_names import option_label
-from deepautoglioma.result import Picture, Result, Table
+from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.clinical_features import add_clinical_features
 from deepautoglioma.stages.extension import Extension, features_in, settings, training
 from deepautoglioma.stages.gene_list import gene_list
+from deepautoglioma.stages.heat_map import marker_heat_map
 from deepautoglioma.stages.model_card import checks_table
 from deepautoglioma.stats.ridge import SIGNATURE_FEATURES
 from deepautoglioma.steps.classify import Classify
@@ -91,7 +89,7 @@ def run(options: Namespace, out: Path) -> Result:
     }
     result.tables["genes"] = gene_list("classify", model, state, chosen)
     drawn = markers[turn < max(1, HEAT_MAP_ROWS // (len(step.classes_) * len(panel)))]
-    result.figures["classify"] = _heat_map(drawn, state, step.classes_)
+    result.figures["classify"] = marker_heat_map(drawn, state, step.classes_)
     add_clinical_features(result, step, state)
     result.tables["checks"] = checks_table(model)
     return result
@@ -164,19 +162,3 @@ def _network(step: Classify) -> str:
         filters = f"{step.filters} filters of width {step.kernel_size}"
         text = f"{step.convolutions} convolutions with {filters}, {text}"
     return text
-
-
-def _heat_map(markers: pd.DataFrame, state: State, classes: list[str]) -> Picture:
-    if markers.empty:
-        return message_picture("No feature sets a subtype apart from every other.")
-    subtypes = explain.subtypes_of(state)
-    shown, scores = state.core & pd.Index(subtypes).isin(classes), {}
-    for omic in in_order(markers["omic"].unique()):
-        inputs, features = state.inputs[omic], markers["feature"][markers["omic"] == omic].unique()
-        values = pd.DataFrame(inputs.take(inputs.features.get_indexer(features))[shown], columns=features)
-        scores[omic] = ((values - values.mean()) / values.std()).T
-    return picture(
-        heat_map(scores, np.asarray(subtypes)[shown], classes),
-        "Each subtype’s leading markers, in the training samples; grey is missing. They were "
-        "chosen on these samples, so the pattern is descriptive.",
-    )

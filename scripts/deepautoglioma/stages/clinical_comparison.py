@@ -14,13 +14,14 @@ from deepautoglioma.biology import wording
 from deepautoglioma.biology.held_out import HeldOut
 from deepautoglioma.errors import InputError
 from deepautoglioma.figures import style
-from deepautoglioma.figures.survival import kaplan_meier
+from deepautoglioma.figures.survival import survival_picture
 from deepautoglioma.io.clinical.covariates import check_covariates, typed_covariates
 from deepautoglioma.minimums import MIN_DEATHS
 from deepautoglioma.names import column_key, counted, listed
 from deepautoglioma.option_names import option_label
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stats.survival import log_rank
+from deepautoglioma.stats.survival_groups import survival_groups
 from deepautoglioma.steps.state import State
 
 TABLE = "The clinical table"
@@ -48,7 +49,7 @@ def compare_with_clinical(result: Result, state: State, names: list[str] | None)
             f"There is no clinical table to take {listed(names)} from. Give one as "
             f"{option_label('clinical')}, with the omics."
         )
-    names = names or _comparable(text.drop(columns=_survival_columns(state)), result)
+    names = names or _comparable(text.drop(columns=survival_columns(state)), result)
     result.summary += check_covariates(text, names, TABLE)
     data = HeldOut(calls, calls, calls, typed_covariates(text, names, TABLE), external=True)
     tests = analysis.associations(data).sort_values("p", kind="stable")
@@ -67,8 +68,13 @@ def compare_with_clinical(result: Result, state: State, names: list[str] | None)
         _add_survival(result, followed, state.classes)
 
 
-def _survival_columns(state: State) -> list[str]:
-    """Censored times cannot be compared as plain numbers, so these are left to the log-rank test."""
+def survival_columns(state: State) -> list[str]:
+    """Name the clinical columns of the end point. Censored times cannot be compared as plain numbers.
+
+    Parameters
+    ----------
+    state : State
+    """
     named = {column_key(name) for name in re.split(",| and ", state.cohort.selection.get("end_point", ""))}
     return [name for name in state.cohort.clinical if column_key(name) in named]
 
@@ -92,10 +98,10 @@ def _add_survival(result: Result, calls: pd.DataFrame, classes: list[str]) -> No
         result.summary.append(f"Survival was not compared: {counted(deaths, 'death')} is too few.")
         return
     outcome = calls["time"], calls["event"], calls["subtype"]
-    result.headline.append(wording.survival_difference(log_rank(*outcome).p, len(calls), deaths))
-    figure, ax = style.new_figure(height=3.2 + 0.15 * len(classes))
-    kaplan_meier(ax, *outcome, style.colours(classes))
-    result.figures["survival"] = style.picture(
-        figure, "Survival by subtype, with 95% bands. The subtypes were found without it."
+    test, colours = log_rank(*outcome), style.colours(classes)
+    result.headline.append(wording.survival_difference(test.p, len(calls), deaths))
+    caption = "Survival by subtype. The subtypes were found without it, so these patients give a valid test."
+    result.figures["survival"] = survival_picture(
+        survival_groups(*outcome, list(colours)), colours, test, caption
     )
     result.methods += " Survival was compared by Kaplan-Meier curves [@kaplan1958] and the log-rank test."

@@ -10,6 +10,7 @@ from scipy.stats import mannwhitneyu
 from deepautoglioma.figures import screens
 from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.result import Picture, Result, Table
+from deepautoglioma.stages.cpg_genes import feature_genes, with_gene_column
 from deepautoglioma.stages.extension import Extension, features_in, settings
 from deepautoglioma.stages.gene_list import gene_list
 from deepautoglioma.steps.differential import Differential, labels_once
@@ -17,14 +18,14 @@ from deepautoglioma.steps.state import State
 
 Z_RULES = ("z-per-feature", "z-across-features")
 SCORES = ["effect", "f", "p", "fdr", *Z_RULES, "passed"]
-COLUMNS = ["feature", "omic", "subtype", *SCORES]
-MOST_BOX_PLOTS = 9
+COLUMNS = ["feature", "omic", "subtype", *SCORES, "gene"]
+MOST_BOX_PLOTS, ROWS_SHOWN = 9, 10
 NO_LABELS = "The cohort has no known subtypes to compare, so this screen was skipped."
 
 
 def run(options: Namespace, out: Path) -> Result:
     extension = Extension(options, out)
-    step = extension.add("differential", **settings(options))
+    step = extension.add("differential", **settings(options, "annotation"))
     state, passed = extension.state, {omic: found["passed"] for omic, found in step.omics_.items()}
     result = Result("differential", "Features that differ between subtypes")
     result.tables["genes"] = gene_list("differential", extension.model, state, passed)
@@ -34,7 +35,8 @@ def run(options: Namespace, out: Path) -> Result:
         result.figures["differential"] = message_picture(NO_LABELS)
         return result
 
-    table, rules = _scores(step, state), _rules(step)
+    genes = {omic: feature_genes(extension, options.annotation, omic) for omic in passed}
+    table, rules = _scores(step, state, genes), _rules(step)
     tested = {omic: state.inputs[omic].kept.sum() for omic in passed}
     differing = {omic: mask.sum() for omic, mask in passed.items()}
     result.summary.append(
@@ -44,15 +46,15 @@ def run(options: Namespace, out: Path) -> Result:
     result.tables["differential"] = Table(
         table,
         "The strongest differences. Effect is the named subtype’s mean less the mean of the rest.",
-        shown=10,
-        columns=COLUMNS[:7],
+        shown=ROWS_SHOWN,
+        columns=with_gene_column(COLUMNS[:7], table[:ROWS_SHOWN]),
     )
     result.tables["rules"] = _rule_counts(table, step)
     result.figures["differential"], result.tables["mann-whitney"] = _box_plots(table, state, step.classes_)
     result.figures["volcano"] = picture(
         screens.volcano(table, table["effect"], "Most distinct subtype less the rest"),
         "Size of each feature’s difference, on its omic’s scale, against its ANOVA p-value. Those in red "
-        "passed.",
+        "passed, and the strongest in each direction are named.",
     )
     source = "@benjamini1995" if step.test == "anova" else "@munquad2023"
     result.methods = f"Features were compared between subtypes by {rules[step.test]} [{source}]."
@@ -67,13 +69,15 @@ def _rules(step: Differential) -> dict[str, str]:
     }
 
 
-def _scores(step: Differential, state: State) -> pd.DataFrame:
+def _scores(step: Differential, state: State, genes: dict[str, np.ndarray]) -> pd.DataFrame:
     """A row for each tested feature, best first, indexed by its column in its omic."""
     tables = []
     for omic, found in step.omics_.items():
         inputs, subtype = state.inputs[omic], np.array(step.classes_, object)[found["subtype"]]
         named = {"feature": inputs.features, "omic": omic, "subtype": subtype}
-        tables.append(pd.DataFrame(named | {name: found[name] for name in SCORES})[inputs.kept])
+        tables.append(
+            pd.DataFrame(named | {name: found[name] for name in SCORES} | {"gene": genes[omic]})[inputs.kept]
+        )
     return pd.concat(tables).sort_values(["p", "f"], ascending=[True, False], kind="stable")
 
 

@@ -11,14 +11,16 @@ from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.minimums import MIN_DEATHS_TO_SCREEN
 from deepautoglioma.names import counted, joined
 from deepautoglioma.result import Result, Table
+from deepautoglioma.stages.cpg_genes import feature_genes, with_gene_column
 from deepautoglioma.stages.extension import Extension, features_in, latent_names, settings
 from deepautoglioma.stages.gene_list import gene_list
 from deepautoglioma.stages.latent_features import made_of
 from deepautoglioma.steps.state import State
 from deepautoglioma.steps.survival import Survival
 
-COLUMNS = ["feature", "omic", "hazard_ratio_per_sd", "coef", "se", "p", "fdr", "passed", "status"]
+COLUMNS = ["feature", "omic", "hazard_ratio_per_sd", "coef", "se", "p", "fdr", "passed", "status", "gene"]
 PRINTED_OF_LATENT = ["feature", "made_of", "hazard_ratio_per_sd", "p", "fdr"]
+ROWS_SHOWN = 10
 CIRCULAR = (
     "These patients’ survival helped to choose the features behind the latent features. This second "
     "screen is therefore descriptive, and its p-values are not printed."
@@ -27,7 +29,7 @@ CIRCULAR = (
 
 def run(options: Namespace, out: Path) -> Result:
     extension = Extension(options, out)
-    step = extension.add("survival", **settings(options))
+    step = extension.add("survival", **settings(options, "annotation"))
     state, passed = extension.state, {omic: found["passed"] for omic, found in step.omics_.items()}
     result = Result("survival", "Features associated with survival")
     measured = {omic: mask for omic, mask in passed.items() if omic != "latent"}
@@ -41,7 +43,9 @@ def run(options: Namespace, out: Path) -> Result:
         result.figures["survival"] = message_picture(result.summary[0])
         return result
 
-    table = _scores(step, state)
+    table = _scores(
+        step, state, {omic: feature_genes(extension, options.annotation, omic) for omic in measured}
+    )
     if "latent" in passed:
         table["made_of"] = table["feature"].map(made_of(extension.model, state))
     by_omic = table.groupby("omic")["passed"]
@@ -74,14 +78,16 @@ def run(options: Namespace, out: Path) -> Result:
         table,
         "The strongest associations. A hazard ratio above 1 means that high values go with shorter survival."
         + (" A latent feature is made of many features; its leading ones are named." * ("latent" in passed)),
-        shown=10,
-        columns=PRINTED_OF_LATENT if "latent" in passed else COLUMNS[:7],
+        shown=ROWS_SHOWN,
+        columns=PRINTED_OF_LATENT
+        if "latent" in passed
+        else with_gene_column(COLUMNS[:7], table[:ROWS_SHOWN]),
     )
     result.figures["survival"] = (
         picture(
             volcano(table, np.log2(table["hazard_ratio_per_sd"]), "log2 hazard ratio per SD"),
             "Each feature’s hazard ratio, for a rise of one standard deviation, against its Wald p-value. "
-            "Those in red passed.",
+            "Those in red passed, and the strongest in each direction are named.",
         )
         if fitted.any()
         else message_picture("No feature could be fitted.")
@@ -89,7 +95,7 @@ def run(options: Namespace, out: Path) -> Result:
     return result
 
 
-def _scores(step: Survival, state: State) -> pd.DataFrame:
+def _scores(step: Survival, state: State, genes: dict[str, np.ndarray]) -> pd.DataFrame:
     tables = []
     for omic, found in step.omics_.items():
         if omic in state.inputs:
@@ -102,6 +108,7 @@ def _scores(step: Survival, state: State) -> pd.DataFrame:
         table = pd.DataFrame({name: found[name] for name in COLUMNS[3:8]}).assign(
             feature=names,
             omic=omic,
+            gene=genes.get(omic, ""),
             hazard_ratio_per_sd=np.exp((found["coef"] * spread).clip(-700, 700)),
             status=np.array(found["statuses"], object)[found["status"]],
         )

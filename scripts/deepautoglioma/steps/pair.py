@@ -36,13 +36,19 @@ def promoter_links(
     regions : sequence of str, default TSS1500, TSS200, 5'UTR and 1stExon
         The regions that count as promoter.
     """
-    rows = annotation[annotation["region"].isin(regions)]
     probes = cohort.omics["methylation"].features if "methylation" in cohort.omics else pd.Index([])
-    cpg = probes.get_indexer(rows["probe"])
-    gene, genes = pd.factorize(rows["gene"][cpg >= 0], sort=True)
-    links = pd.DataFrame({"gene": gene, "cpg": cpg[cpg >= 0]}, dtype=np.int32).drop_duplicates()
+    cpg, genes = probes.get_indexer(annotation["probe"]), annotation["gene"]
+    promoter = annotation["region"].isin(regions).to_numpy() & (cpg >= 0)
+    elsewhere = (cpg >= 0) & ~np.isin(cpg, cpg[promoter])
+    others = {f"other_{name}": part for name, part in _links(cpg[elsewhere], genes[elsewhere]).items()}
+    return _links(cpg[promoter], genes[promoter]) | others | {"regions": list(regions)}
+
+
+def _links(cpg: np.ndarray, names: pd.Series) -> dict[str, Any]:
+    gene, genes = pd.factorize(names, sort=True)
+    links = pd.DataFrame({"gene": gene, "cpg": cpg}, dtype=np.int32).drop_duplicates()
     gene, cpg = links.sort_values(["gene", "cpg"]).to_numpy().T
-    return {"cpg": cpg, "gene": gene, "genes": pd.Index(genes), "regions": list(regions)}
+    return {"cpg": cpg, "gene": gene, "genes": pd.Index(genes)}
 
 
 @dataclass(kw_only=True, eq=False)
@@ -53,7 +59,8 @@ class Pair(Step):
     ----------
     links : dict, optional
         From `promoter_links`: for each link, a methylation column ("cpg") and a position ("gene") among
-        "genes". Without it, the omics are paired by feature name.
+        "genes". "other_cpg", "other_gene" and "other_genes" do the same for CpGs in no promoter, only so
+        that reports can name their genes. Without links, the omics are paired by feature name.
     average : bool, default False
         Replace the CpGs by each gene's mean promoter methylation. This needs `links`.
     """
