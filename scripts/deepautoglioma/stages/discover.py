@@ -80,7 +80,7 @@ def _findings(step: Discover, sizes: pd.DataFrame) -> list[str]:
         ]
     findings = [
         f"The patients fall into groups, and not along one continuum (p = {step.p_:.2g}). The "
-        f"{len(sizes)} subtypes are {named}."
+        f"{len(sizes)} subtypes of all {sizes['patients'].sum():,} are {named}."
     ]
     if blurred := list(sizes.index[sizes["p"] > ALPHA]):
         findings.append(
@@ -125,8 +125,9 @@ def _add_figures(result: Result, step: Discover, choice: pd.DataFrame, overlaps:
     subtypes = np.array(step.classes_)[consensus.mixture.groups(x)]
     result.figures["discover"] = picture(
         draw.consensus(x, subtypes, consensus.matrix, step.classes_),
-        f"Left: how often each two patients were clustered together in {SUBSAMPLES} subsamples. Clean "
-        "blocks show that the subtypes repeat, not that they are real: slices of a continuum give them too.",
+        f"Left: how often each two of the {len(x):,} clustered patients were put together in {SUBSAMPLES} "
+        "subsamples. Clean blocks show that the subtypes repeat, not that they are real: slices of a "
+        "continuum give them too.",
     )
     limits = {"stability": STABLE, "separation": float(np.quantile(test.null, 1 - ALPHA))}
     result.figures["choice-of-k"] = picture(

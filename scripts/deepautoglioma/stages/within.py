@@ -15,7 +15,7 @@ from deepautoglioma.figures import within as draw
 from deepautoglioma.figures.style import message_picture, picture
 from deepautoglioma.io.clinical.covariates import typed_covariates
 from deepautoglioma.model import Model
-from deepautoglioma.names import counted, listed
+from deepautoglioma.names import counted, joined, listed
 from deepautoglioma.option_names import option_label
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.same_run import load_cohort_and_model
@@ -75,7 +75,8 @@ def _add_survival(
     result.tables["within"] = Table(
         table.drop(columns="untested"),
         "Held-out C-indices of the risk score and of the subtypes, and the risk score’s gain over the "
-        "covariates, each with its false discovery rate.",
+        "covariates, each with its false discovery rate. As in the main scores, the patients counted are "
+        f"those with {joined(cohort.scored_omics)}.",
         len(table),
         SHOWN if table["gain"].notna().any() else SHOWN[:-2],
     )
