@@ -67,8 +67,10 @@ class _Sections:
         story += [paragraph(line, "warning") for line in front.warnings]
         story += self._table(front.table) if front.table else []
         story += [paragraph(line, "finding") for line in front.findings]
-        story += [self._figure(front.figure)] if front.figure else []
-        return story + ([*_heading(card.title), *map(paragraph, card.summary)] if card else [])
+        figure = [self._figure(front.figure)] if front.figure else []
+        model = [*_heading(card.title), *(paragraph(line, "card") for line in card.summary)] if card else []
+        # Beside a table of scores, the page may not have room for both.
+        return story + (model + figure if front.table else figure + model)
 
     def stage(self, result: Result) -> list[Flowable]:
         story: list[Flowable] = list(map(paragraph, result.summary))

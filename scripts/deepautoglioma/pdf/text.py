@@ -42,6 +42,7 @@ STYLES = {
     ),
     "finding": _style(9, spaceAfter=3, leftIndent=10, bulletText="•", bulletFontName=FONT),
     "body": _style(9, spaceAfter=6),
+    "card": _style(8, spaceAfter=3),
     "caption": _style(8, colour="#555555", spaceBefore=4, spaceAfter=8),
     "reference": _style(7.5, spaceAfter=2),
     "cell": _style(CELL_SIZE),
