@@ -38,6 +38,12 @@ def test_labels_match_in_any_case_and_unknown_ones_are_named(models, new_cohort)
     assert "$x^$" in result.headline[1]
 
 
+def test_a_label_that_is_nearly_the_models_suggests_it(models, new_cohort):
+    labels = new_cohort.samples["label"].replace("Type C", "Typ C")
+    result, _ = scored(models["classification"], new_cohort, new_cohort.samples.assign(label=labels))
+    assert "Did you mean 'Type C'" in result.headline[1]
+
+
 @pytest.mark.parametrize("task", ["classification", "prognosis"])
 @pytest.mark.parametrize("columns", [{}, {"label": "other", "time": np.nan, "event": np.nan}])
 def test_without_usable_outcomes_the_table_is_only_a_header(task, columns, models, new_cohort):

@@ -134,3 +134,5 @@ def test_the_wrong_omic_is_refused(cohort):
     model = Model([Prepare(omics="expression"), Classify(method="ridge")]).fit(cohort)
     with pytest.raises(InputError, match="trained on expression"):
         model.predict(only(cohort, "methylation"))
+    with pytest.raises(InputError, match="Did you mean 'expression'"):
+        model.predict(replace(cohort, omics={"expresion": cohort.omics["expression"]}))
