@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from deepautoglioma.cli.galaxy_job import form_labels
 from deepautoglioma.cli.runner import run_stage
+from deepautoglioma.option_names import labelled
 from pypdf import PdfReader
 
 SURVIVAL = {"time": "os_days", "event": "os_event"}
@@ -20,8 +22,9 @@ KINDS = ("classification", "prognosis", "discovery", "calls", "survival-calls", 
 
 
 @pytest.fixture(scope="module")
+@labelled(form_labels(Path(__file__).parents[2] / "tools", "prognosis"))
 def reports(test_data, tmp_path_factory):
-    """A folder for each kind, with its report, its summary and its stages' files."""
+    """A folder for each kind, with its report, its summary and its stages' files, worded as in Galaxy."""
     top = tmp_path_factory.mktemp("reports")
     files = {name: test_data / f"{name}.tsv" for name in ("expression", "methylation", "clinical")}
     new = {name: test_data / f"new-{name}.tsv" for name in files}

@@ -48,7 +48,7 @@ def test_clinical_columns_are_compared_and_lose_no_patient(test_data, clinical, 
     assert {"age", "subtype"} <= compared and "os_days" not in compared
     text = report(out)
     assert text.index("The subtypes merely repeat 'subtype'") < text.index("Table 1.")
-    assert "known classes to look inside" in text
+    assert "look inside its classes (name it in --within)" in text
     followed = clinical.iloc[:-3].join(found.rename("found"), how="inner").dropna(subset="os_days")
     p = multivariate_logrank_test(followed["os_days"], followed["found"], followed["os_event"]).p_value
     assert f"log-rank p {f'= {p:.2g}' if p >= 1e-4 else '< 0.0001'}; {len(followed)} patients" in text

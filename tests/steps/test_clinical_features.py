@@ -16,6 +16,7 @@ from deepautoglioma import (
 )
 from deepautoglioma.io.clinical.covariates import group_key
 from deepautoglioma.simulate import simulate
+from deepautoglioma.stages.clinical_features import unused_clinical_features
 from lifelines.utils import concordance_index
 
 AGE_EFFECT, GRADE_EFFECT = 0.05, 1.0
@@ -111,6 +112,12 @@ def test_other_spellings_give_the_same_risk_after_saving(model, cohorts, tmp_pat
     )
     again = risk(load_model(tmp_path / "model.zip"), replace(new, clinical=spelt))
     np.testing.assert_allclose(again["risk"], risk(model, new)["risk"], atol=1e-5)
+
+
+def test_a_feature_under_a_near_name_is_pointed_out(model, cohorts):
+    new = replace(cohorts[1], clinical=cohorts[1].clinical.rename(columns={"age": "age_years"}))
+    (sentence,) = unused_clinical_features(model, model.apply(new))
+    assert sentence.endswith("If the column 'age_years' holds it, rename it age.")
 
 
 def test_only_grades_are_respelt():

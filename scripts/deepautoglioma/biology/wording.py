@@ -6,6 +6,7 @@ import pandas as pd
 from deepautoglioma.biology.covariates import ALL_LEVELS, CLINICAL, Adjusted
 from deepautoglioma.evaluation.thresholds import ALPHA
 from deepautoglioma.names import listed
+from deepautoglioma.option_names import option_label
 from deepautoglioma.result import REPEATS
 
 REDUNDANT_LAMBDA = 0.7
@@ -37,11 +38,10 @@ def redundancy_warning(tests: pd.DataFrame, can_adjust: bool = True) -> list[str
             f"(stratified log-rank {_p(within)})."
         )
     is_grouping = not best["test"].startswith(("Wilcoxon", "Kruskal"))
-    steps = ["name it as the known classes to look inside"] if is_grouping else []
-    steps += ["name it as a column to adjust for"] if can_adjust else []
-    return [
-        f"{finding} To see beyond {name}, run again and {', or '.join(steps) or 'ask for more subtypes'}."
-    ]
+    steps = [f"look inside its classes (name it in {option_label('within')})"] if is_grouping else []
+    steps += [f"adjust for it (name it in {option_label('adjust_for')})"] if can_adjust else []
+    steps = steps or [f"ask for more subtypes ({option_label('k')})"]
+    return [f"{finding} To see beyond {name}, run again and {', or '.join(steps)}."]
 
 
 def survival_difference(p: float, patients: int, deaths: int) -> str:

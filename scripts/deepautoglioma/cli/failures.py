@@ -33,8 +33,8 @@ def explain(error: BaseException, out: Path) -> tuple[int, str] | None:
         for code in NO_ROOM:
             if _reports(cause, code):
                 return EXIT_SYSTEM, (
-                    f"Error: {os.strerror(code)}. No result was saved. Make room for {out} and for temporary "
-                    "files, or give --out a folder on another disk."
+                    f"Error: {os.strerror(code)}. No result was saved. Make room for the folder '{out}' and "
+                    "for temporary files, or work on another disk."
                 )
     if isinstance(error, InputError):
         return EXIT_BAD_INPUT, f"Error: {error}"

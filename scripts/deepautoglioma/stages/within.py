@@ -44,7 +44,7 @@ def run(options: Namespace, out: Path) -> Result:
     ]
     result.summary.append(
         "The false discovery rates allow for every test in every class. To get one class’s own model, "
-        f"markers and pathways, run the workflow on its samples alone ({classes.name}=CLASS)."
+        f"markers and pathways, run the workflow with {option_label('keep')} set to {classes.name}=CLASS."
     )
     if unknown := int(classes.isna().sum()):
         result.summary.append(f"Left out here for having no {classes.name}: {counted(unknown, 'sample')}.")
