@@ -1,4 +1,4 @@
-"""Time the Cox screen beside R's coxph.fit and lifelines, on simulated data. Needs Rscript with survival.
+"""Time the Cox screen beside R's coxph.fit, on simulated data. Needs Rscript with survival.
 
 Usage: python benchmarks/cox.py
 """
@@ -12,10 +12,9 @@ import numpy as np
 import pandas as pd
 from deepautoglioma import cox_screen
 from deepautoglioma.runtime import slots
-from lifelines import CoxPHFitter
 
 PATIENTS = 563
-FEATURES = {"ours": 100_000, "R": 3_000, "lifelines": 20}
+FEATURES = {"ours": 100_000, "R": 3_000}
 
 
 def measure() -> list[dict]:
@@ -26,7 +25,6 @@ def measure() -> list[dict]:
     runs = {
         "deepautoglioma": (slots(), seconds, ours),
         "R coxph.fit": (1, *_run_r(matrix[:, : FEATURES["R"]], outcome)),
-        "lifelines": (1, *_run_lifelines(matrix[:, : FEATURES["lifelines"]], outcome)),
     }
     return [
         {
@@ -60,14 +58,6 @@ def _run_r(matrix: np.ndarray, outcome: pd.DataFrame) -> tuple[float, np.ndarray
         printed = subprocess.check_output(["Rscript", Path(__file__).with_suffix(".R"), table], text=True)
     numbers = np.array(printed.split(), dtype=float)
     return numbers[0], numbers[1:].reshape(-1, 2)
-
-
-def _run_lifelines(matrix: np.ndarray, outcome: pd.DataFrame) -> tuple[float, np.ndarray]:
-    def screen() -> np.ndarray:
-        fits = [CoxPHFitter().fit(outcome.assign(x=x), "time", "event") for x in matrix.T.astype(float)]
-        return np.array([(fit.params_["x"], fit.standard_errors_["x"]) for fit in fits])
-
-    return min(timeit.repeat(screen, number=1, repeat=3)), screen()
 
 
 if __name__ == "__main__":

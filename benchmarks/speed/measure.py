@@ -1,5 +1,6 @@
 """What a command costs, from start to exit. Needs GNU time."""
 
+import os
 import re
 import subprocess
 import sys
@@ -13,6 +14,8 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 import psutil
+
+from dev.layout import CACHES, ROOT
 
 STAGE_MARK = "== "
 SECONDS_BETWEEN_LOOKS = 0.25
@@ -30,18 +33,25 @@ class Cost:
     def times(self, count: float) -> "Cost":
         return Cost(self.wall * count, self.cpu and self.cpu * count, self.gigabytes)
 
-    def __add__(self, other: "Cost") -> "Cost":
-        cpu = self.cpu and other.cpu and self.cpu + other.cpu
-        peak = self.gigabytes and other.gigabytes and max(self.gigabytes, other.gigabytes)
-        return Cost(self.wall + other.wall, cpu, peak)
+    def stage(self, name: str) -> "Cost":
+        return Cost(self.stages[name])
 
 
-def measure(*command: object) -> Cost:
+def environment_of(checkout: Path) -> dict[str, str]:
+    """What makes a command use a checkout's code, and the caches of compiled code that its Galaxy uses."""
+    caches = {name: str(checkout / folder.relative_to(ROOT)) for name, folder in CACHES.items()}
+    # Numba keeps a cache for each path to the code, so this is the one that the tools use.
+    return os.environ | caches | {"PYTHONPATH": str(checkout / "tools/scripts")}
+
+
+def measure(*command: object, checkout: Path = ROOT) -> Cost:
     # A direct child would report this process's memory as its own peak.
     with NamedTemporaryFile("r") as usage, ThreadPoolExecutor(1) as watcher:
         timed = ["time", "--format=%U %S %M", f"--output={usage.name}", *map(str, command)]
         began = time.monotonic()
-        with subprocess.Popen(timed, stdout=subprocess.PIPE, text=True) as process:
+        with subprocess.Popen(
+            timed, env=environment_of(checkout), stdout=subprocess.PIPE, text=True
+        ) as process:
             together = watcher.submit(_peak_together, process)
             lines = [(line.strip(), time.monotonic()) for line in process.stdout or ()]
         ended = time.monotonic()
@@ -79,9 +89,17 @@ def python(*arguments: object) -> Cost:
     return measure(sys.executable, *arguments)
 
 
-def suite(*command: object, **options: object) -> Cost:
-    return python("-m", "deepautoglioma", *command, *flags(options))
+def suite(*command: object, checkout: Path = ROOT, **options: object) -> Cost:
+    return measure(sys.executable, "-m", "deepautoglioma", *command, *flags(options), checkout=checkout)
 
 
-def flags(options: dict[str, object]) -> list[object]:
-    return [part for name, value in options.items() for part in (f"--{name.replace('_', '-')}", value)]
+def time_within(
+    function: str, *command: object, epoch_share: float = 1, **options: object
+) -> tuple[Cost, Cost]:
+    """What a command costs, and the wall time in one of its functions, which is given as 'module:name'."""
+    whole = python("-m", "benchmarks.speed.timed", function, epoch_share, *command, *flags(options))
+    return whole, Cost(float(whole.last_line))
+
+
+def flags(options: dict[str, object]) -> list[str]:
+    return [f"--{name.replace('_', '-')}={value}" for name, value in options.items() if value is not None]

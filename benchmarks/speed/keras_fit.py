@@ -1,30 +1,27 @@
-"""The plain way to a finished workflow's costly steps: a lifelines loop, and keras.Model.fit on stock layers.
+"""A finished workflow's networks, trained by keras.Model.fit on stock layers.
 
-Usage: plain.py RUN_FOLDER FOLDS. Each is timed on a slice, and scaled to the final model and all the splits.
-Prints the wall and CPU seconds of each, as JSON.
+Usage: keras_fit.py RUN_FOLDER FOLDS. Each is timed for a few epochs, and scaled to all epochs of the final
+model and the splits. Prints that as JSON, with the time that the products would take at the full rate.
 """
 
 import json
 import sys
 import time
+import timeit
 from collections.abc import Callable
 from pathlib import Path
 
 import keras
 import numpy as np
-import pandas as pd
-from deepautoglioma import Classify, Encode, Model, load_cohort, load_model
+from deepautoglioma import Classify, Encode, load_cohort, load_model
 from deepautoglioma.evaluation.design import Design
+from deepautoglioma.runtime import slots
 from keras import layers, regularizers
-from lifelines import CoxPHFitter
+from threadpoolctl import threadpool_limits
 
 TIMED_EPOCHS = 10
-TIMED_FEATURES = 40
+SQUARE = 2048
 RANDOM = np.random.default_rng(0)
-
-
-def clocks() -> np.ndarray:
-    return np.array([time.perf_counter(), time.process_time()])
 
 
 def autoencoder(step: Encode, samples: int) -> tuple[keras.Model, str, list[np.ndarray], np.ndarray]:
@@ -61,24 +58,32 @@ def cnn(step: Classify, samples: int) -> tuple[keras.Model, str, list[np.ndarray
 
 
 def one_fit(build: Callable, step: Encode | Classify, samples: int) -> np.ndarray:
-    """Building and the first epoch count once; the median later epoch stands for all the others."""
-    marks = [clocks()]
+    """Its seconds, and the operations in its dense layers' products.
+
+    Building and the first epoch count once; the median later epoch stands for all the others.
+    """
+    marks = [time.perf_counter()]
     network, loss, x, y = build(step, samples)
     optimizer = keras.optimizers.get(step.optimizer)
     optimizer.learning_rate = step.learning_rate
     network.compile(optimizer, loss)
-    mark = keras.callbacks.LambdaCallback(on_epoch_end=lambda *_: marks.append(clocks()))
+    mark = keras.callbacks.LambdaCallback(on_epoch_end=lambda *_: marks.append(time.perf_counter()))
     network.fit(x, y, step.batch_size, TIMED_EPOCHS, verbose=0, callbacks=[mark])
-    first, *later = np.diff(marks, axis=0)
-    return first + np.median(later, axis=0) * (step.epochs - 1)
+    first, *later = np.diff(marks)
+    # A multiplication and an addition for each weight: forwards, for its gradient, and for its input's.
+    operations = sum(
+        (4 if any(layer.input is given for given in network.inputs) else 6) * np.prod(layer.kernel.shape)
+        for layer in network.layers
+        if isinstance(layer, layers.Dense)
+    )
+    return np.array([first + np.median(later) * (step.epochs - 1), operations * samples * step.epochs])
 
 
-def one_screen(model: Model, outcomes: pd.DataFrame) -> np.ndarray:
-    features = sum((omic["dropped"] == 0).sum() for omic in model.get("prepare").omics_.values())
-    began = clocks()
-    for x in RANDOM.standard_normal((TIMED_FEATURES, len(outcomes))):
-        CoxPHFitter().fit(outcomes.assign(x=x), "time", "event")
-    return (clocks() - began) * features / TIMED_FEATURES
+def full_rate() -> float:
+    """The float32 operations per second in a large product of matrices, on all cores."""
+    square = RANDOM.random((SQUARE, SQUARE), np.float32)
+    with threadpool_limits(slots()):
+        return 2 * SQUARE**3 / min(timeit.repeat(lambda: square @ square, number=1, repeat=5))
 
 
 def main(run: Path, folds: int) -> None:
@@ -89,8 +94,8 @@ def main(run: Path, folds: int) -> None:
     training = one_fit(autoencoder, model.get("encode"), samples)
     if model.get("classify").method == "cnn":
         training += one_fit(cnn, model.get("classify"), samples)
-    screen = one_screen(model, cohort.samples[["time", "event"]].dropna()[:samples])
-    print(json.dumps({"keras": list(training * len(sizes)), "lifelines": list(screen * len(sizes))}))
+    seconds, operations = training * len(sizes)
+    print(json.dumps({"seconds": seconds, "seconds_at_full_rate": operations / full_rate()}))
 
 
 if __name__ == "__main__":
