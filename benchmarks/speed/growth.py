@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.speed.inputs import BASE, EPIC, MANY, SEED, SMALL, Inputs, Size
+from benchmarks.speed.inputs import BASE, EPIC, MANY, SEED, SMALL, Inputs, Size, tables_in
 from benchmarks.speed.measure import Cost, suite, time_within
 from benchmarks.speed.table import alone, longer
 
@@ -60,7 +60,8 @@ def scale(inputs: Inputs) -> Iterator[str]:
 
 def many_patients(inputs: Inputs) -> Iterator[str]:
     size = SMALL if inputs.small else MANY
-    options = inputs.tables(size) | {"label": "subtype", "out": inputs.out("scale")}
+    folder = inputs.new_patients(size)  # the command `simulate` does not write so many
+    options = tables_in(folder) | {"label": "subtype", "out": inputs.out("scale")}
     whole, search = time_within("io.cohort.near_identical:replicate_pairs", "prepare", **options)
     yield alone(f"`prepare`, {size}", whole)
     yield longer("Its search for near-identical samples", search, "all of it", whole, 0.5)

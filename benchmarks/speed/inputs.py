@@ -35,6 +35,10 @@ OUTCOMES = {"time": TIME, "event": EVENT}
 BY_WORKFLOW = {"classification": {"label": "subtype"}, "prognosis": {"covariates": "age,grade"}}
 
 
+def tables_in(folder: Path) -> dict[str, object]:
+    return {name: folder / f"{name}.tsv" for name in ("expression", "methylation", "clinical")} | OUTCOMES
+
+
 @dataclass(frozen=True)
 class Inputs:
     work: Path
@@ -88,15 +92,11 @@ class Inputs:
                 )
         self.warm.add(checkout)
 
-    def tables(self, size: Size) -> dict[str, object]:
-        folder = self.cohort(size)
-        return {name: folder / f"{name}.tsv" for name in ("expression", "methylation", "clinical")} | OUTCOMES
-
     def workflow(self, kind: str, size: Size) -> dict[str, object]:
         """Every input that a workflow can use."""
         folder = self.cohort(size)
         references = {"annotation": folder / "annotation.tsv", "gene_sets": folder / "gene-sets.gmt"}
-        return self.tables(size) | references | BY_WORKFLOW[kind]
+        return tables_in(folder) | references | BY_WORKFLOW[kind]
 
     def tcga(self) -> dict[str, object]:
         assert self.data
