@@ -5,8 +5,8 @@ from dataclasses import fields
 
 from deepautoglioma.commands import STAGES
 from deepautoglioma.evaluation.design import Design
-from deepautoglioma.model import STEPS
 from deepautoglioma.presets import PROTOCOLS, SETTINGS, settings_for
+from deepautoglioma.steps.chain import STEPS
 
 
 def preset_values(stage: str, preset: str) -> dict[str, object]:

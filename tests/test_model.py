@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from deepautoglioma import Classify, Cluster, Differential, Encode, InputError, Model, Prepare, Risk, Survival
-from deepautoglioma.model import STEPS
 from deepautoglioma.presets import PROTOCOLS, SETTINGS
 from deepautoglioma.simulate import simulate
+from deepautoglioma.steps.chain import STEPS
 from sklearn.base import clone
 
 

@@ -68,6 +68,8 @@ def cross_validate(model: Model, cohort: Cohort, **design: Any) -> Result:
     model = model.recipe().fit(cohort)
     fits = parts.evaluate(plan, model, cohort)
     result = summarise(fits, plan, model, refitted=False)
-    add_risk_features(result, [fit for fit in fits if fit.split == plan.main_split], model, cohort)
+    add_risk_features(
+        result, [fit for fit in fits if fit.split == plan.main_split], model, lambda own: own.replay(cohort)
+    )
     result.summary += check_covariates(cohort.clinical, plan.covariates, "The clinical table")
     return result

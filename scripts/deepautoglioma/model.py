@@ -14,38 +14,11 @@ from deepautoglioma.prediction import Prediction
 from deepautoglioma.presets import settings_for
 from deepautoglioma.steps.base import Step
 from deepautoglioma.steps.batches import Batches
-from deepautoglioma.steps.classify import Classify
-from deepautoglioma.steps.cluster import Cluster
-from deepautoglioma.steps.controls import Controls
-from deepautoglioma.steps.differential import Differential
-from deepautoglioma.steps.discover import Discover
-from deepautoglioma.steps.encode import Encode
-from deepautoglioma.steps.pair import Pair
+from deepautoglioma.steps.chain import GIVE_RESULTS, STEPS, after_prepare, check_order, with_checks
 from deepautoglioma.steps.prepare import Prepare
 from deepautoglioma.steps.recognise import Recognise
 from deepautoglioma.steps.review import review_samples
-from deepautoglioma.steps.risk import Risk
 from deepautoglioma.steps.state import State, Verdict
-from deepautoglioma.steps.survival import Survival
-
-STEPS: dict[str, type[Step]] = {
-    step.role: step
-    for step in (
-        Prepare,
-        Batches,
-        Controls,
-        Differential,
-        Survival,
-        Pair,
-        Encode,
-        Discover,
-        Cluster,
-        Risk,
-        Classify,
-        Recognise,
-    )
-}
-GIVE_RESULTS = ("discover", "cluster", "risk", "classify")
 
 
 @dataclass(eq=False)
@@ -185,8 +158,8 @@ class Model:
         """
         chain = [step for step in self.steps if step.role not in (Batches.role, Recognise.role)]
         for position, step in enumerate(chain):
-            _check_order(chain[:position], step)
-        self.steps = _with_checks(chain, cohort, recognise)
+            check_order(chain[:position], step)
+        self.steps = with_checks(chain, cohort, recognise)
         state, self.run = replace(self.training_state(cohort, rows), in_fold=bool(key)), cohort.run
         cache = {} if cache is None else cache
         path: tuple = (id(cohort), state.rows.tobytes(), self.seed, tuple(key))
@@ -199,7 +172,7 @@ class Model:
         self.card = new_card(self.steps, state)
         return state
 
-    def extend(self, step: Step, cohort: Cohort, state: State | None = None) -> State:
+    def extend(self, step: Step, cohort: Cohort, state: State | None = None, recognise: bool = True) -> State:
         """Fit one more step on all usable samples, and add it to the model in place.
 
         Parameters
@@ -209,6 +182,8 @@ class Model:
             The one that the earlier steps were fitted on.
         state : State, optional
             What the previous call returned. It saves applying the earlier steps again.
+        recognise : bool, default True
+            False leaves out the last check, since another step will follow.
 
         Returns
         -------
@@ -216,15 +191,14 @@ class Model:
             The training samples after the new step.
         """
         earlier = [other for other in self.steps if other.role != Recognise.role]
-        _check_order(earlier, step)
-        if state is None:
-            if earlier:
-                self.get("prepare").check_trained_on(cohort)
-            else:
-                self.run = cohort.run
-            state = _replay(earlier, replace(self, steps=[*earlier, step]).training_state(cohort))
-        added = [step, *_after_prepare(cohort)] if step.role == Prepare.role else [step]
-        if any(other.role in GIVE_RESULTS for other in (*earlier, step)):
+        check_order(earlier, step)
+        if earlier:
+            self.get("prepare").check_trained_on(cohort)
+        else:
+            self.run, state = cohort.run, replace(self, steps=[step]).training_state(cohort)
+        state = state or self.replay(cohort)
+        added = [step, *after_prepare(cohort)] if step.role == Prepare.role else [step]
+        if recognise and any(other.role in GIVE_RESULTS for other in (*earlier, step)):
             added.append(Recognise())
         for new in added:
             state = new.fit(state, self._rng(new, ())).transform(state)
@@ -242,6 +216,15 @@ class Model:
             The samples to choose from.
         """
         return State(cohort, self.get("prepare").usable(cohort, _all_if_none(cohort, rows)), training=True)
+
+    def replay(self, cohort: Cohort) -> State:
+        """What the fitted steps made of the samples that they were fitted on.
+
+        Parameters
+        ----------
+        cohort : Cohort
+        """
+        return _replay(self.steps, self.training_state(cohort))
 
     def apply(self, cohort: Cohort, rows: np.ndarray | None = None, as_trained: bool = False) -> State:
         """What the fitted steps make of some samples, with no checks.
@@ -301,20 +284,6 @@ class Model:
         return np.random.default_rng([self.seed, crc32(step.role.encode()), len(key), *key])
 
 
-def _after_prepare(cohort: Cohort) -> list[Step]:
-    return [Controls()] if cohort.batches.empty else [Batches(), Controls()]
-
-
-def _with_checks(steps: list[Step], cohort: Cohort, recognise: bool) -> list[Step]:
-    """Any chain learns its batches and controls straight after Prepare, and what is typical last."""
-    checked = list(steps)
-    if roles := [step.role for step in checked]:
-        checked[1:1] = [step for step in _after_prepare(cohort) if step.role not in roles]
-    if recognise and any(step.role in GIVE_RESULTS for step in checked):
-        checked.append(Recognise())
-    return checked
-
-
 def _replay(steps: list[Step], state: State) -> State:
     for step in steps:
         state = step.transform(state)
@@ -328,18 +297,3 @@ def _all_if_none(cohort: Cohort, rows: np.ndarray | None) -> np.ndarray:
 def _fingerprint(value: Any) -> Any:
     """Large settings, such as an annotation, are shared between copies of a recipe rather than compared."""
     return repr(value) if isinstance(value, str | int | float | list | tuple | None) else id(value)
-
-
-def _check_order(earlier: list[Step], step: Step) -> None:
-    roles = [other.role for other in earlier]
-    if missing := [role for role in step.reads() if role not in roles]:
-        raise InputError(
-            f"{step.role} needs a model that has been through {missing[0]}. Run {missing[0]} first."
-        )
-    # Survival may run twice: once on genes and CpGs, and again on the latent features.
-    since = roles[roles.index("encode") :] if step.role == "survival" and "encode" in roles else roles
-    if clash := [role for role in (step.role, *step.before) if role in since]:
-        raise InputError(
-            f"This model has already been through {clash[0]}, so {step.role} cannot be added to it. "
-            f"Give {step.role} the model from before {clash[0]}."
-        )

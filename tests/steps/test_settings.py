@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from deepautoglioma import Classify, Cluster, Differential, Encode, InputError, Model, Prepare, Risk, Survival
-from deepautoglioma.model import STEPS
 from deepautoglioma.presets import SETTINGS
 from deepautoglioma.read_by import unread
+from deepautoglioma.steps.chain import STEPS
 from deepautoglioma.steps.heads import HEADS
 from deepautoglioma.steps.settings import options_of
 from deepautoglioma.store.model_migration import from_format_1

@@ -15,6 +15,7 @@ from deepautoglioma.option_names import option_label
 from deepautoglioma.reporting.summary_files import SUMMARY_FILES
 from deepautoglioma.result import Result
 from deepautoglioma.runtime import say
+from deepautoglioma.stages.open_cohort import held_open
 
 CLASSIFICATION = ("differential", "survival", "pair", "encode", "classify", "evaluate")
 PROGNOSIS = ("pair", "encode", "survival", "cluster", "classify", "evaluate")
@@ -95,9 +96,10 @@ class Chain:
         if result := execute(name, resolved, folder):
             self._collect_figures(result)
         self.results.append(folder / "result.zip")
-        for option, file in (("cohort", "cohort.h5mu"), ("model", "model.zip")):
-            if (folder / file).exists():
-                self.given[option] = folder / file
+        if (folder / "cohort.h5mu").exists():
+            self.given["cohort"] = held_open(folder / "cohort.h5mu")
+        if (folder / "model.zip").exists():
+            self.given["model"] = folder / "model.zip"
         # With survival subtypes they enter the risk, and not the classifier too.
         if "clinical_features" in shared:
             self.given.pop("clinical_features", None)
@@ -123,7 +125,7 @@ class Chain:
             One of `COPIED`.
         """
         execute("report", resolve(STAGES["report"], {"results": self.results}), self.out)
-        self.given["cohort"].rename(self.out / "cohort.h5mu")
+        self.given["cohort"].path.rename(self.out / "cohort.h5mu")
         self.given["model"].rename(self.out / "model.zip")
         for name, stage in COPIED[workflow].items():
             shutil.copyfile(self.file(stage, name), self.out / name)

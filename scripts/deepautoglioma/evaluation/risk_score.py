@@ -1,9 +1,11 @@
 """The risk score explained: its features and how they recur across folds, and its held-out risk groups."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
-from deepautoglioma.cohort import DAYS_PER_UNIT, Cohort
+from deepautoglioma.cohort import DAYS_PER_UNIT
 from deepautoglioma.evaluation.folds import SplitFit
 from deepautoglioma.evaluation.records import RISK_GROUPS, is_cross_validated
 from deepautoglioma.explain import composition
@@ -16,13 +18,16 @@ from deepautoglioma.result import Result, Table
 from deepautoglioma.stats import survival
 from deepautoglioma.stats.intervals import design_effect
 from deepautoglioma.stats.survival_groups import survival_groups
+from deepautoglioma.steps.state import State
 
 KEYS = ["omic", "feature", "direction"]
 COLUMNS = [*composition.COLUMNS, "folds", "share", "same_direction"]
 LEADING, DRAWN = 50, 24
 
 
-def add_risk_features(result: Result, fits: list[SplitFit], model: Model, cohort: Cohort) -> None:
+def add_risk_features(
+    result: Result, fits: list[SplitFit], model: Model, trained: Callable[[Model], State]
+) -> None:
     """Add the features of the model's risk score, with how often each fold's model agrees.
 
     Parameters
@@ -33,12 +38,13 @@ def add_risk_features(result: Result, fits: list[SplitFit], model: Model, cohort
         Of the design's main split; may be empty.
     model : Model
         As fitted on the whole cohort.
-    cohort : Cohort
+    trained : callable
+        Gives what a model makes of its training samples.
     """
     if not (risk := model.get("risk")):
         result.tables["risk-features"] = Table(pd.DataFrame(columns=COLUMNS), "")
         return
-    state = model.apply(cohort, model.training_state(cohort).rows, as_trained=True)
+    state = trained(model)
     table = with_stability(
         composition.risk_composition(model, state, LEADING), [f.risk_features for f in fits]
     )

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from deepautoglioma.evaluation.records import PIPELINE, POOLED
-from deepautoglioma.model import GIVE_RESULTS, Model
+from deepautoglioma.model import Model
 from deepautoglioma.steps.base import Step
+from deepautoglioma.steps.chain import GIVE_RESULTS
 
 MAJORITY, CLINICAL, SHUFFLED = "majority", "clinical", "shuffled"
 NO_NETWORK = "no-network"

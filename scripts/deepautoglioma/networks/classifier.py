@@ -79,9 +79,8 @@ class Classifier:
         for layer in range(self.convolutions):
             maps = activate(xp, self.activation, convolve(xp, weights, f"conv{layer}", maps))
         networks, samples, filters, length = maps.shape
-        pooled = xp.max(
-            xp.reshape(maps[..., : length // 2 * 2], (networks, samples, filters * (length // 2), 2)), axis=-1
-        )
+        pairs = xp.reshape(maps[..., : length // 2 * 2], (networks, samples, filters * (length // 2), 2))
+        pooled = xp.maximum(pairs[..., 0], pairs[..., 1])
         hidden = activate(xp, "softsign", dense(xp, weights, "dense", drop(pooled)))
         return dense(xp, weights, "scores", hidden)
 

@@ -36,7 +36,7 @@ def activate(xp: Any, name: str, x: Tensor) -> Tensor:
     """
     match name:
         case "relu":
-            return xp.where(x > 0, x, 0.0)
+            return xp.maximum(0.0, x)
         case "elu":
             return xp.where(x > 0, x, xp.exp(xp.minimum(x, 0.0)) - 1)
         case "tanh":

@@ -19,7 +19,7 @@ from deepautoglioma.steps.cluster import STABLE, Cluster
 
 def run(options: Namespace, out: Path) -> Result:
     extension, years = Extension(options, out), years_in(options.times)
-    step = extension.add("cluster", **settings(options, "times", "clinical_features"))
+    step = extension.add("cluster", last=False, **settings(options, "times", "clinical_features"))
     risk = extension.add("risk", times=years, clinical_features=options.clinical_features)
     state, classes = extension.state, step.classes_
     subtypes, scores = np.asarray(state.subtypes), np.asarray(state.risk)

@@ -21,8 +21,8 @@ from deepautoglioma.minimums import MIN_DEATHS
 from deepautoglioma.names import counted, joined, listed
 from deepautoglioma.option_names import option_label
 from deepautoglioma.result import Result, Table
+from deepautoglioma.stages.open_cohort import OpenCohort
 from deepautoglioma.stats.intervals import FOLD_DESIGN_EFFECT
-from deepautoglioma.store.cohort_file import load_cohort
 from deepautoglioma.store.stage_tables import read_calls
 
 EMPTY_TABLES = {
@@ -100,7 +100,7 @@ def _check_sources(calls: pd.DataFrame, options: Namespace) -> None:
 def _join(calls: pd.DataFrame, options: Namespace, result: Result) -> HeldOut | None:
     """The calls with their clinical data; None if no call is left."""
     if options.cohort:
-        cohort = load_cohort(options.cohort)
+        cohort = OpenCohort.of(options.cohort).cohort
         _check_run(calls, cohort, options)
         samples, text = cohort.samples, cohort.clinical
     else:

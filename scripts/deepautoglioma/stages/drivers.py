@@ -35,8 +35,8 @@ ROWS = 12
 
 
 def run(options: Namespace, out: Path) -> Result:
-    cohort, model = load_cohort_and_model(options)
-    state = model.apply(cohort, as_trained=True)
+    opened, model = load_cohort_and_model(options)
+    cohort, state = opened.cohort, opened.trained(model)
     discovered = state.subtypes is not None
     if not discovered and "label" not in cohort.samples:
         raise InputError(

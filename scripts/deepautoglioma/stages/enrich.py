@@ -27,10 +27,10 @@ NO_SETS = "No gene sets were given, so none was tested. Give GMT files, such as 
 def run(options: Namespace, out: Path) -> Result:
     _check(options)
     genes = read_genes(options.genes) if options.genes else None
-    cohort, model = load_cohort_and_model(options) if options.model else (None, None)
+    opened, model = load_cohort_and_model(options) if options.model else (None, None)
     gene_sets, results = read_gene_sets(options.gene_sets or []), []
-    if gene_sets and cohort and model:
-        state = model.apply(cohort, model.training_state(cohort).rows, as_trained=True)
+    if gene_sets and opened and model:
+        state = opened.trained(model)
         sizes = options.min_size, options.max_size
         results.append(ranked_result(model, state, gene_sets, options.ranked_omic, sizes, options.fdr))
     if gene_sets and genes is not None:

@@ -26,7 +26,10 @@ def run(options: Namespace, out: Path) -> Result | None:
     modes = [option_label(mode) for mode in ("plan", "part", "merge") if getattr(options, mode)]
     if len(modes) > 1:
         raise InputError(f"{' and '.join(modes)} are separate jobs. Give one of them.")
-    cohort, model = load_cohort_and_model(options)
+    opened, model = load_cohort_and_model(options)
+    cohort = opened.cohort
+    if not cohort.batches.empty:
+        opened.forget()  # the folds need the memory of the corrected matrices
     inputs = part_file.fingerprint(options.cohort, options.model) if modes else {}
     if options.part:
         plan = part_file.read_plan(options.part, inputs)
@@ -56,7 +59,7 @@ def run(options: Namespace, out: Path) -> Result | None:
                 f"held-out subtypes here are for the {len(model.classes)} of the model before the search. "
                 "To draw the new ones, evaluate the new model without a grid, and keep this run's scores."
             )
-    add_risk_features(result, [fit for fit in fits if fit.split == design.main_split], final, cohort)
+    add_risk_features(result, [fit for fit in fits if fit.split == design.main_split], final, opened.trained)
     if design.folds:
         final.card = with_scores(
             final.card, result.tables["metrics"].frame, design.main_split, protocol(design)

@@ -36,22 +36,26 @@ class Extension:
     state: State
 
     def __init__(self, options: Namespace, out: Path) -> None:
-        self.cohort, self.model = load_cohort_and_model(options)
-        self._out = out
+        self._opened, self.model = load_cohort_and_model(options)
+        self.cohort, self._out = self._opened.cohort, out
 
-    def add(self, role: str, **settings: Any) -> Any:
+    def add(self, role: str, last: bool = True, **settings: Any) -> Any:
         """Fit one more step, save the model, and return the fitted step.
 
         Parameters
         ----------
         role : str
             Which step, such as "encode".
+        last : bool, default True
+            False if another step follows in this stage. The model is then neither finished nor saved.
         **settings
             The step's settings. Each that is None takes the preset's value.
         """
         step = self.model.step_from_preset(role, **settings)
-        self.state = self.model.extend(step, self.cohort, getattr(self, "state", None))
-        save_model(self.model, self._out / "model.zip")
+        self.state = self.model.extend(step, self.cohort, self._opened.trained(self.model), recognise=last)
+        self._opened.remember(self.model, self.state)
+        if last:
+            save_model(self.model, self._out / "model.zip")
         return self.model.get(role)
 
 

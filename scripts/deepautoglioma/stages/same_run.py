@@ -8,7 +8,7 @@ from deepautoglioma.cohort import Cohort
 from deepautoglioma.errors import InputError
 from deepautoglioma.model import Model
 from deepautoglioma.names import listed
-from deepautoglioma.store.cohort_file import load_cohort
+from deepautoglioma.stages.open_cohort import OpenCohort
 from deepautoglioma.store.model_file import load_model
 
 FEATURES_COMPARED = 200
@@ -16,7 +16,7 @@ MEAN_TOLERANCE = 1e-3
 """In standard deviations: far above rounding, and below the effect of one sample in a few hundred."""
 
 
-def load_cohort_and_model(options: Namespace) -> tuple[Cohort, Model]:
+def load_cohort_and_model(options: Namespace) -> tuple[OpenCohort, Model]:
     """Load a stage's cohort and model, which must come from one run of `prepare`.
 
     Parameters
@@ -29,9 +29,10 @@ def load_cohort_and_model(options: Namespace) -> tuple[Cohort, Model]:
     InputError
         If they come from two runs. Where either does not name its run, their contents are compared.
     """
-    cohort, model = load_cohort(options.cohort), load_model(options.model)
+    opened, model = OpenCohort.of(options.cohort), load_model(options.model)
+    cohort = opened.cohort
     if cohort.run and cohort.run == model.run:
-        return cohort, model
+        return opened, model
     difference = _other_outcomes(cohort, model) or _other_values(cohort, model)
     if difference or (cohort.run and model.run):
         raise InputError(
@@ -39,7 +40,7 @@ def load_cohort_and_model(options: Namespace) -> tuple[Cohort, Model]:
             f"{difference or 'their samples or outcomes differ'}. Give the cohort and the model that came "
             "from the same run of prepare, or call other samples with predict."
         )
-    return cohort, model
+    return opened, model
 
 
 def _other_outcomes(cohort: Cohort, model: Model) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from deepautoglioma.errors import InputError
 from deepautoglioma.origin import Origin, lineage_of, table_digest
 from deepautoglioma.source import Source
-from deepautoglioma.store.cohort_file import load_cohort
+from deepautoglioma.stages.open_cohort import OpenCohort
 from deepautoglioma.store.model_file import load_model
 from deepautoglioma.store.result_file import read_result
 
@@ -55,7 +55,7 @@ def _of_table(table: Source, cohort: Source | None) -> Origin:
         writer = read_result(beside)[0].origin
         if origin.read in writer.wrote.values():
             origin = Origin(writer.run, writer.lineage)
-    if cohort and (run := load_cohort(cohort).run):
+    if cohort and (run := OpenCohort.of(cohort).cohort.run):
         if origin.run not in ("", run):
             raise InputError(
                 f"{table} and {cohort} come from different runs of prepare. Give the cohort that the table "

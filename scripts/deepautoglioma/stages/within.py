@@ -28,7 +28,8 @@ SHOWN = ["class", "patients", "deaths", "risk", "risk_fdr", "subtypes", "subtype
 
 
 def run(options: Namespace, out: Path) -> Result:
-    cohort, model = load_cohort_and_model(options)
+    opened, model = load_cohort_and_model(options)
+    cohort = opened.cohort
     _check(options, model)
     result = Result("within", "Inside each known class")
     result.figures["within"] = message_picture("No class was looked inside.")

@@ -35,8 +35,10 @@ def spearman(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     x, y = np.where(np.isnan(x + y), np.nan, np.array([x, y], dtype=float))
     tested = _varies(x) & _varies(y) & (np.isfinite(x).sum(axis=0) > 2)
     r, p = np.full((2, len(tested)), np.nan)
-    found = stats.spearmanrho(x[:, tested], y[:, tested], nan_policy="omit")
-    r[tested], p[tested] = found.statistic, found.pvalue
+    gappy = np.isnan(x).any(axis=0)
+    for columns in (tested & gappy, tested & ~gappy):  # one NaN makes SciPy take all columns one by one
+        found = stats.spearmanrho(x[:, columns], y[:, columns], nan_policy="omit")
+        r[columns], p[columns] = found.statistic, found.pvalue
     return r, p
 
 

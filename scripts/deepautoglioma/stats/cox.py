@@ -14,7 +14,6 @@ from deepautoglioma.stats.survival import step_function
 
 MAX_ITERATIONS = 30
 MAX_HALVINGS = 30
-NEGLIGIBLE_GAIN = 1e-10
 # Relative to a column's variance. It keeps collinear and separating columns solvable: they get huge
 # standard errors instead.
 JITTER = 1e-10
@@ -24,10 +23,15 @@ class CoxFit(NamedTuple):
     """A fitted Cox model. `coef` holds the log hazard ratio for one unit of each column."""
 
     coef: np.ndarray
-    covariance: np.ndarray
-    """The inverse of the penalised information."""
+    information: np.ndarray
+    """With the penalty."""
     log_likelihood: float
     """The partial log-likelihood at `coef`, without the penalty."""
+
+    @property
+    def covariance(self) -> np.ndarray:
+        """Of `coef`."""
+        return np.linalg.inv(self.information)
 
 
 def fit_cox(
@@ -37,6 +41,7 @@ def fit_cox(
     penalty: ArrayLike = 0.0,
     strata: ArrayLike | None = None,
     start: ArrayLike | None = None,
+    tolerance: float = 1e-10,
 ) -> CoxFit:
     """Fit a Cox model with a ridge penalty, by Newton's method.
 
@@ -52,6 +57,8 @@ def fit_cox(
         Each stratum has its own baseline hazard.
     start : array of shape (columns,), optional
         The coefficients to start from; zeros by default.
+    tolerance : float, default 1e-10
+        A step whose squared length, in standard errors, is under this is the last.
     """
     values = np.asarray(x, dtype=float)
     varies = np.ptp(values, axis=0) > 0
@@ -71,7 +78,7 @@ def fit_cox(
             residuals, more = sets.derivatives(part, part @ coef)
             score, information = score + residuals.sum(axis=0), information + more
         step = np.linalg.solve(information, score)
-        if step @ score < NEGLIGIBLE_GAIN:
+        if step @ score < tolerance:
             coef = coef + step * (step @ score > 0)
             break
         for _ in range(MAX_HALVINGS):
@@ -81,7 +88,7 @@ def fit_cox(
         else:
             break
         coef, best = coef + step, tried
-    return CoxFit(coef, np.linalg.inv(information), float(objective(coef) + 0.5 * ridge @ coef**2))
+    return CoxFit(coef, information, float(objective(coef) + 0.5 * ridge @ coef**2))
 
 
 def log_likelihood(

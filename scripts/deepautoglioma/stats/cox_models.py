@@ -13,6 +13,7 @@ from scipy.special import chdtrc, ndtr
 
 from deepautoglioma.minimums import MIN_DEATHS
 from deepautoglioma.names import natural_key
+from deepautoglioma.stats.cox import fit_cox
 from deepautoglioma.stats.hazards import proportional_hazards
 from deepautoglioma.stats.survival import Z_95
 
@@ -110,7 +111,7 @@ def held_out_risk(train: pd.DataFrame, time: ArrayLike, event: ArrayLike, test: 
     """
     known, new = standardised_design(train, test)
     varies = known.any(axis=0)
-    coef = _fit(known[:, varies], time, event, RIDGE_PENALTY).coef
+    coef = fit_cox(known[:, varies], time, event, RIDGE_PENALTY).coef
     # Summed row by row, so that patients who are alike tie exactly; a matrix product may not ensure that.
     return (new[:, varies] * coef).sum(axis=1)
 

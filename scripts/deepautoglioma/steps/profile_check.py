@@ -111,7 +111,12 @@ class ProfileCheck:
         inputs : Inputs
             The omic, on the model's scale.
         """
-        return [self._verdict(sample) for sample in inputs.take(self.columns)]
+        if inputs.computed.get("verdicts", [None])[0] is not self:  # Controls asks too
+            inputs.computed["verdicts"] = (
+                self,
+                [self._verdict(sample) for sample in inputs.take(self.columns)],
+            )
+        return inputs.computed["verdicts"][1]
 
     def _verdict(self, sample: np.ndarray) -> Verdict:
         if (~np.isnan(sample)).sum() < MIN_LANDMARKS:

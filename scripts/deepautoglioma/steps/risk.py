@@ -27,6 +27,8 @@ from deepautoglioma.steps.state import Digest, Inputs, State
 PENALTIES = 10.0 ** np.arange(1.5, -1.6, -0.5)
 """As multiples of a sample's mean squared length; strongest first."""
 MAX_RANK = 256
+INNER_TOLERANCE = 0.5
+"""Newton's last step leaves an error of the order of its square, which does not sway the tuning."""
 
 
 def check_deaths(deaths: int) -> None:
@@ -220,7 +222,9 @@ def _tuned_ridge_cox(
     for penalty in PENALTIES * ((x**2).sum(1).mean() + 1e-9):
         coefs, likelihood = coefs.copy(), 0.0
         for fold, seen in enumerate(~held_out):
-            fit = fit_cox(x[seen], time[seen], event[seen], penalty, strata[seen], coefs[fold])
+            fit = fit_cox(
+                x[seen], time[seen], event[seen], penalty, strata[seen], coefs[fold], INNER_TOLERANCE
+            )
             coefs[fold] = fit.coef
             likelihood += log_likelihood(x @ fit.coef, time, event, strata) - fit.log_likelihood
         if likelihood < best[0]:

@@ -14,7 +14,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from deepautoglioma import __version__
-from deepautoglioma.model import STEPS, Model
+from deepautoglioma.model import Model
 from deepautoglioma.presets import SETTINGS
 from deepautoglioma.ready import model_source
 from deepautoglioma.recognition.agreement import Agreement
@@ -25,6 +25,7 @@ from deepautoglioma.recognition.typicality import Subtypes, Typicality
 from deepautoglioma.source import Source
 from deepautoglioma.steps.base import Step
 from deepautoglioma.steps.batch_offsets import BatchOffsets
+from deepautoglioma.steps.chain import STEPS
 from deepautoglioma.steps.clinical_features import ClinicalFeature
 from deepautoglioma.steps.clinical_stack import ClinicalStack
 from deepautoglioma.steps.panel import Panel
