@@ -1,6 +1,7 @@
 """The `deepautoglioma` command."""
 
 import argparse
+import gc
 import io
 import json
 import os
@@ -21,6 +22,8 @@ from deepautoglioma.option_names import flag
 from deepautoglioma.runtime import limit_threads
 from deepautoglioma.source import Source
 
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
+"""At Python's 700, a workflow spends seconds searching the libraries' long-lived objects for garbage."""
 PLACEHOLDERS = {
     "file": "FILE",
     "files": "FILE",
@@ -47,6 +50,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with interrupts.handled(interrupts.stop):
             name, out, config, flags = _parse(arguments)
             limit_threads()
+            gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
             memory_limit.watch(failures.STATUSES, OutputFolder(out, name).discard)
             run = runner.run_workflow if name in WORKFLOWS else runner.run_stage
             run(name, _read_config(config) | flags, out, [config] if config else [])

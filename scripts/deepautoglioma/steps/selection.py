@@ -1,5 +1,7 @@
 """Choosing features from the scores that earlier steps left."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -55,7 +57,10 @@ def choose(state: State, rule: str, budget: int, rng: np.random.Generator) -> di
             if rule == "random":
                 columns = rng.choice(columns, budget, replace=False)
             else:
-                columns = _ranked(state, name, budget)
+                same = state.screens, state.pairs, *state.inputs.values()
+                columns = state.memo.get(
+                    f"ranked {name}", partial(_ranked, state, name, budget), same, (budget,)
+                )
         chosen[name] = np.sort(columns)
     return chosen
 
