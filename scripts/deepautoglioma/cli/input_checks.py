@@ -16,17 +16,18 @@ from deepautoglioma.io.clinical.covariates import check_covariates
 from deepautoglioma.io.omics.annotation import read_annotation
 from deepautoglioma.io.omics.feature_ids import are_cpgs
 from deepautoglioma.io.omics.gene_sets import read_gene_sets
-from deepautoglioma.model import STEPS, Model
+from deepautoglioma.model import Model
 from deepautoglioma.names import feature_key, listed
 from deepautoglioma.omic_kinds import METHYLATION
 from deepautoglioma.option_names import option_label
 from deepautoglioma.presets import PROTOCOLS
 from deepautoglioma.stages.horizons import years_in
+from deepautoglioma.stages.open_cohort import OpenCohort
 from deepautoglioma.steps import cluster
+from deepautoglioma.steps.chain import STEPS
 from deepautoglioma.steps.clinical_features import fit_features
 from deepautoglioma.steps.risk import check_deaths
 from deepautoglioma.steps.state import State
-from deepautoglioma.store.cohort_file import load_cohort
 from deepautoglioma.store.model_file import load_model
 
 Options = Mapping[str, Any]
@@ -87,7 +88,7 @@ def check_cohort(given: Options, stages: Sequence[str]) -> None:
     stages : sequence of str
         Those that will follow.
     """
-    cohort, model = load_cohort(given["cohort"]), load_model(given["model"])
+    cohort, model = OpenCohort.of(given["cohort"]).cohort, load_model(given["model"])
     table = " and ".join(map(str, given.get("clinical") or [given.get("survival_table", "The obs table")]))
     check_covariates(cohort.clinical, clinical_columns(given), table)
     if "within" in given:

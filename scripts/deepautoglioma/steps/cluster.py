@@ -22,6 +22,8 @@ FALLBACK_FEATURES = 2
 PATIENTS_PER_SUBTYPE = 3
 RESAMPLES = 30
 TRIMMINGS = 10
+MOST_FOR_SILHOUETTE = 2000
+"""A larger cohort is sampled, since the time grows with the square of its size."""
 STABLE = 0.75
 """Hennig's rule of thumb for the mean Jaccard overlap of a cluster that is real."""
 
@@ -231,7 +233,9 @@ def _compare_clusterings(x: np.ndarray, fits: dict[int, np.ndarray]) -> pd.DataF
     for k, centroids in fits.items():
         group = _nearest(x, centroids)
         smallest = np.bincount(group, minlength=k).min()
-        rows.append((k, silhouette_score(x, group), calinski_harabasz_score(x, group), smallest))
+        spaced = np.arange(0, len(x), -(-len(x) // MOST_FOR_SILHOUETTE))
+        some = np.union1d(spaced, np.unique(group, return_index=True)[1])
+        rows.append((k, silhouette_score(x[some], group[some]), calinski_harabasz_score(x, group), smallest))
     return pd.DataFrame(rows, columns=["k", "silhouette", "calinski_harabasz", "smallest"])
 
 

@@ -1,6 +1,6 @@
 """The classifiers behind the classify step. Each is stored as plain arrays, never as patients' rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,7 @@ TREES = 150
 NETWORK_L1 = 0.003
 """Most latent features are noise, by which a network without this penalty memorises the patients."""
 SVM_COST = 1.0
+MOST_FOR_KERNEL = 2000
 FOREST_GRID = 0.125
 """In standard deviations. Without it, a split is the mean of two patients' exact values."""
 
@@ -111,8 +112,6 @@ def _fit_network(step: HeadSettings, data: TrainingData, rng: np.random.Generato
 
 def _fit_svm(step: HeadSettings, data: TrainingData, rng: np.random.Generator) -> Fit:
     """Linear, one class against the rest, on each omic's top features by ANOVA, chosen anew in each fit."""
-    from sklearn.svm import SVC
-
     from deepautoglioma.stats.moments import moments
 
     x, fits = data.copies[0], len(data.held_out)
@@ -125,14 +124,24 @@ def _fit_svm(step: HeadSettings, data: TrainingData, rng: np.random.Generator) -
         omics = data.omic_of_feature[order]
         top = np.concatenate([order[omics == omic][: step.top_features] for omic in np.unique(omics)])
         chosen = x[rows][:, top].astype(np.float64)
-        size = (chosen**2).sum(1).mean() + 1e-9
-        kernel = chosen @ chosen.T / size
-        for label in np.unique(labels) if np.ptp(labels) else ():
-            svm = SVC(C=SVM_COST, kernel="precomputed", random_state=0)
-            svm.fit(kernel, labels == label, sample_weight=data.weights[rows])
-            coef[fit, top, label] = svm.dual_coef_[0] @ chosen[svm.support_] / size
-            intercept[fit, label] = svm.intercept_[0]
+        length = np.sqrt((chosen**2).sum(1).mean() + 1e-9)
+        for label, slopes, bias in _separating_planes(chosen / length, labels, data.weights[rows]):
+            coef[fit, top, label], intercept[fit, label] = slopes / length, bias
     return _rounded_linear_fit(coef, intercept, data)
+
+
+def _separating_planes(x: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> Iterator[tuple]:
+    """Each class's number, slopes and intercept. A kernel would grow with the square of a large cohort."""
+    from sklearn.svm import SVC, LinearSVC
+
+    kernel = x @ x.T if len(x) <= MOST_FOR_KERNEL else None
+    for label in np.unique(labels) if np.ptp(labels) else ():
+        if kernel is None:
+            svm = LinearSVC(C=SVM_COST, loss="hinge", tol=0.01, max_iter=100_000, random_state=0)
+            yield label, svm.fit(x, labels == label, weights).coef_[0], svm.intercept_[0]
+        else:
+            svm = SVC(C=SVM_COST, kernel="precomputed", random_state=0).fit(kernel, labels == label, weights)
+            yield label, svm.dual_coef_[0] @ x[svm.support_], svm.intercept_[0]
 
 
 def _fit_forest(step: HeadSettings, data: TrainingData, rng: np.random.Generator) -> Fit:
