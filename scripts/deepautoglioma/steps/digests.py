@@ -68,14 +68,10 @@ def fit_digest(inputs: Inputs, patients: np.ndarray, absolute: bool) -> Digest:
     values, patients = inputs.take(columns)[inputs.present], patients[inputs.present]
     scale = "absolute" if absolute else "log" if (values < 0).any() else "log(x + 1)"
     patterns, known = _patterns(values, scale, columns)
-    owners = pd.factorize(patients)[0][known.nonzero()[0]]
-    table = pd.DataFrame({"pattern": patterns[known], "patient": owners})
-    owned = table.drop_duplicates()["pattern"]
-    shared = np.zeros(known.shape, bool)
-    shared[known] = table["pattern"].isin(owned[owned.duplicated()])
+    shared, distinct = _shared_patterns(patterns, known, pd.factorize(patients)[0])
     useful = shared.sum(0) <= MAX_SHARED * known.sum(0)
     known, shared = known & useful, shared & useful
-    bits = np.zeros(BITS_PER_PATTERN * max(1, len(np.unique(patterns[known]))), bool)
+    bits = np.zeros(BITS_PER_PATTERN * max(1, distinct[useful].sum()), bool)
     bits[patterns[known] % np.uint64(len(bits))] = True
     alike = np.quantile(shared.sum(1) / known.sum(1).clip(1), 0.9)
     chance = float(min(0.9, 1.5 * (1 / BITS_PER_PATTERN + alike)))  # with room for a very typical patient
@@ -104,6 +100,23 @@ def matches(digest: Digest, inputs: Inputs) -> np.ndarray:
         hits, tried = (bits[patterns % np.uint64(len(bits))] & known).sum(1), known.sum(1)
         found |= (bdtrc(hits - 1, tried, chance) < FALSE_ALARM) & (hits > tried * (chance + (1 - chance) / 8))
     return found
+
+
+def _shared_patterns(
+    patterns: np.ndarray, known: np.ndarray, owners: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Samples × sets: whether another patient has that pattern; and each set's number of patterns.
+
+    It goes set by set, since one table of a large cohort's patterns would outgrow the processor's cache.
+    """
+    shared, distinct = np.zeros(known.shape, bool), np.zeros(known.shape[1], int)
+    for at, rows in enumerate(map(np.flatnonzero, known.T)):
+        codes, kinds = pd.factorize(patterns[rows, at])
+        any_owner = np.empty(len(kinds), int)
+        any_owner[codes] = owners[rows]
+        shared[rows, at] = np.bincount(codes, any_owner[codes] != owners[rows])[codes] > 0
+        distinct[at] = len(kinds)
+    return shared, distinct
 
 
 def _can_tell(digest: Digest) -> bool:
