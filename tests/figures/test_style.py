@@ -9,11 +9,13 @@ import matplotlib as mpl
 import numpy as np
 import pytest
 from deepautoglioma import figures
-from deepautoglioma.figures import labels, panel, style
+from deepautoglioma.figures import style
 from deepautoglioma.figures.key import add_key, class_entries
 from pypdf import PdfReader
 
 MODULES = [f"{figures.__name__}.{module.name}" for module in pkgutil.iter_modules(figures.__path__)]
+HELPERS = {f"{figures.__name__}.{name}" for name in ("style", "panel", "labels", "key")}
+"""Only functions that are styled call these."""
 
 
 def curves(name):
@@ -90,7 +92,7 @@ def test_drawing_neither_uses_nor_changes_the_callers_font_size():
         assert mpl.rcParams.copy() == before
 
 
-@pytest.mark.parametrize("module", sorted(set(MODULES) - {style.__name__, panel.__name__, labels.__name__}))
+@pytest.mark.parametrize("module", sorted(set(MODULES) - HELPERS))
 def test_every_function_that_draws_is_styled(module):
     functions = inspect.getmembers(import_module(module), inspect.isfunction)
     own = [function for name, function in functions if function.__module__ == module and name[0] != "_"]

@@ -30,7 +30,6 @@ class Entry(NamedTuple):
     marker: str = "s"
 
 
-@style.styled
 def class_entries(classes: Iterable[str]) -> list[Entry]:
     """Give each class its colour and marker.
 
@@ -44,7 +43,6 @@ def class_entries(classes: Iterable[str]) -> list[Entry]:
     return [Entry(labels[name], colour, markers[name]) for name, colour in colours.items()]
 
 
-@style.styled
 def ramp_entries(title: str, colour_map: str, low: str, high: str) -> list[Entry]:
     """Describe a continuous scale.
 

@@ -3,12 +3,11 @@
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-from deepautoglioma.figures.style import SMALLEST_P, shorten, styled
+from deepautoglioma.figures.style import SMALLEST_P, shorten
 
 
-@styled
 def text_width(text: str, size: float) -> float:
-    """Measure a line of text, in points.
+    """Measure a line of text, in points. Call it from a function that is `styled`.
 
     Parameters
     ----------

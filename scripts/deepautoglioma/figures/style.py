@@ -47,6 +47,7 @@ styled = mpl.rc_context(
     {
         "text.parse_math": False,  # users' names may hold dollar signs
         "pdf.fonttype": 42,  # TrueType, which drawing programs can edit as text
+        "ps.fonttype": 42,  # the PDF writer reads this too, and would split each font at character 256
         "font.family": [
             "DejaVu Sans Basic",
             "DejaVu Sans",
