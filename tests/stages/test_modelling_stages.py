@@ -116,6 +116,14 @@ def test_pairs_are_the_chosen_regions_and_the_drivers_come_first(
     assert genes.set_index("gene")["features"].to_dict() == pairs["gene"].value_counts().to_dict()
 
 
+@pytest.mark.parametrize("stage", ["differential", "survival"])
+def test_a_screen_gives_each_cpg_its_gene_wherever_in_it_the_cpg_lies(stage, labelled, simulation, test_data):
+    rows = table(labelled(stage, annotation=test_data / "annotation.tsv"), stage)
+    genes = rows[rows["omic"] == "methylation"].set_index("feature")["gene"]
+    known = simulation.annotation.set_index("probe").filter(genes.index, axis=0)
+    assert "Body" in set(known["region"]) and genes.dropna().to_dict() == known["gene"].to_dict()
+
+
 def test_correlations_skip_missing_values(labelled, test_data, measured):
     pairs = table(labelled("pair", annotation=test_data / "annotation.tsv"), "pair").head(30)
     expected = [measured[gene].corr(measured[cpg]) for gene, cpg in pairs.iloc[:, :2].to_numpy()]

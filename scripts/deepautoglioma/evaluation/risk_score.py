@@ -10,6 +10,7 @@ from deepautoglioma.evaluation.folds import SplitFit
 from deepautoglioma.evaluation.records import RISK_GROUPS, is_cross_validated
 from deepautoglioma.explain import composition
 from deepautoglioma.figures import risk_score as draw
+from deepautoglioma.figures.labels import feature_label
 from deepautoglioma.figures.style import RISK_COLOURS, picture
 from deepautoglioma.figures.survival import survival_picture
 from deepautoglioma.model import Model
@@ -52,7 +53,7 @@ def add_risk_features(
     result.tables["risk-features"] = Table(table, "The leading features of the risk score.")
     if table.empty:
         return
-    named = (table["direction"] + " " + table["feature"])[:5]
+    named = [f"{row.direction} {feature_label(row.feature, row.gene, 60)}" for row in table[:5].itertuples()]
     part = "The omics’ part of the risk score" if risk.clinical_features else "The risk score"
     result.summary.append(
         f"{part} rises most with {joined(named)}. It draws on many features: the {len(table):,} in "

@@ -158,7 +158,8 @@ def _add_cox(result: Result, data: HeldOut, deaths: int) -> None:
     result.tables["cox"] = Table(cox, caption, len(cox), COX_SHOWN)
     result.figures["covariates"] = picture(
         draw.forest(cox, list(data.omic_variables.values())),
-        "Hazard ratios with 95% intervals, each allowing for the other variables in its model.",
+        "Hazard ratios with 95% intervals, each allowing for the other variables in its model. They "
+        "are of the patients with every covariate, so may differ from those beside the survival curves.",
     )
     result.methods += (
         " Multivariate Cox models [@cox1972] used Efron’s ties [@efron1977], and were checked by Schoenfeld "
