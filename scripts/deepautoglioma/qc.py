@@ -97,8 +97,13 @@ def on_one_scale(name: str, omic: Omic) -> np.ndarray:
     """
     if kind_of(name).scale is not Scale.AS_GIVEN or not has_profiles(name, omic):
         return omic.values
-    values = np.ma.masked_invalid(_thinned(omic.values, FEATURES_SAMPLED).astype(float))
-    return ((values - values.mean(axis=0)) / values.std(axis=0)).filled(np.nan).astype(np.float32)
+    values = _thinned(omic.values, FEATURES_SAMPLED).copy()
+    known = ~np.isnan(values)
+    count = np.maximum(known.sum(axis=0), 1)
+    values -= values.sum(axis=0, dtype=float, where=known) / count
+    spread = np.sqrt(np.square(values, dtype=float).sum(axis=0, where=known) / count)
+    values /= np.where(spread > 0, spread, np.nan)
+    return values
 
 
 def overview(name: str, omic: Omic) -> Overview:
