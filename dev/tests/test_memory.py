@@ -32,7 +32,7 @@ def test_job_that_exhausts_its_memory_is_reported_as_such(galaxy):
 def test_matrix_too_large_for_its_job_is_resubmitted(galaxy, tmp_path):
     header, *rows = (TEST_DATA / "expression.tsv").read_text().splitlines(keepends=True)
     large = tmp_path / "expression.tsv"
-    large.write_text(header + "".join(f"{letter}{row}" for letter in "ABCDE" for row in rows))
+    large.write_text(header + "".join(f"{letter}{row}" for letter in "ABCDEFGH" for row in rows))
     user = galaxy.user
     history = user.histories.create_history("Resubmitted")["id"]
     files = {"expression": large, "clinical": TEST_DATA / "clinical.tsv"}
