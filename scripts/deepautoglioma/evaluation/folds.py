@@ -167,6 +167,7 @@ def run_split(model: Model, cohort: Cohort, design: Design, split: Split) -> Spl
             )
         if variant.name == POOLED:
             explained, own[POOLED] = (baseline, state), baseline
+    trained.memo.clear()
     hidden = [with_omics_hidden(fitted, prediction.state)] if split.name == design.main_split else []
     found = markers(*explained) if model.get("classify") else pd.DataFrame()
     return SplitFit(

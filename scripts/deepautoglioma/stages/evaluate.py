@@ -28,8 +28,7 @@ def run(options: Namespace, out: Path) -> Result | None:
         raise InputError(f"{' and '.join(modes)} are separate jobs. Give one of them.")
     opened, model = load_cohort_and_model(options)
     cohort = opened.cohort
-    if not cohort.batches.empty:
-        opened.forget()  # the folds need the memory of the corrected matrices
+    opened.forget()  # the folds need its memory
     inputs = part_file.fingerprint(options.cohort, options.model) if modes else {}
     if options.part:
         plan = part_file.read_plan(options.part, inputs)

@@ -25,6 +25,7 @@ from deepautoglioma.steps.inner_splits import inner_folds
 from deepautoglioma.steps.memo import Memo
 from deepautoglioma.steps.panel import (
     AXES_FOR_FILLING,
+    MASKED_COPIES,
     MIN_COVERAGE,
     Panel,
     coverage,
@@ -262,14 +263,19 @@ class Classify(Step):
 
     def _masked_inputs(self, state: State, blocks: Blocks, rng: np.random.Generator) -> tuple:
         """The inputs' centre and scale, each masked copy's inputs and missingness, and `rng`'s next state."""
-        made = ((self._raw_inputs(state, copy), _missingness(copy)) for copy in masked_copies(blocks, rng))
-        inputs, missingness = map(np.stack, zip(*made, strict=True))
+        missingness = []
+        for number, copy in enumerate(masked_copies(blocks, rng)):
+            raw = self._raw_inputs(state, copy)
+            if not number:  # filled in place, since stacking would hold all the copies twice
+                inputs = np.empty((1 + MASKED_COPIES, *raw.shape), raw.dtype)
+            inputs[number] = raw
+            missingness.append(_missingness(copy))
         # Rounded for privacy: its exact difference from the panel's mean would reveal the patients left out.
         centre = to_standard_error(inputs[0].mean(0), inputs[0])
         scale = float(np.sqrt(inputs[0].var(0).mean()) + 1e-9)
         inputs -= centre
         inputs /= scale
-        return centre, scale, inputs, missingness, rng.bit_generator.state
+        return centre, scale, inputs, np.stack(missingness), rng.bit_generator.state
 
     def _fit_calibration(self, data: TrainingData, scores: np.ndarray, missingness: np.ndarray) -> None:
         """Fit the temperatures to held-out scores and their missingness, each given by copy and sample."""

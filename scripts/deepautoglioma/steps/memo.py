@@ -14,6 +14,10 @@ class Memo:
     def __init__(self) -> None:
         self._latest: dict[str, tuple[bytes, tuple, Any]] = {}
 
+    def clear(self) -> None:
+        """Free the memory of every result."""
+        self._latest.clear()
+
     def get(self, kind: str, work: Callable[[], Value], same: tuple = (), equal: tuple = ()) -> Value:
         """Do some work, unless it was last done on the same things. The result must not be changed.
 

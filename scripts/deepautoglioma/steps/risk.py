@@ -27,7 +27,7 @@ from deepautoglioma.steps.state import Digest, Inputs, State
 PENALTIES = 10.0 ** np.arange(1.5, -1.6, -0.5)
 """As multiples of a sample's mean squared length; strongest first."""
 MAX_RANK = 256
-INNER_TOLERANCE = 0.5
+INNER_TOLERANCE = 0.05
 """Newton's last step leaves an error of the order of its square, which does not sway the tuning."""
 
 
