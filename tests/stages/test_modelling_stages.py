@@ -2,14 +2,19 @@
 
 import re
 from functools import partial
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
 import pytest
+from deepautoglioma.cli.execution import execute
 from deepautoglioma.cli.runner import run_stage
+from deepautoglioma.commands import STAGES
+from deepautoglioma.commands.values import resolve
 from deepautoglioma.errors import InputError
 from deepautoglioma.figures import screens
 from deepautoglioma.simulate import simulate
+from deepautoglioma.stages.open_cohort import held_open
 from deepautoglioma.stages.simulate import write_patients
 from deepautoglioma.store.model_file import load_model
 from deepautoglioma.store.result_file import read_result
@@ -244,3 +249,17 @@ def test_settings_of_pair_that_need_an_annotation_are_not_ignored(labelled):
     with pytest.raises(InputError, match="Regions are read from an annotation"):
         labelled("pair", regions="TSS200")
     assert "were not averaged" in result(labelled("pair", average=True)).headline[0]
+
+
+def test_stages_that_share_an_open_cohort_learn_what_separate_jobs_do(prepare, tmp_path_factory):
+    first = prepare(label="subtype", **SURVIVAL).args[0]
+    stages = {"differential": {}, "encode": {"method": "pca"}, "classify": {"method": "linear"}}
+    learnt = []
+    for cohort in (first / "cohort.h5mu", held_open(first / "cohort.h5mu")):
+        out = first
+        for stage, options in stages.items():
+            given = {"cohort": cohort, "model": out / "model.zip"} | options
+            execute(stage, resolve(STAGES[stage], given), out := tmp_path_factory.mktemp(stage))
+        with ZipFile(out / "model.zip") as archive:
+            learnt.append(archive.read("arrays.safetensors"))
+    assert learnt[0] == learnt[1]

@@ -61,7 +61,7 @@ class Contrasts:
         columns : int array
         """
         count, mean, freedom, variance, error = (
-            part[np.ix_([a, b], columns)]
+            part[np.ix_(np.array([a, b]), columns)]
             for part in (self.found.count, self.found.mean, self._freedom, self._variance, self._error)
         )
         difference, both = (mean[0] - mean[1]) * (count.min(0) > 1), error.sum(0)
