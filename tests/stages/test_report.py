@@ -128,3 +128,9 @@ def test_a_tall_figure_leaves_no_page_mostly_blank(report, tmp_path, lines):
         heights = []
         page.extract_text(visitor_text=lambda text, matrix, *_, found=heights: found.append(matrix[5]))
         assert min(height for height in heights if height > 0) < 0.55 * page.mediabox.height
+
+
+@pytest.mark.parametrize("sections", [16, 17, 18])
+def test_the_last_page_has_more_than_a_few_lines(report, sections):
+    pages = report(*(Result("encode", str(n), methods="Some words. " * 25) for n in range(sections)))
+    assert len(pages) == 2 and pages[-1].count("Some words.") >= 100

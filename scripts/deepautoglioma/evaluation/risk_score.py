@@ -131,5 +131,4 @@ def add_risk_groups(result: Result, records: pd.DataFrame, patients: str) -> Non
     result.tables["risk-groups"] = Table(
         pd.DataFrame(rows, columns=["group", "patients", "deaths", "median_years"]),
         "The held-out patients by their risk.",
-        shown=len(rows),
     )

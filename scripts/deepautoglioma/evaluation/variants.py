@@ -32,9 +32,9 @@ TITLES = {
     "random-features": f"random features ({RANDOM_DRAWS} draws)",
     "all-features": "all features",
     SHUFFLED: "shuffled outcomes",
-    "autoencoder": "autoencoder",
-    "pca": "PCA",
-    "icluster": "iCluster",
+    "autoencoder": "your model with an autoencoder",
+    "pca": "your model with PCA",
+    "icluster": "your model with iCluster",
 }
 
 

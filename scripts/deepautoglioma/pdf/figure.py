@@ -17,7 +17,7 @@ GAP = 4
 SLIGHTLY = 0.82
 """How far a figure shrinks to stay on a page."""
 HALF_A_PAGE = 370
-"""With this much room, it shrinks as far as it must."""
+"""In points. With this much room, a figure shrinks as far as it must."""
 PLAIN_RGB = bytes([8, 2, 0, 0, 0])
 """In a PNG's header: eight bits, three channels, and not interlaced."""
 

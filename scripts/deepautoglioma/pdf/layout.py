@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +11,12 @@ from reportlab import rl_config
 from reportlab.lib.pagesizes import A4
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import Flowable, Paragraph, SimpleDocTemplate, Table
+from reportlab.platypus import Flowable, KeepTogether, Paragraph, SimpleDocTemplate, Table
 
 from deepautoglioma import __version__
 from deepautoglioma.figures.style import GREY, INK, PALE, WIDTH
 from deepautoglioma.glyphs import drawable
-from deepautoglioma.pdf.figure import Figure
+from deepautoglioma.pdf.figure import HALF_A_PAGE, Figure
 from deepautoglioma.pdf.text import BOLD, CELL_SIZE, FONT, paragraph
 
 TEXT_WIDTH = 72 * WIDTH
@@ -105,6 +106,23 @@ def facts(rows: dict[str, str]) -> Table:
     cells = [[paragraph(name, "header"), paragraph(text, "cell")] for name, text in rows.items()]
     style = [*CELLS, ("BACKGROUND", *EVERYWHERE, "#F3F4F6")]
     return Table(cells, [60, TEXT_WIDTH - 60], style=style, hAlign="LEFT")
+
+
+def closing(blocks: list[list[Flowable]]) -> list[Flowable]:
+    """Keep the last half page of a document together, so that its last page has more than a few lines.
+
+    Parameters
+    ----------
+    blocks : list of list of Flowable
+        The document's end, in pieces between which a page may break.
+    """
+    heights = [
+        sum(part.wrap(TEXT_WIDTH, A4[1])[1] + part.getSpaceBefore() + part.getSpaceAfter() for part in block)
+        for block in blocks
+    ]
+    start = int((np.cumsum(heights[::-1]) > HALF_A_PAGE).sum())
+    tail = list(chain(*blocks[start:]))
+    return [*chain(*blocks[:start]), KeepTogether(tail)] if start and tail else list(chain(*blocks))
 
 
 def _cell(text: str, width: float) -> str | Paragraph:

@@ -10,7 +10,7 @@ from reportlab.platypus import CondPageBreak, Flowable
 from deepautoglioma.citations import CITATIONS
 from deepautoglioma.glyphs import drawable
 from deepautoglioma.pdf.figure import Figure
-from deepautoglioma.pdf.layout import ROOM_FOR_A_TABLE, Bookmark, Movable, facts, table, write_pdf
+from deepautoglioma.pdf.layout import ROOM_FOR_A_TABLE, Bookmark, Movable, closing, facts, table, write_pdf
 from deepautoglioma.pdf.text import paragraph
 from deepautoglioma.reporting.front_page import RESEARCH_ONLY, FrontPage, front_page, in_pipeline_order
 from deepautoglioma.reporting.tables import readable
@@ -107,10 +107,10 @@ def _methods(results: Sequence[Result], software: Iterable[str]) -> list[Flowabl
     texts = [result.methods for result in results if result.methods]
     keys = [key for key in dict.fromkeys(CITED.findall(" ".join(texts))) if key in CITATIONS]
     numbers = {key: str(number) for number, key in enumerate(keys, 1)}
-    story = _heading("Methods")
-    story += [paragraph(CITED.sub(lambda cited: numbers.get(cited[1], cited[0]), text)) for text in texts]
-    story.append(paragraph(f"Software: {', '.join(software)}."))
-    if keys:
-        story += _heading("References")
-        story += [paragraph(f"{number}. {CITATIONS[key]}", "reference") for number, key in enumerate(keys, 1)]
-    return story
+    texts = [CITED.sub(lambda cited: numbers.get(cited[1], cited[0]), text) for text in texts]
+    blocks = [[paragraph(text)] for text in (*texts, f"Software: {', '.join(software)}.")]
+    references = [[paragraph(f"{number}. {CITATIONS[key]}", "reference")] for key, number in numbers.items()]
+    for title, section in (("Methods", blocks), ("References", references)):
+        if section:
+            section[0][:0] = _heading(title)
+    return closing([*blocks, *references])

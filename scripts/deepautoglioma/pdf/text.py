@@ -40,7 +40,7 @@ STYLES = {
     "warning": _style(
         9, spaceBefore=9, spaceAfter=9, borderPadding=3, borderWidth=0.6, borderColor=RED, backColor="#FDF4F3"
     ),
-    "finding": _style(9, spaceAfter=3, leftIndent=10, bulletText="•", bulletFontName=FONT),
+    "finding": _style(9, spaceAfter=3, leftIndent=12, bulletText="•", bulletFontName=FONT),
     "body": _style(9, spaceAfter=6),
     "card": _style(8, spaceAfter=3),
     "caption": _style(8, colour="#555555", spaceBefore=4, spaceAfter=8),
@@ -60,16 +60,17 @@ def paragraph(text: str, style: str = "body") -> Paragraph:
     style : str, default "body"
         A key of `STYLES`.
     """
-    parts = (_tagged(part) if lacking else escape(part) for part, lacking in stretches(text))
+    gap = " " if style == "cell" else ""  # so that a narrow column wraps before the tag, and not inside it
+    parts = (_tagged(part, gap) if lacking else escape(part) for part, lacking in stretches(text))
     return Paragraph("".join(parts), STYLES[style])
 
 
-def _tagged(stretch: str) -> str:
+def _tagged(stretch: str, gap: str) -> str:
     """The tag tells names apart even in a viewer that has no font for them."""
     tag = f'<font color="{GREY}" size="6.5">{tag_of(stretch)}</font>'
     for font, script in ASIAN_FONTS.items():
         if re.search(script, stretch):
             registerFont(UnicodeCIDFont(font))
             in_font = re.sub("[^\u0000-\uffff]", "\u3013", stretch)  # these fonts' encodings have two bytes
-            return f'<font name="{font}">{in_font}</font>{tag}'
+            return f'<font name="{font}">{in_font}</font>{gap}{tag}'
     return tag

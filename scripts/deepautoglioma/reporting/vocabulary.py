@@ -82,7 +82,7 @@ BLANKS_IN_TABLE = {
     "covariates": {"log_rank_p_within": "the covariate has no groups, or survival is unknown"},
     "cox": dict.fromkeys(("p", "proportional_p"), "that level is the reference, or could not be estimated"),
     "models": dict.fromkeys(("gain", "p"), "the row is the reference"),
-    "overview": {"": "that model gives no such prediction"},
+    "overview": {"": "the model gives no such prediction"},
     "predictions": dict.fromkeys(("subtype", "probability", "risk"), "the sample was not recognised")
     | {
         "risk_rank": "it was not recognised, or has chances of survival instead",

@@ -12,6 +12,7 @@ from deepautoglioma.figures import style
 from deepautoglioma.figures.labels import feature_label
 from deepautoglioma.figures.markers import heat_map
 from deepautoglioma.io.clinical.covariates import typed_covariates
+from deepautoglioma.names import joined
 from deepautoglioma.omic_kinds import in_order
 from deepautoglioma.result import Picture
 from deepautoglioma.stages.clinical_comparison import survival_columns
@@ -45,7 +46,7 @@ def marker_heat_map(markers: pd.DataFrame, state: State, classes: list[str]) -> 
         scores[omic] = ((values - values.mean()) / values.std()).T.set_axis(labels)
     clinical = state.cohort.clinical.drop(columns=survival_columns(state))
     tracks = clinical_tracks(clinical.reindex(state.samples.index[shown]), subtypes[shown])
-    caption = "Each subtype’s leading markers, in the training samples"
+    caption = f"Each subtype’s leading markers, in the training samples with {joined(state.core_omics)}"
     if len(tracks.columns):
         caption += ", under the clinical columns that differ most between the subtypes"
     caption += ". They were chosen on these samples, so the pattern is descriptive."

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from deepautoglioma.cohort import Cohort
 from deepautoglioma.io.tables import Tables
-from deepautoglioma.names import counted, joined
+from deepautoglioma.names import counted, joined, natural_key
 from deepautoglioma.result import END_POINT, LABEL
 from deepautoglioma.source import Source
 
-FILES_NAMED = 3
+FILES_NAMED, SUBTYPES_NAMED = 3, 12
 LONGEST_FILTER = 120
 
 
@@ -30,6 +30,7 @@ def study_of(tables: Tables, cohort: Cohort) -> dict[str, str]:
     rows = {
         "Files": "; ".join(f"{file_names(sources)} ({role})" for role, sources in files.items() if sources),
         LABEL: tables.label,
+        "Subtypes": tables.label and _subtypes(cohort),
         END_POINT: tables.time and f"{tables.time} and {tables.event}",
         "Filters": "; ".join(_filters(tables)) or "none",
         "Cohort": _size(cohort),
@@ -46,8 +47,7 @@ def file_names(sources: Sequence[Source]) -> str:
     sources : sequence of Source
     """
     names = [one.path.name if Path(one.name).name == one.path.name else one.name for one in sources]
-    others = f" and {len(names) - FILES_NAMED:,} more" if len(names) > FILES_NAMED else ""
-    return ", ".join(names[:FILES_NAMED]) + others
+    return _first_of(names, FILES_NAMED)
 
 
 def _filters(tables: Tables) -> list[str]:
@@ -59,6 +59,15 @@ def _filters(tables: Tables) -> list[str]:
     if tables.exclude_features:
         filters.append(f"without the features in {file_names([tables.exclude_features])}")
     return [text if len(text) <= LONGEST_FILTER else f"{text[:LONGEST_FILTER]}…" for text in filters]
+
+
+def _subtypes(cohort: Cohort) -> str:
+    names = sorted(cohort.samples["label"].dropna().unique(), key=natural_key)
+    return _first_of(names, SUBTYPES_NAMED)
+
+
+def _first_of(names: Sequence[str], most: int) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
 
 
 def _size(cohort: Cohort) -> str:

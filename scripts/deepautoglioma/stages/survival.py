@@ -83,9 +83,10 @@ def run(options: Namespace, out: Path) -> Result:
         if "latent" in passed
         else with_gene_column(COLUMNS[:7], table[:ROWS_SHOWN]),
     )
+    drawn = table.assign(feature=table["feature"].str.replace("_", " ")) if "latent" in passed else table
     result.figures["survival"] = (
         picture(
-            volcano(table, np.log2(table["hazard_ratio_per_sd"]), "log2 hazard ratio per SD"),
+            volcano(drawn, np.log2(table["hazard_ratio_per_sd"]), "log2 hazard ratio per SD"),
             "Each feature’s hazard ratio, for a rise of one standard deviation, against its Wald p-value. "
             "Those in red passed, and the strongest in each direction are named.",
         )
