@@ -77,3 +77,17 @@ def test_training_learns_and_carries_nothing_over_to_the_next_fit():
     assert losses[-1] < losses[0] / 5
     with pytest.raises(InputError, match="diverged"):
         fit(0, learning_rate=1e20)
+
+
+@pytest.mark.slow
+def test_the_l1_penalty_shrinks_each_weight_evenly_and_counts_in_the_loss():
+    from deepautoglioma.networks.training import Schedule, train
+
+    rng, network = np.random.default_rng(0), Autoencoder("concatenated", "linear", l1=0.1)
+    start = {name: np.sign(value) for name, value in network.start(rng, [3], 4, 2).items()}
+    data = dict.fromkeys(["input0", "target", "importance"], np.zeros((8, 3)))
+    trained, losses = train(network, start, data, Schedule(5, 8, "sgd", 1.0, 0), rng)
+    for name, value in start.items():
+        np.testing.assert_allclose(trained[name], value / 2, atol=1e-6)
+    size = sum(np.abs(value).sum() for value in start.values())
+    np.testing.assert_allclose(losses, 0.1 * size * (1 - 0.1 * np.arange(5)), rtol=1e-5)

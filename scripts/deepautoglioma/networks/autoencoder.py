@@ -81,7 +81,7 @@ class Autoencoder:
         return self._encoder_layers(xp, weights, inputs, drop)[-1]
 
     def loss(self, xp: Any, weights: Weights, batch: dict[str, Tensor], drop: Dropout) -> Tensor:
-        """Compute a batch's mean reconstruction loss, with the penalties.
+        """Compute a batch's mean reconstruction loss, with the penalty on the activations.
 
         Parameters
         ----------
@@ -98,13 +98,19 @@ class Autoencoder:
         else:
             error = xp.square(output - batch["target"])
         loss = xp.mean(xp.sum(error * batch["importance"], axis=1))
-        if self.l1:
-            loss += self.l1 * sum(
-                xp.sum(xp.abs(value)) for name, value in weights.items() if "bias" not in name
-            )
         if self.l2:
             loss += self.l2 * sum(xp.mean(xp.sum(xp.square(x), axis=1)) for x in (hidden, latent, decoder))
         return loss
+
+    def l1_on(self, name: str) -> float:
+        """Give the penalty on one array's absolute values, which `train` adds to the loss.
+
+        Parameters
+        ----------
+        name : str
+            Its key in the weights.
+        """
+        return 0.0 if "bias" in name else self.l1
 
     def rebuild(self, weights: Weights, inputs: list[np.ndarray]) -> np.ndarray:
         """Reconstruct the inputs from their latent features, with the omics side by side.

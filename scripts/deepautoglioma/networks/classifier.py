@@ -85,7 +85,7 @@ class Classifier:
         return dense(xp, weights, "scores", hidden)
 
     def loss(self, xp: Any, weights: Weights, batch: dict[str, Tensor], drop: Dropout) -> Tensor:
-        """Compute a batch's weighted cross-entropy with the penalty, summed over the networks.
+        """Compute a batch's weighted cross-entropy, summed over the networks.
 
         Parameters
         ----------
@@ -96,4 +96,14 @@ class Classifier:
         """
         log_p = xp.log_softmax(self.scores(xp, weights, batch["input"], drop))
         log_loss = -xp.sum(log_p * batch["target"], axis=-1) * xp.transpose(batch["weight"])
-        return xp.sum(xp.mean(log_loss, axis=1)) + self.l1 * xp.sum(xp.abs(weights["dense"]))
+        return xp.sum(xp.mean(log_loss, axis=1))
+
+    def l1_on(self, name: str) -> float:
+        """Give the penalty on one array's absolute values, which `train` adds to the loss.
+
+        Parameters
+        ----------
+        name : str
+            Its key in the weights.
+        """
+        return self.l1 if name == "dense" else 0.0

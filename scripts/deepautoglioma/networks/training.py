@@ -69,6 +69,15 @@ class Architecture(Hashable, Protocol):
             Applies dropout.
         """
 
+    def l1_on(self, name: str) -> float:
+        """Give the penalty on one array's absolute values, which `train` adds to the loss.
+
+        Parameters
+        ----------
+        name : str
+            Its key in the weights.
+        """
+
 
 @dataclass(frozen=True)
 class Schedule:
@@ -99,6 +108,7 @@ class Network(keras.Model):
         super().__init__(name="network")
         self.architecture, self.rate = architecture, schedule.dropout
         self.names = tuple(weights)
+        self._l1 = {name: l1 for name in weights if (l1 := architecture.l1_on(name))}
         for name, value in weights.items():
             self.add_weight(name=name, shape=value.shape, initializer="zeros")
         self.optimizer = OPTIMIZERS[schedule.optimizer](schedule.learning_rate)
@@ -123,12 +133,25 @@ class Network(keras.Model):
         def update(step: Tensor, losses: Tensor) -> tuple[Tensor, Tensor]:
             batch = {name: tf.gather(values, batches[step]) for name, values in data.items()}
             with tf.GradientTape() as tape:
-                weights = {name: w.value for name, w in zip(self.names, self.trainable_weights, strict=True)}
+                weights = self._by_name()
                 loss = self.architecture.loss(keras.ops, weights, batch, self._dropout(seeds[step]))
-            self.optimizer.apply(tape.gradient(loss, list(weights.values())))
+            gradients = tape.gradient(loss, weights)
+            for name, l1 in self._l1.items():
+                gradients[name] += tf.where(weights[name] > 0, l1, tf.where(weights[name] < 0, -l1, 0.0))
+            self.optimizer.apply([gradients[name] for name in self.names])
             return step + 1, losses + loss * tf.one_hot(step, STEPS_PER_CALL)
 
-        return tf.while_loop(lambda step, _: step < count, update, (0, tf.zeros(STEPS_PER_CALL)))[1]
+        # Summing the L1 penalty takes as long as the rest of a step, so only its gradient is in the loop.
+        before = self._l1_penalty()
+        losses = tf.while_loop(lambda step, _: step < count, update, (0, tf.zeros(STEPS_PER_CALL)))[1]
+        elapsed = tf.cast(tf.range(STEPS_PER_CALL) / count, tf.float32)
+        return losses + before + elapsed * (self._l1_penalty() - before)
+
+    def _by_name(self) -> Weights:
+        return {name: weight.value for name, weight in zip(self.names, self.trainable_weights, strict=True)}
+
+    def _l1_penalty(self) -> Tensor:
+        return sum(l1 * tf.reduce_sum(tf.abs(self._by_name()[name])) for name, l1 in self._l1.items())
 
     def _dropout(self, seed: Tensor) -> Dropout:
         layers = iter(range(100))
