@@ -8,7 +8,7 @@ PRODUCT := .venv/.installed
 GALAXY := .venv-galaxy/.installed
 FIXTURES := test-data/fitted/.made
 
-.PHONY: help demo serve test quick lint lint-galaxy test-python test-galaxy fixtures planemo-root workflows reference gene-names
+.PHONY: help demo serve test quick lint lint-galaxy test-python test-galaxy fixtures planemo-root workflows reference ready-models gene-names
 .NOTPARALLEL:
 
 help: ## list these targets
@@ -53,6 +53,9 @@ workflows: $(GALAXY) ## write workflows/*/*.ga from dev/workflows and the wrappe
 
 reference: $(PRODUCT) ## fit the built-in glioma reference on public data (DATA=folder; see docs/accuracy.md)
 	.venv/bin/python -m dev.reference $(DATA)
+
+ready-models: $(PRODUCT) ## train and score the two ready models, and write their cards (DATA=folder)
+	.venv/bin/python -m dev.ready_models $(DATA)
 
 gene-names: $(PRODUCT) ## after ready-models: list their genes' ids and aliases (DATA=folder GENES=org.Hs.eg.sqlite)
 	.venv/bin/python -m dev.gene_names $(DATA) $(GENES)

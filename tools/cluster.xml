@@ -13,6 +13,7 @@
             <expand macro="k"/>
             <param argument="--max-k" type="integer" min="2" max="10" optional="true" label="Most subtypes to try" help="When the data choose, every number from 2 to this is tried. If empty: 6."/>
             <expand macro="times"/>
+            <param argument="--penalty" type="float" min="0" max="100" optional="true" label="Penalty of the risk score" help="A lower one, such as 0.3, lets the score read more than the largest differences between tumours. If empty or 0: the data choose."/>
         </expand>
     </inputs>
     <outputs>

@@ -14,6 +14,7 @@ from deepautoglioma.evaluation.variants import title_of
 from benchmarks.accuracy import discovery, explanations, foreign_tables, harder, merged, more_inputs, peer
 from benchmarks.accuracy.bench import ALL_GENES, PANEL_TASKS, PRESETS, SURVIVAL, TASKS, Bench, read
 from benchmarks.accuracy.blocks import EXTERNAL, REFUSAL
+from benchmarks.accuracy.page import markdown_table
 
 NOT_RUN = "not run"
 LEAD = "Lead of the default (95% interval)"
@@ -42,11 +43,7 @@ def markdown(bench: Bench) -> str:
     lines = [f"Seed {bench.seed}; {bench.folds}-fold cross-validation × {bench.repeats}."]
     for title, section in sections.items():
         header, *rows = section(bench)
-        cells = [header, ["---"] * len(header), *(rows or [[NOT_RUN]])]
-        table = (
-            "| " + " | ".join(map(str, [*row, *[""] * (len(header) - len(row))])) + " |" for row in cells
-        )
-        lines += ["", f"### {title}", "", *table]
+        lines += ["", f"### {title}", "", markdown_table(header, rows or [[NOT_RUN]])]
     return "\n".join(lines)
 
 

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from deepautoglioma import Cluster, InputError, Model, Prepare, Risk, Survival
+from deepautoglioma.stats.survival import c_index
 from sklearn.metrics import adjusted_rand_score
 
 
@@ -54,3 +55,14 @@ def test_zero_tied_and_missing_times_give_finite_risks(cohort):
     prediction = subtypes_model(Cluster()).fit(replace(cohort, samples=samples)).predict(cohort)
     assert (samples["time"] == 0).any()
     assert np.isfinite(prediction.for_scoring().survival(np.array([0, 400]))).all()
+
+
+def test_a_given_penalty_is_used_and_a_lighter_one_fits_the_training_patients_closer(large):
+    encode, samples = Model().step_from_preset("encode", method="pca"), large.cohort.samples
+    light, heavy = (
+        Model([Prepare(), encode, Risk(penalty=penalty)]).fit_transform(large.cohort, recognise=False).risk
+        for penalty in (0.01, 100)
+    )
+    assert c_index(light, samples["time"], samples["event"]) > c_index(
+        heavy, samples["time"], samples["event"]
+    )

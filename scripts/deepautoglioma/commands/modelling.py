@@ -101,6 +101,9 @@ ENCODE = Command(
 )
 K = Option("k", "number of subtypes; 0 lets the data choose", "int", low=0, high=10)
 MAX_K = Option("max_k", "most subtypes to try", "int", low=2, high=10)
+PENALTY = Option(
+    "penalty", "ridge penalty of the risk score; 0 lets the data choose", "float", low=0, high=100
+)
 DISCOVER = Command(
     "discover",
     "find subtypes from the omics alone, and test whether they are groups",
@@ -124,6 +127,7 @@ CLUSTER = Command(
         Option("adjust_for", "clinical columns that the subtypes should not repeat", "list"),
         TIMES,
         CLINICAL_FEATURES,
+        PENALTY,
     ),
 )
 CLASSIFY = Command(

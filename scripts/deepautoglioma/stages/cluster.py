@@ -19,8 +19,10 @@ from deepautoglioma.steps.cluster import STABLE, Cluster
 
 def run(options: Namespace, out: Path) -> Result:
     extension, years = Extension(options, out), years_in(options.times)
-    step = extension.add("cluster", last=False, **settings(options, "times", "clinical_features"))
-    risk = extension.add("risk", times=years, clinical_features=options.clinical_features)
+    step = extension.add("cluster", last=False, **settings(options, "times", "clinical_features", "penalty"))
+    risk = extension.add(
+        "risk", times=years, clinical_features=options.clinical_features, penalty=options.penalty
+    )
     state, classes = extension.state, step.classes_
     subtypes, scores = np.asarray(state.subtypes), np.asarray(state.risk)
     overlaps = pd.DataFrame(
@@ -56,10 +58,11 @@ def run(options: Namespace, out: Path) -> Result:
         "Bottom: two scores for the number of subtypes; higher is better, and the one used is ringed.",
     )
     sources = "@tian2022" if step.k else "@tian2022, @rousseeuw1987, @calinski1974"
+    penalty = f"a penalty of {risk.penalty:g}" if risk.penalty else "its penalty chosen in inner folds"
     result.methods = (
         f"{_how(step)} gave {len(classes)} subtypes [{sources}], whose stability was measured in "
         f"{len(overlaps)} bootstrap resamples [@hennig2007]. A ridge Cox model on the latent features, with "
-        "its penalty chosen in inner folds, gave the risk score and survival probabilities."
+        f"{penalty}, gave the risk score and survival probabilities."
     )
     add_clinical_features(result, risk, state)
     compare_with_batches(result, state, subtypes)

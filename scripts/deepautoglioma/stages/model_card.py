@@ -69,7 +69,9 @@ def card_section(model: Model) -> Result:
         result.headline.append(NO_CARD)
     else:
         result.summary.append(f"Trained on {card['date']} {_population(card['population'], model.task)}")
-    if evaluation := card.get("evaluation"):
+    if about := card.get("about"):
+        result.summary += [f"{topic}: {text}" for topic, text in about.items()]
+    elif evaluation := card.get("evaluation"):
         scores = (
             f"{name} {with_interval(pd.Series(evaluation['scores'][metric], dtype=float))}"
             for metric, name in SCORES.items()
@@ -87,7 +89,8 @@ def card_section(model: Model) -> Result:
         result.headline.append(DISCOVERED if discover.distinct else CONTINUUM)
     elif "population" in card:
         result.headline.append(UNSCORED)
-    result.summary.append(checks_sentence(result.tables["checks"].frame))
+    if not about:
+        result.summary.append(checks_sentence(result.tables["checks"].frame))
     result.summary += [
         f"Its chances of survival were recalibrated on {entry['date']}, on {entry['patients']:,} patients "
         f"with {counted(entry['deaths'], 'death')}, for those patients’ platform."

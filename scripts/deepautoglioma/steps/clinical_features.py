@@ -19,6 +19,10 @@ from deepautoglioma.steps.state import State
 MOST_FEATURES = 12
 CLIP, IMPLAUSIBLE = 4.0, 10.0
 """In training SDs. A value past the second is taken to be in another unit, as an age in days would be."""
+QUALIFIERS = re.compile(
+    r"who|cns|tumou?r|neoplasm|histologic(al)?|patient|in(?=years)|years?|yrs|at(initialpathologic)?diagnosis"
+)
+"""Words that leave a column's meaning as it is, as in 'WHO grade' and 'Age at diagnosis (years)'."""
 
 
 @dataclass
@@ -63,7 +67,9 @@ class ClinicalFeature:
         state : State
         """
         table = state.cohort.clinical
-        found = matching_columns(table.columns, self.name)
+        found = matching_columns(table.columns, self.name) or [
+            column for column in table if QUALIFIERS.sub("", column_key(column)) == column_key(self.name)
+        ]
         cells = table[found[0]] if len(found) == 1 else pd.Series(dtype=object)
         return cells.reindex(state.samples.index).astype(object)
 

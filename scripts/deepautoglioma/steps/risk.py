@@ -68,8 +68,7 @@ def known_survival(state: State) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 class Risk(Step):
     """Learn a risk score and survival probabilities, by ridge Cox regression.
 
-    The risk is a log hazard ratio against the average training patient; higher is worse. The penalty is
-    chosen on inner folds.
+    The risk is a log hazard ratio against the average training patient; higher is worse.
 
     Parameters
     ----------
@@ -81,6 +80,8 @@ class Risk(Step):
         The years at which predictions give survival probabilities.
     clinical_features : sequence of str, default ()
         Clinical columns to add to the omics' prediction, such as age and grade. New samples may lack them.
+    penalty : float, default 0
+        The ridge penalty, as a multiple of a sample's mean squared length. 0 chooses it on inner folds.
     """
 
     role = "risk"
@@ -90,6 +91,7 @@ class Risk(Step):
     budget: int = 2000
     times: Sequence[float] = (1.0, 3.0, 5.0)
     clinical_features: Sequence[str] = ()
+    penalty: float = 0.0
 
     panel_: Panel | None = fitted()
     centre_: np.ndarray = fitted()
@@ -123,7 +125,8 @@ class Risk(Step):
         held_out = inner_folds(state, np.nan_to_num(event), rng)[:, known]
         # Each combination of omics has its own baseline hazard, so lacking one cannot predict death.
         outcome = (time[known], event[known], state.pattern[known])
-        coef, held_out_risk = _tuned_ridge_cox(x, outcome, held_out)
+        penalties = np.array([self.penalty]) if self.penalty else PENALTIES
+        coef, held_out_risk = _tuned_ridge_cox(x, outcome, held_out, penalties)
         time, event = time[known][paired], event[known][paired]
         # Held-out risks set the spread of the survival curves: fitted ones would overstate it.
         slope = fit_cox(held_out_risk[paired, None], time, event, penalty=1e-3).coef[0]
@@ -213,13 +216,16 @@ def _regression_axes(centred: np.ndarray, half_whiten: bool) -> np.ndarray:
 
 
 def _tuned_ridge_cox(
-    x: np.ndarray, outcome: tuple[np.ndarray, np.ndarray, np.ndarray], held_out: np.ndarray
+    x: np.ndarray,
+    outcome: tuple[np.ndarray, np.ndarray, np.ndarray],
+    held_out: np.ndarray,
+    penalties: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Coefficients, and each sample's held-out risk, at the best cross-validated partial likelihood."""
     time, event, strata = outcome
     coefs = np.zeros((len(held_out), x.shape[1]))
     best = (-np.inf, 0.0, coefs)
-    for penalty in PENALTIES * ((x**2).sum(1).mean() + 1e-9):
+    for penalty in penalties * ((x**2).sum(1).mean() + 1e-9):
         coefs, likelihood = coefs.copy(), 0.0
         for fold, seen in enumerate(~held_out):
             fit = fit_cox(

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from deepautoglioma.commands import STAGES
-from deepautoglioma.commands.modelling import BUDGET, CLINICAL_FEATURES
+from deepautoglioma.commands.modelling import BUDGET, CLINICAL_FEATURES, PENALTY
 from deepautoglioma.commands.option import Option
 from deepautoglioma.errors import InputError
 from deepautoglioma.read_by import READ_BY, unread
@@ -25,6 +25,7 @@ PYTHON_ONLY = {
         Option("times", "years at which to give survival probabilities", "list"),
         BUDGET,
         CLINICAL_FEATURES,
+        PENALTY,
     ),
     "classify": (BUDGET, Option("shortcut", "stack the network with linear classifiers", "yes-no")),
 }

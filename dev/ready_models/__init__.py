@@ -1,0 +1,1 @@
+"""The recipe of the ready models: training, held-out scores and cards."""
