@@ -115,9 +115,9 @@ def test_other_spellings_give_the_same_risk_after_saving(model, cohorts, tmp_pat
 
 
 def test_a_feature_under_a_near_name_is_pointed_out(model, cohorts):
-    new = replace(cohorts[1], clinical=cohorts[1].clinical.rename(columns={"age": "age_years"}))
+    new = replace(cohorts[1], clinical=cohorts[1].clinical.rename(columns={"age": "age_at_surgery"}))
     (sentence,) = unused_clinical_features(model, model.apply(new))
-    assert sentence.endswith("If the column 'age_years' holds it, rename it age.")
+    assert sentence.endswith("If the column 'age_at_surgery' holds it, rename it age.")
 
 
 def test_only_grades_are_respelt():
