@@ -87,7 +87,7 @@ def test_the_whole_form_reaches_the_config_file(tool):
 
 def test_custom_settings_say_what_they_do_and_give_the_presets_values():
     printed = subprocess.check_output([PRODUCT_BIN / "python", "-m", "dev.preset_values"], cwd=ROOT)
-    worded_by_hand = {"k", "omics", "times", "regions", "limit_to", "grid"}
+    worded_by_hand = {"k", "omics", "times", "penalty", "regions", "limit_to", "grid"}
     for stage, sentences in json.loads(printed).items():
         for field in TOOLS[stage].findall("inputs/conditional[@name='settings']/when//param"):
             name, text = parameter_name(field), field.get("help", "")
