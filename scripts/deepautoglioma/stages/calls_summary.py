@@ -32,8 +32,10 @@ def findings(model: Model, prediction: Prediction, table: pd.DataFrame, samples:
         (one,) = samples
         lines = [f"{one.sample}: {one.verdict}", *(remark for remark in one.remarks if remark != FAILED)]
     else:
-        lines = [*_counts(table), subtype_order(prediction), _ranked_only(table)]
-        lines += unused_clinical_features(model, prediction.state) if prediction.recognised.any() else []
+        lines = _counts(table)
+        if prediction.recognised.any():
+            lines += [subtype_order(prediction), _ranked_only(table)]
+            lines += unused_clinical_features(model, prediction.state)
     return list(filter(None, [*lines, _how_to_add_clinical(prediction)]))
 
 
@@ -72,7 +74,8 @@ def study_rows(model_name: str, tables: Tables, cohort: Cohort) -> dict[str, str
     """
     having = (f"{omic.present.sum():,} with {name}" for name, omic in cohort.omics.items())
     rows = {MODEL: model_name, **study_of(tables, cohort)}
-    rows["Cohort"] = f"{len(cohort):,} ({joined(having)})"
+    complete = all(omic.present.all() for omic in cohort.omics.values())
+    rows["Cohort"] = f"{len(cohort):,} with {joined(cohort.omics)}" if complete else joined(having)
     return {"Samples" if row == "Cohort" else row: text for row, text in rows.items()}
 
 
