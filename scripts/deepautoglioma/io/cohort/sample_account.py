@@ -221,6 +221,7 @@ def _warn_of_unmatched_omics(cohort: Cohort, remarks: Remarks) -> None:
             "No sample has more than one omic" if alone.all() else "An omic shares no sample with others"
         )
         remarks.note(
-            f"{finding}. For example, {joined(examples)}. Give all of a patient's omics the same id.",
+            f"{finding}. For example, {joined(examples)}. Give all of a patient's omics the same id: "
+            f"in the files' headers, as the names of files without one, or by {option_label('sample_sheet')}.",
             serious=True,
         )
