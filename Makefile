@@ -54,10 +54,11 @@ workflows: $(GALAXY) ## write workflows/*/*.ga from dev/workflows and the wrappe
 reference: $(PRODUCT) ## fit the built-in glioma reference on public data (DATA=folder; see docs/accuracy.md)
 	.venv/bin/python -m dev.reference $(DATA)
 
-ready-models: $(PRODUCT) ## train and score the two ready models, and write their cards (DATA=folder)
+ready-models: $(PRODUCT) ## train and score the two ready models, and write their cards (DATA=folder; GENES as below)
 	.venv/bin/python -m dev.ready_models $(DATA)
+	$(if $(GENES),$(MAKE) gene-names)
 
-gene-names: $(PRODUCT) ## after ready-models: list their genes' ids and aliases (DATA=folder GENES=org.Hs.eg.sqlite)
+gene-names: $(PRODUCT) ## list the ids and aliases of their genes (DATA=folder GENES=org.Hs.eg.sqlite)
 	.venv/bin/python -m dev.gene_names $(DATA) $(GENES)
 
 $(FIXTURES): $(PRODUCT) dev/fixtures.py $(wildcard test-data/*.tsv) $(shell find scripts -name '*.py')

@@ -222,6 +222,6 @@ def _warn_of_unmatched_omics(cohort: Cohort, remarks: Remarks) -> None:
         )
         remarks.note(
             f"{finding}. For example, {joined(examples)}. Give all of a patient's omics the same id: "
-            f"in the files' headers, as the names of files without one, or by {option_label('sample_sheet')}.",
+            f"in the headers, as the names of files without one, or by {option_label('sample_sheet')}.",
             serious=True,
         )
