@@ -1,6 +1,7 @@
 """Call new samples with a saved model, and score the calls where outcomes are given."""
 
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -82,9 +83,12 @@ def run(options: Namespace, out: Path) -> Result:
     result.methods = f"{_methods(model, prediction.threshold)} {scores.methods}".strip()
 
     outlines = subtype_outlines(model.classes, classifier.map_["centres"], classifier.map_["covariances"])
-    pages = [PatientPage(sample, outlines) for sample in samples]
     result.study = study_rows(file_names([options.model]), tables, reading.cohort)
     printed = [excerpt(result)]
+    if len(samples) == 1:  # the first page has said it all
+        del printed[0].tables["predictions"]
+        samples = [replace(samples[0], remarks=[])]
+    pages = [PatientPage(sample, outlines) for sample in samples]
     write_report(out / "report.pdf", None, printed, software_in_use(), pages, card)
     write_summary(out, front_page(printed, card=card), result.tables["predictions"])
     # Any later report that includes this result must carry the card too.
