@@ -32,6 +32,7 @@ def scale(inputs: Inputs) -> Iterator[str]:
         rows = base.genes if omic == "expression" else base.cpgs
         return _cut(inputs.cohort(wide) / f"{omic}.tsv", part, rows)
 
+    run(SMALL, batch="batch", folds=0)  # batches have a kernel of their own to compile
     first = run(base)
     yield alone(f"The base: `run classification --folds {FOLDS}`, {base}", first)
     yield longer("Ten times the patients", run(tall), "the base", first, 10)
