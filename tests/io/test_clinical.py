@@ -203,3 +203,14 @@ def test_a_series_matrix_describes_samples_that_a_supplementary_matrix_names_oth
     )
     samples, _ = read_clinical(options(clinical=series, label="type"), ["T7", "T9"])
     assert samples["label"].to_dict() == {"T7": "A", "T9": "B"}
+
+
+@pytest.mark.parametrize(
+    ("values", "patients"),
+    [(["P1", "P2", "P3", "P4"], 4), (["0", "1"], 60), (["adult", "child", "infant"], 60)],
+)
+def test_a_few_patients_with_many_regions_are_told_from_a_category(options, values, patients):
+    rows = "".join(f"s{at}\t{values[at % len(values)]}\t{'ab'[at % 2]}\n" for at in range(60))
+    chosen = options(clinical=f"sample\tpatient\ty\n{rows}", label="y")
+    samples, _ = read_clinical(chosen, [f"s{at}" for at in range(60)])
+    assert samples["patient"].nunique() == patients

@@ -199,8 +199,7 @@ class ClinicalFiles:
         """Each sample's patient. A patient column is used even if not named, to prevent leakage."""
         own = text.index.to_series()
         named = [name for name in text if _PATIENT_COLUMN.fullmatch(column_key(name))]
-        # Few values mean a category, such as case or control, and not patients.
-        likely = [name for name in named if text[name].count() > text[name].nunique() > len(text) / 10 + 2]
+        likely = [name for name in named if _repeats_ids(text[name].dropna())]
         if not (self.options.patient or (likely and not all(map(BARCODE.match, text.index)))):
             return own
         table, cells = self._find(self.options.patient or likely[0])
@@ -244,3 +243,9 @@ class ClinicalFiles:
 def _is_matrix(frame: pd.DataFrame) -> bool:
     cells = frame.iloc[:5, 1:].stack()
     return frame.shape[1] > MOST_NUMERIC_COLUMNS and all(map(is_number, cells))
+
+
+def _repeats_ids(cells: pd.Series) -> bool:
+    """Whether a column holds ids, some of them twice, and not a category such as case or control."""
+    numbered = cells.str.contains(r"\d").all()  # a few patients may each have dozens of regions
+    return len(cells) > cells.nunique() > 2 + (0 if numbered else len(cells) / 10)
