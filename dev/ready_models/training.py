@@ -19,10 +19,15 @@ WHO_2021 = {
     "IDHmut-codel": "Oligodendroglioma, IDH-mutant and 1p/19q-codeleted",
 }
 LABEL = "WHO 2021 type"
+SURVIVAL_COLUMNS = {TIME: "overall survival in days", EVENT: "vital status"}
+"""The model's card prints these names."""
 PENALTY = 1
 """The inner folds choose 3, which ranks TCGA's mix of all grades no better, and the high-grade tumours of
 the array cohorts worse."""
-OUTCOMES = {CLASSES: {"label": LABEL}, SURVIVAL: {"time": TIME, "event": EVENT}}
+OUTCOMES = {
+    CLASSES: {"label": LABEL},
+    SURVIVAL: {"time": SURVIVAL_COLUMNS[TIME], "event": SURVIVAL_COLUMNS[EVENT]},
+}
 STAGES: dict[str, dict[str, dict[str, object]]] = {
     CLASSES: {"encode": {}, "classify": {}},
     SURVIVAL: {
@@ -40,7 +45,8 @@ def train(name: str, data: Path, work: Path) -> tuple[Model, Cohort]:
     tcga, out = data / "tcga-glioma", work / name
     clinical = pd.read_csv(tcga / "clinical.tsv", sep="\t", dtype=str)
     clinical[LABEL] = clinical["molecular_class"].map(WHO_2021)
-    write_tsv(clinical[["patient", LABEL, TIME, EVENT, "age", "grade"]], work / "clinical.tsv")
+    clinical = clinical[["patient", LABEL, TIME, EVENT, "age", "grade"]].rename(columns=SURVIVAL_COLUMNS)
+    write_tsv(clinical, work / "clinical.tsv")
     omics = {omic: tcga / f"{omic}.tsv.gz" for omic in ("expression", "methylation")}
     suite("prepare", out=out, clinical=work / "clinical.tsv", **omics, **OUTCOMES[name])
     for stage, options in STAGES[name].items():
