@@ -15,14 +15,15 @@ from dev.deploy import clusters
 from dev.deploy.jobs import dataset, finished, jobs_of, output_of, stage_of, with_evaluation
 from dev.deploy.package import build_package
 from dev.layout import wrappers
-from dev.library import EXAMPLE_FORM, read_workflow, start_workflow, wait_for_outputs
+from dev.library import EXAMPLE_FORM, example_sample, read_workflow, run_workflow, start_workflow, wait_for_outputs
 from dev.local_galaxy import EMAIL, LocalGalaxy
-from dev.tests.tables import download_table
+from dev.tests.tables import collected, download_table
 
 DESIGN = {"folds": 2, "grid": "classify.dropout=0,0.2", "compare": ["classifiers"]}
 PARTS = 3
 """One for each fold, and one for the search on all patients."""
-CORES = {"prepare": 2, "encode": 2, "evaluate": 4, "evaluate_plan": 1, "evaluate_part": 1, "report": 1}
+FORM = EXAMPLE_FORM | {"Folds": DESIGN["folds"]}
+CORES = {"classification": 4, "prepare": 2, "evaluate": 4, "evaluate_plan": 1, "evaluate_part": 1, "report": 1}
 SECONDS_UNTIL_A_PART_RUNS = 600
 
 
@@ -50,17 +51,36 @@ def galaxy(cluster, state):
             home,
             tools=[home / "tools" / wrapper.name for wrapper in wrappers()],
             job_config=yaml.safe_load(job_config),
-            settings={"admin_users": EMAIL, "job_metrics": [{"type": "core"}]},
+            settings={
+                "admin_users": EMAIL,
+                "job_metrics": [{"type": "core"}],
+                "tool_data_table_config_path": offer_a_model(home),
+            },
         ) as galaxy,
     ):
         yield galaxy
 
 
+def offer_a_model(home):
+    """Put a copy of a ready model in the data table, and give the tables' configuration."""
+    (folder := home / "tool-data").mkdir()
+    model = shutil.copy(home / "tools/scripts/deepautoglioma/data/models/glioma-classes.zip", folder / "copy.zip")
+    (folder / "deepautoglioma_models.loc").write_text(f"copy\tA copy\t{model}\n")
+    sample = (home / "tools" / "tool_data_table_conf.xml.sample").read_text()
+    (tables := home / "tables.xml").write_text(sample.replace('path="tool-data/', f'path="{folder}/'))
+    return tables
+
+
+@pytest.fixture(scope="module")
+def one_job(galaxy):
+    return run_workflow(galaxy.user, "classification", FORM)
+
+
 @pytest.fixture(scope="module")
 def single(galaxy):
-    """The whole classification workflow, whose evaluation is one job."""
-    workflow = with_evaluation(read_workflow("classification"), **DESIGN)
-    invocation = start_workflow(galaxy.user, workflow, EXAMPLE_FORM)
+    """The classification stage by stage, whose evaluation is one job."""
+    workflow = with_evaluation(read_workflow("stage-by-stage"), **DESIGN)
+    invocation = start_workflow(galaxy.user, workflow, FORM)
     wait_for_outputs(galaxy.user, invocation)
     return invocation
 
@@ -122,6 +142,21 @@ def refusal(galaxy, history, form):
     return job["tool_stdout"]
 
 
+def test_a_whole_workflow_returns_its_report_and_collections(galaxy, one_job):
+    user = galaxy.user
+    scores = download_table(user, one_job["Scores"])
+    assert scores and download_table(user, collected(user, one_job["Tables"])["evaluate/metrics"]) == scores
+    for pdf in (one_job["Report"], collected(user, one_job["Vector figures"])["evaluate-evaluate"]):
+        assert user.datasets.download_dataset(pdf).startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("model", ["glioma-classes", "copy"])
+def test_the_packages_and_the_data_tables_models_reach_the_job(galaxy, model, tmp_path):
+    _, methylation = example_sample(tmp_path)
+    outputs = run_workflow(galaxy.user, "prediction", {"Ready model": model, "Methylation matrix": methylation})
+    assert [call["called"] for call in download_table(galaxy.user, outputs["Predictions"])] == ["yes"]
+
+
 @pytest.mark.parametrize("table", ["metrics", "comparisons", "predictions", "folds"])
 def test_merged_parts_equal_one_job(galaxy, single, fanned, table):
     def rows(invocation, stage):
@@ -159,7 +194,7 @@ def test_foreign_part_is_refused(galaxy, inputs, fanned):
     )
 
 
-def test_jobs_run_on_the_cluster_with_their_cores_and_memory(galaxy, cluster, fanned):
+def test_jobs_run_on_the_cluster_with_their_cores_and_memory(galaxy, cluster, one_job, fanned):
     jobs = {stage_of(job): job["id"] for job in galaxy.user.jobs.get_jobs(state="ok")}
     for stage, cores in CORES.items():
         assert galaxy.user.jobs.get_destination_params(jobs[stage])["Runner"] == cluster

@@ -8,16 +8,17 @@ from contextlib import ExitStack
 
 import pytest
 
-from dev.deploy.jobs import dataset, finished, output_of, with_evaluation
+from dev.deploy.jobs import dataset, finished, with_evaluation
 from dev.deploy.mounts import hidden, read_only
 from dev.deploy.package import MAIN_TOOL_SHED, REPOSITORY, write_workflows
 from dev.deploy.tool_shed import OWNER, local_tool_shed, newest_revision
 from dev.layout import GALAXY_BIN, PRODUCT_BIN, ROOT, STATE, TEST_DATA, TOOLS, wrappers
-from dev.library import EXAMPLE_FORM, start_workflow, wait_for_outputs
+from dev.library import EXAMPLE_FORM, example_sample, start_workflow, upload, wait_for_outputs
 from dev.local_galaxy import EMAIL, LocalGalaxy
-from dev.tests.tables import download_table
+from dev.tests.tables import collected, download_table
 
 CONDA = STATE / "conda"
+FORM = EXAMPLE_FORM | {"Folds": 2}
 CHECKOUT = (ROOT / "scripts", TOOLS, PRODUCT_BIN.parent)
 STAGES = {path.stem for path in wrappers()}
 
@@ -28,7 +29,13 @@ def state(new_state):
 
 
 @pytest.fixture(scope="module")
-def galaxy(state):
+def sample(state):
+    """Simulated while the checkout can still be seen."""
+    return example_sample(state / "sample")[1]
+
+
+@pytest.fixture(scope="module")
+def galaxy(state, sample):
     write_workflows(state, MAIN_TOOL_SHED, OWNER)
     shutil.rmtree(CONDA / "envs", ignore_errors=True)
     with ExitStack() as stack:
@@ -79,7 +86,7 @@ def start(galaxy, workflow, form):
 
 @pytest.fixture(scope="module")
 def classification(galaxy, state):
-    return start(galaxy, state / "classification.ga", EXAMPLE_FORM)
+    return start(galaxy, state / "classification.ga", FORM)
 
 
 def score(galaxy, table, metric):
@@ -127,10 +134,16 @@ def test_prediction(galaxy, state, classification):
     assert score(galaxy, outputs["Validation scores"], "accuracy") > 0.7
 
 
+def test_ready_model(galaxy, state, sample):
+    invocation = start(galaxy, state / "prediction.ga", {"Methylation matrix": sample})
+    calls = download_table(galaxy.user, wait_for_outputs(galaxy.user, invocation)["Predictions"])
+    assert [call["called"] for call in calls] == ["yes"]
+
+
 def test_parallel_evaluation(galaxy, state, classification):
     single = wait_for_outputs(galaxy.user, classification)
     form = {
-        "Cohort": output_of(galaxy.user, classification, "prepare", "cohort"),
+        "Cohort": dataset(single["Cohort"]),
         "Model": dataset(single["Model"]),
         "Number of jobs": 2,
     }
@@ -140,7 +153,7 @@ def test_parallel_evaluation(galaxy, state, classification):
 
 
 def test_prognosis(galaxy, state):
-    form = {label: value for label, value in EXAMPLE_FORM.items() if label != "Subtype column"}
+    form = {label: value for label, value in FORM.items() if label != "Subtype column"}
     form["Covariate columns"] = "age,grade"
     invocation = start(galaxy, state / "prognosis.ga", form)
     outputs = wait_for_outputs(galaxy.user, invocation)
@@ -148,22 +161,41 @@ def test_prognosis(galaxy, state):
     assert galaxy.user.datasets.download_dataset(outputs["Report"]).startswith(b"%PDF")
 
 
+def add_to_table(galaxy, table, path):
+    (loc,) = galaxy.state.rglob(f"deepautoglioma_{table}.loc")
+    with loc.open("a") as file:
+        print("simulated", "Simulated", path, sep="\t", file=file)
+    galaxy.admin.tool_data.reload_data_table(f"deepautoglioma_{table}")
+
+
+def test_model_from_the_data_table(galaxy, state, classification):
+    user, model = galaxy.user, state / "model.zip"
+    model.write_bytes(user.datasets.download_dataset(wait_for_outputs(user, classification)["Model"]))
+    add_to_table(galaxy, "models", model)
+    form = {"Ready model": "simulated", "Expression matrix": TEST_DATA / "new-expression.tsv"}
+    outputs = wait_for_outputs(user, start(galaxy, state / "prediction.ga", form))
+    assert download_table(user, outputs["Predictions"])[0]["subtype"] == "Type B"
+
+
 def test_annotation_from_the_data_table(galaxy, classification):
     user = galaxy.user
-    (loc,) = galaxy.state.rglob("deepautoglioma_annotations.loc")
-    with loc.open("a") as file:
-        print("simulated", "Simulated array", TEST_DATA / "annotation.tsv", sep="\t", file=file)
-    galaxy.admin.tool_data.reload_data_table("deepautoglioma_annotations")
-    form = {
-        "cohort": output_of(user, classification, "prepare", "cohort"),
-        "model": output_of(user, classification, "survival", "fitted"),
-        "source|choice": "server",
-        "source|annotation": "simulated",
-    }
-    (tool,) = [tool["id"] for tool in user.tools.get_tools() if "/deepautoglioma_pair/" in tool["id"]]
+    add_to_table(galaxy, "annotations", TEST_DATA / "annotation.tsv")
+    trained = wait_for_outputs(user, classification)
     history = user.histories.create_history("annotation")["id"]
-    job = finished(user, user.tools.run_tool(history, tool, form)["jobs"][0])
-    assert job["state"] == "ok", job["stderr"]
-    uploaded = output_of(user, classification, "pair", "pair_table")
-    pairs = download_table(user, job["outputs"]["pair_table"]["id"])
-    assert pairs and pairs == download_table(user, uploaded["id"])
+
+    def run(stage, form):
+        (tool,) = [tool["id"] for tool in user.tools.get_tools() if f"/deepautoglioma_{stage}/" in tool["id"]]
+        job = finished(user, user.tools.run_tool(history, tool, form)["jobs"][0])
+        assert job["state"] == "ok", job["stderr"]
+        return {name: dataset(output["id"]) for name, output in job["outputs"].items()}
+
+    def pairs(table):
+        return {(row["gene"], row["methylation_feature"]) for row in download_table(user, table)}
+
+    files = {name: TEST_DATA / f"{name}.tsv" for name in ("expression", "methylation", "clinical")}
+    form = {name: dataset(upload(user, history, path)) for name, path in files.items()}
+    prepared = run("prepare", form | {"label": "subtype"})
+    server = {"source|choice": "server", "source|annotation": "simulated"}
+    paired = run("pair", {"cohort": prepared["cohort"], "model": prepared["fitted"]} | server)
+    uploaded = pairs(collected(user, trained["Tables"])["pair/pair"])
+    assert uploaded and pairs(paired["pair_table"]["id"]) == uploaded

@@ -73,8 +73,11 @@ def test_workflows_preselect_nothing_but_a_model(galaxy, history, path):
     fields = {
         step["step_label"]: step["inputs"][0] for step in form["steps"] if step["step_type"] == "data_input"
     }
-    assert {label for label, field in fields.items() if field["value"]} <= {"Model"}
-    assert "Model" not in fields or offered(fields["Model"]) == MODELS
+    # The page fills in a required field with the newest dataset of a type that it accepts.
+    assert {label for label, field in fields.items() if not field["optional"]} <= {"Model"}
+    assert "Model" not in fields or not {"binary", "pdf", "h5mu"} & set(
+        fields["Model"]["acceptable_extensions"]
+    )
 
 
 def test_tables_are_of_the_type_that_filter_sort_and_join_take(galaxy, history):
