@@ -9,7 +9,7 @@ from typing import Any
 
 from bioblend.galaxy import GalaxyInstance
 
-from dev.deploy.jobs import dataset, output_of, with_evaluation
+from dev.deploy.jobs import dataset
 from dev.library import import_workflow, read_workflow, wait_for_outputs
 from dev.local_galaxy import EMAIL, LocalGalaxy, local_job_config
 
@@ -48,30 +48,26 @@ class Bench:
         self.user.jobs.wait_for_job(fetch["jobs"][0]["id"], interval=1)
         return {label: dataset(output["id"]) for label, output in zip(files, fetch["outputs"], strict=True)}
 
-    def workflow(self, name: str, form: dict[str, Any], folds: int) -> str:
-        workflow = import_workflow(self.user, with_evaluation(read_workflow(name), folds=folds))
+    def workflow(self, name: str, form: dict[str, Any]) -> dict[str, str]:
+        """Run a workflow, and give the ids of its outputs."""
+        workflow = import_workflow(self.user, read_workflow(name))
         run = self.user.workflows.invoke_workflow(workflow, form, history_id=self.history, inputs_by="name")
-        wait_for_outputs(self.user, run["id"])
+        outputs = wait_for_outputs(self.user, run["id"])
         jobs = self.user.jobs.get_jobs(invocation_id=run["id"])
         self._record(name, run["create_time"], max(job["update_time"] for job in jobs))
-        return run["id"]
-
-    def tool(self, name: str, stage: str, form: dict[str, Any]) -> None:
-        job = self.user.tools.run_tool(self.history, f"deepautoglioma_{stage}", form)["jobs"][0]
-        job = self.user.jobs.wait_for_job(job["id"], interval=1)
-        self._record(name, job["create_time"], job["update_time"])
+        return outputs
 
     def _record(self, name: str, began: str, ended: str) -> None:
         jobs = [_job(line) for line in self.usage.read_text().splitlines() if "run_stage.py" in line]
         self.usage.unlink()
         wall = datetime.fromisoformat(ended) - datetime.fromisoformat(began)
-        self.runs[name] = {"wall": wall.total_seconds(), "jobs": sorted(jobs, key=lambda job: job["start"])}
+        self.runs[name] = {"wall": wall.total_seconds(), "jobs": jobs}
 
 
 def timed_job_config(usage: Path) -> dict[str, Any]:
     """The local job configuration, with GNU time around every `python` that a job starts."""
     timed = (
-        f'command time --append --output={shlex.quote(str(usage))} --format="$(date +%s.%N) %e %U %S %M %C"'
+        f'command time --append --output={shlex.quote(str(usage))} --format="%U %S %M %C"'
     )
     config = local_job_config()
     for environment in config["execution"]["environments"].values():
@@ -80,25 +76,16 @@ def timed_job_config(usage: Path) -> dict[str, Any]:
 
 
 def _job(line: str) -> dict[str, Any]:
-    start, wall, user, system, kibibytes = map(float, line.split()[:5])
-    stage = line.partition("run_stage.py")[2].split()[0]
-    gigabytes = kibibytes * 1024 / 1e9
-    return {"stage": stage, "start": start, "wall": wall, "cpu": user + system, "gigabytes": gigabytes}
+    user, system, kibibytes = map(float, line.split()[:3])
+    return {"cpu": user + system, "gigabytes": kibibytes * 1024 / 1e9}
 
 
 def measure(galaxy: LocalGalaxy, usage: Path, cohort: Path, folds: int) -> dict[str, dict[str, Any]]:
     bench = Bench(galaxy.user, usage)
     files, new = bench.link(cohort, FILES), bench.link(cohort, NEW_FILES)
-    trained = {
-        kind: bench.workflow(kind, files | OUTCOMES | form, folds) for kind, form in BY_WORKFLOW.items()
-    }
-
-    def made(stage: str, output: str) -> dict[str, str]:
-        return output_of(galaxy.user, trained["prognosis"], stage, output)
-
-    bench.workflow("prediction", new | {"Model": made("evaluate", "fitted")}, folds)
-    given = {"cohort": made("prepare", "cohort"), "model": made("pair", "fitted")}
-    bench.tool("iCluster", "encode", given | {"settings|choice": "custom", "settings|method": "icluster"})
+    shared = files | OUTCOMES | {"Folds": folds}
+    trained = {kind: bench.workflow(kind, shared | form) for kind, form in BY_WORKFLOW.items()}
+    bench.workflow("prediction", new | {"Model": dataset(trained["prognosis"]["Model"])})
     return bench.runs
 
 
