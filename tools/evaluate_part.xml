@@ -16,7 +16,7 @@
         <test expect_num_outputs="1">
             <expand macro="test_cohort_and_model" model="classify"/>
             <param name="part" value="fitted/plan.json" ftype="json"/>
-            <output name="finished" ftype="zip">
+            <output name="finished" ftype="binary">
                 <assert_contents>
                     <has_size min="1000"/>
                 </assert_contents>

@@ -66,9 +66,7 @@ class Bench:
 
 def timed_job_config(usage: Path) -> dict[str, Any]:
     """The local job configuration, with GNU time around every `python` that a job starts."""
-    timed = (
-        f'command time --append --output={shlex.quote(str(usage))} --format="%U %S %M %C"'
-    )
+    timed = f'command time --append --output={shlex.quote(str(usage))} --format="%U %S %M %C"'
     config = local_job_config()
     for environment in config["execution"]["environments"].values():
         environment["env"] = [{"execute": f'python() {{ {timed} python "$@"; }}; export -f python'}]

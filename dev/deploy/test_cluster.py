@@ -15,7 +15,14 @@ from dev.deploy import clusters
 from dev.deploy.jobs import dataset, finished, jobs_of, output_of, stage_of, with_evaluation
 from dev.deploy.package import build_package
 from dev.layout import wrappers
-from dev.library import EXAMPLE_FORM, example_sample, read_workflow, run_workflow, start_workflow, wait_for_outputs
+from dev.library import (
+    EXAMPLE_FORM,
+    example_sample,
+    read_workflow,
+    run_workflow,
+    start_workflow,
+    wait_for_outputs,
+)
 from dev.local_galaxy import EMAIL, LocalGalaxy
 from dev.tests.tables import collected, download_table
 
@@ -23,7 +30,14 @@ DESIGN = {"folds": 2, "grid": "classify.dropout=0,0.2", "compare": ["classifiers
 PARTS = 3
 """One for each fold, and one for the search on all patients."""
 FORM = EXAMPLE_FORM | {"Folds": DESIGN["folds"]}
-CORES = {"classification": 4, "prepare": 2, "evaluate": 4, "evaluate_plan": 1, "evaluate_part": 1, "report": 1}
+CORES = {
+    "classification": 4,
+    "prepare": 2,
+    "evaluate": 4,
+    "evaluate_plan": 1,
+    "evaluate_part": 1,
+    "report": 1,
+}
 SECONDS_UNTIL_A_PART_RUNS = 600
 
 
@@ -64,7 +78,9 @@ def galaxy(cluster, state):
 def offer_a_model(home):
     """Put a copy of a ready model in the data table, and give the tables' configuration."""
     (folder := home / "tool-data").mkdir()
-    model = shutil.copy(home / "tools/scripts/deepautoglioma/data/models/glioma-classes.zip", folder / "copy.zip")
+    model = shutil.copy(
+        home / "tools/scripts/deepautoglioma/data/models/glioma-classes.zip", folder / "copy.zip"
+    )
     (folder / "deepautoglioma_models.loc").write_text(f"copy\tA copy\t{model}\n")
     sample = (home / "tools" / "tool_data_table_conf.xml.sample").read_text()
     (tables := home / "tables.xml").write_text(sample.replace('path="tool-data/', f'path="{folder}/'))
@@ -153,7 +169,9 @@ def test_a_whole_workflow_returns_its_report_and_collections(galaxy, one_job):
 @pytest.mark.parametrize("model", ["glioma-classes", "copy"])
 def test_the_packages_and_the_data_tables_models_reach_the_job(galaxy, model, tmp_path):
     _, methylation = example_sample(tmp_path)
-    outputs = run_workflow(galaxy.user, "prediction", {"Ready model": model, "Methylation matrix": methylation})
+    outputs = run_workflow(
+        galaxy.user, "prediction", {"Ready model": model, "Methylation matrix": methylation}
+    )
     assert [call["called"] for call in download_table(galaxy.user, outputs["Predictions"])] == ["yes"]
 
 

@@ -68,7 +68,7 @@ def test_a_run_shows_few_datasets_and_names_them_after_its_label(galaxy, results
     shown = galaxy.user.histories.show_history(report["history_id"], contents=True, visible=True)
     made = {item["name"] for item in shown if item["name"].endswith(" (subtype)")}
     assert {"Report (subtype)", "Model (subtype)"} <= made and len(made) <= 7
-    assert len(shown) == len(made) + 6  # the test's inputs
+    assert len(shown) == len(made) + 8  # the test's seven files, and its collection
 
 
 def test_every_figure_comes_as_a_vector_file(galaxy, results):
