@@ -22,14 +22,12 @@ from deepautoglioma.steps.classifier_inputs import (
 from deepautoglioma.steps.clinical_stack import ClinicalStack
 from deepautoglioma.steps.heads import HEADS, Head
 from deepautoglioma.steps.inner_splits import inner_folds
+from deepautoglioma.steps.masking import MASKED_COPIES, masked_copies, missingness_of
 from deepautoglioma.steps.memo import Memo
 from deepautoglioma.steps.panel import (
     AXES_FOR_FILLING,
-    MASKED_COPIES,
-    MIN_COVERAGE,
     Panel,
     coverage,
-    masked_copies,
     side_by_side,
     split_by_omic,
 )
@@ -176,7 +174,7 @@ class Classify(Step):
         scores = self.head.score(self, self.weights_, x)
         if "features" in self.weights_:
             scores = scores + self._features(state, blocks) @ self.weights_["features"][0]
-        probabilities = self._calibrated(scores, _missingness(blocks))
+        probabilities = self._calibrated(scores, missingness_of(blocks))
         return replace(
             state,
             classes=self.classes_,
@@ -269,7 +267,7 @@ class Classify(Step):
             if not number:  # filled in place, since stacking would hold all the copies twice
                 inputs = np.empty((1 + MASKED_COPIES, *raw.shape), raw.dtype)
             inputs[number] = raw
-            missingness.append(_missingness(copy))
+            missingness.append(missingness_of(copy))
         # Rounded for privacy: its exact difference from the panel's mean would reveal the patients left out.
         centre = to_standard_error(inputs[0].mean(0), inputs[0])
         scale = float(np.sqrt(inputs[0].var(0).mean()) + 1e-9)
@@ -325,9 +323,3 @@ class Classify(Step):
 
     def _inputs(self, state: State, blocks: Blocks) -> np.ndarray:
         return (self._raw_inputs(state, blocks) - self.centre_) / self.scale_
-
-
-def _missingness(blocks: Blocks) -> np.ndarray:
-    """Covariates of the temperature: for each omic, its squared missing share, and whether it is absent."""
-    shares = np.column_stack(list(coverage(blocks).values()))
-    return np.hstack([(1 - shares) ** 2, shares < MIN_COVERAGE])

@@ -44,7 +44,8 @@ class Differential(Step):
     omics_: dict[str, dict[str, Any]] = fitted()
     """By omic, for each feature: f, p, fdr, z-per-feature and z-across-features (the subtype's z that is
     largest in size), subtype (the one furthest from the rest), effect (its mean less theirs) and passed;
-    and rankings. Empty if the cohort has no labels. A model file keeps only passed and rankings."""
+    and rankings. Empty if the cohort has no labels. A model file keeps only passed and rankings,
+    and a fold computes no more than it needs for them."""
 
     def fit(self, state: State, rng: np.random.Generator) -> Self:
         self.classes_, labels = state.labels()

@@ -11,12 +11,12 @@ from deepautoglioma.networks.layers import Weights
 from deepautoglioma.option_names import option_label
 from deepautoglioma.steps.base import Step, fitted
 from deepautoglioma.steps.encoders import ENCODERS, Encoder
+from deepautoglioma.steps.masking import masked_copies
 from deepautoglioma.steps.omic_weights import omic_weights
 from deepautoglioma.steps.panel import (
     MIN_COVERAGE,
     Panel,
     coverage,
-    masked_copies,
     side_by_side,
     split_by_omic,
 )
