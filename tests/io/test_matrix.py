@@ -107,7 +107,7 @@ def test_the_clinical_ids_tell_rows_from_columns(values_of):
         ("cg00000001\t0.5\ncg00000002\t0.5\ncg00000003\t0.5\ncg000", "line 4.*cut short"),
         ("gene\ta\tb\n", "no values"),
         ("\n\n", "empty"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\x81", "not a text file"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\x81", "a picture, not a table"),
         ("<!DOCTYPE html>\n<html>Sign in</html>", "web page"),
     ],
 )
