@@ -2,7 +2,7 @@
     <description>call new samples with a ready glioma model, or your own</description>
     <macros>
         <import>macros.xml</import>
-        <token name="@OF@">${model.unsanitized.name if $model else $ready_model}, on ${on_string}</token>
+        <token name="@OF@">by ${model.unsanitized.name if $model else $ready_model} on ${on_string}</token>
     </macros>
     <expand macro="environment" operation="operation_2423"/>
     <expand macro="run" stage="predict" inputs="ready_model model expression methylation per_sample omic omic_files features outcomes settings"/>
@@ -33,12 +33,12 @@
     </inputs>
     <outputs>
         <expand macro="summary_outputs" of="@OF@"/>
-        <expand macro="table" file="samples" label="New samples used and left out (@OF@)"/>
-        <expand macro="table" file="metrics" label="Validation scores (@OF@)"/>
-        <expand macro="table" file="explanations" label="Features behind each call (@OF@)"/>
-        <expand macro="figure_and_result" stage="predict" label="Calls and their probabilities (@OF@)"/>
-        <expand macro="table" file="predictions" label="Predictions (@OF@)"/>
-        <data name="report" format="pdf" from_work_dir="out/report.pdf" label="Prediction report (@OF@)"/>
+        <expand macro="table" file="samples" label="New samples used and left out @OF@"/>
+        <expand macro="table" file="metrics" label="Validation scores @OF@"/>
+        <expand macro="table" file="explanations" label="Features behind each call @OF@"/>
+        <expand macro="figure_and_result" stage="predict" label="Calls and their probabilities @OF@"/>
+        <expand macro="table" file="predictions" label="Predictions @OF@"/>
+        <data name="report" format="pdf" from_work_dir="out/report.pdf" label="Prediction report @OF@"/>
         <data name="recalibrated" format="zip" from_work_dir="out/model.zip" label="Recalibrated model">
             <filter>outcomes['recalibrate'] == 'yes'</filter>
         </data>
