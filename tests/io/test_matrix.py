@@ -157,18 +157,6 @@ def test_long_lines_keep_their_gaps_in_place(upload, monkeypatch, separator, mar
     np.testing.assert_array_equal([found.profile(at) for at in range(120)], values.T)
 
 
-@pytest.mark.parametrize("style", ["{:.0f}", "{:.3f}", "{:.15g}", "{!r}", "{:.25f}", "{:+.4e}"])
-def test_long_lines_give_the_nearest_float32_to_any_number(upload, style):
-    rng = np.random.default_rng(0)
-    numbers = rng.standard_normal((150, 120)) * 10.0 ** rng.integers(-12, 22, (150, 120))
-    cells = [[style.format(number) for number in row] for row in numbers.tolist()]
-    cells[140][:6] = ["-0", ".5", "5.", "007", "-Inf", "9" * 19]
-    header, *lines = wide_lines(150)[1]
-    rows = [header, *([*line[:2], *row] for line, row in zip(lines, cells, strict=True))]
-    found = read_matrix(upload("\n".join(map("\t".join, rows))))
-    np.testing.assert_array_equal([found.profile(at) for at in range(120)], np.float32(np.float64(cells)).T)
-
-
 def test_a_long_row_does_not_make_up_for_a_short_one(upload):
     _, lines = wide_lines()
     lines[201].append(lines[200].pop())

@@ -23,8 +23,6 @@ from deepautoglioma.source import Source
 def peak():
     return 1024 * int(re.search(r"VmHWM:\\s+(\\d+)", Path("/proc/self/status").read_text())[1])
 
-import deepautoglioma.io.text.plain_decimals as kernel, numpy
-kernel.split_decimals(b"a,1\\n", ",", ".", 1, numpy.empty((1, 1), "f4"))  # numba takes memory of its own
 before = peak()
 columns = read_columns("methylation", [opened(Source.of(path)) for path in sys.argv[1:]], (), None, {})
 values = merge_columns("methylation", columns[::-1], {}, (), Remarks()).values

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 
 
-def kernel(**options: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def kernel(**options: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Make a decorator that compiles a function with numba, releasing the GIL and caching on disk if it can.
 
     Parameters
@@ -16,7 +16,7 @@ def kernel(**options: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]
         Passed to `numba.njit`.
     """
 
-    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+    def decorate(function: Callable[..., None]) -> Callable[..., None]:
         try:
             return numba.njit(nogil=True, cache=True, **options)(function)
         except RuntimeError:  # Neither the package's folder nor the home folder can be written to.

@@ -1,7 +1,7 @@
-"""Parsing a matrix's rows, a block at a time: quickly where they are plain, and otherwise one by one."""
+"""Parsing a matrix's rows, a block at a time: with Polars where they are plain, and otherwise one by one."""
 
 from collections.abc import Iterator, Sequence
-from io import StringIO
+from io import BytesIO, StringIO
 
 import numpy as np
 import polars as pl
@@ -12,13 +12,14 @@ from deepautoglioma.io.text.numbers import parse_numbers
 from deepautoglioma.io.text.sheet import Sheet
 from deepautoglioma.runtime import progress, streamed
 
-PIECE_BYTES = 1_000_000
+PIECE_BYTES = 500_000
 """Small enough to stay in the processor's cache, and for its memory to be used again."""
 BYTES_PER_COLUMN, LARGEST_BLOCK = 30_000, 32_000_000
 """The size of a block that is parsed by columns, each of which has a fixed cost."""
-FEWEST_IN_A_LONG_LINE = 100
-"""With fewer values than this, the cost of each column is small."""
+FEWEST_FOR_A_LIST = 100
+"""With fewer columns than this, splitting off each line's names costs more than it saves."""
 BYTES_FOR_AN_ESTIMATE = 64_000_000
+_ROW_START = b"-3e38"
 _UNUSUAL_NAME = r'^$|^[\s#!]|\s$|^[-=_*]{3}|[^ -~]|"|^(?i:na|nan|-)$'
 _NO_NAME = ("", "NA", "NAN", "-")
 Block = tuple[pl.Series, np.ndarray]
@@ -33,13 +34,13 @@ def parse_rows(sheet: Sheet, layout: Layout) -> Iterator[Block]:
     sheet : Sheet
     layout : Layout
     """
-    long = _has_long_lines(sheet, layout)
+    listed = _suits_a_list(sheet, layout)
     size = PIECE_BYTES
-    if not long and len(sheet.header) <= MAX_SAMPLES:
+    if not listed and len(sheet.header) <= MAX_SAMPLES:
         size = min(max(size, BYTES_PER_COLUMN * len(sheet.header)), LARGEST_BLOCK)
 
     def quickly(text: bytes) -> list[Block | bytes]:
-        if block := (long and _parse_long_lines(text, sheet, layout)) or _parse_columns(text, sheet, layout):
+        if block := (listed and _parse_as_list(text, sheet, layout)) or _parse_columns(text, sheet, layout):
             return [block]
         if len(pieces := list(_pieces(text))) < 2:
             return [text]
@@ -87,39 +88,41 @@ def _pieces(text: bytes) -> Iterator[bytes]:
         start = end
 
 
-def _has_long_lines(sheet: Sheet, layout: Layout) -> bool:
+def _suits_a_list(sheet: Sheet, layout: Layout) -> bool:
     """Whether the lines are long, and hold nothing but values after their first few cells."""
     first, count = layout.values[0], len(layout.values)
     return (
-        count >= FEWEST_IN_A_LONG_LINE
+        count >= FEWEST_FOR_A_LIST
         and first + count == len(sheet.header)
-        and sheet.separator not in (" ", layout.decimal_mark)
+        and sheet.separator != " "
         and not any(sheet.separator in cell for _, cells in sheet.head for cell in cells[:first])
     )
 
 
-def _parse_long_lines(text: bytes, sheet: Sheet, layout: Layout) -> Block | None:
-    """Parse at a cost that does not depend on the number of columns. None if a line is unusual."""
-    from deepautoglioma.io.text.plain_decimals import split_decimals  # one sample needs no numba
-
-    text, leading = text if text.endswith(b"\n") else text + b"\n", layout.values[0]
-    values = np.empty((_count("\n", text), len(layout.values)), np.float32)
-    if not (parts := split_decimals(text, sheet.separator, layout.decimal_mark, leading, values)):
+def _parse_as_list(text: bytes, sheet: Sheet, layout: Layout) -> Block | None:
+    """Parse all values as one column, whose cost does not depend on the width. None if a line is unusual."""
+    separator, first = sheet.separator.encode(), layout.values[0]
+    lines = [line.removesuffix(b"\n").split(separator, first) for line in BytesIO(text)]
+    if not lines or any(len(cells) <= first for cells in lines):
         return None
-    described, others = _read(parts[0], layout, [pl.String] * leading, sheet.separator), parts[1]
-    if described is None or len(described) != len(values):
+    leading = b"".join([separator.join(cells[:first]) + b"\n" for cells in lines])
+    numbers = separator.join([*(part for cells in lines for part in (_ROW_START, cells[first])), b""])
+    if layout.decimal_mark == "," and b"." in numbers:  # Polars would take it for a decimal comma
         return None
-    if others:
-        # One column, a cell to a line. Polars would drop an empty first line.
-        column = _read(f"0{sheet.separator}".encode() + others, layout, [pl.Float32], "\n", sheet.separator)
-        unread = np.isnan(values)
-        # Polars takes a point for a decimal comma, and a lone quote for an empty cell.
-        stray = (layout.decimal_mark == "," and b"." in others) or others.count(b'"') % 2
-        if column is None or len(column) != 1 + np.count_nonzero(unread) or stray:
-            return None
-        values[unread] = column.to_series().to_numpy()[1:]
-    names = described.to_series(layout.names[0])
-    return (names.alias(""), values.T) if _are_plain(names, sheet, layout) else None
+    described = _read(leading, layout, [pl.String] * first, sheet.separator)
+    column = _read(numbers, layout, [pl.Float32], "\n", line_end=sheet.separator)
+    width = 1 + len(layout.values)
+    if (
+        described is None
+        or column is None
+        or (len(described), len(column)) != (len(lines), len(lines) * width)
+    ):
+        return None
+    names, values = described.to_series(layout.names[0]), column.to_series().to_numpy().reshape(-1, width)
+    # A short row could make up for a long one, but would move the marks between them.
+    marks = values == np.float32(_ROW_START.decode())
+    aligned = marks[:, 0].all() and np.count_nonzero(marks) == len(lines)
+    return (names.alias(""), values[:, 1:].T) if aligned and _are_plain(names, sheet, layout) else None
 
 
 def _parse_columns(text: bytes, sheet: Sheet, layout: Layout) -> Block | None:
