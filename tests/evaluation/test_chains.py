@@ -1,6 +1,7 @@
 """cross_validate takes any legal chain, and uses or refuses every setting."""
 
 from dataclasses import replace
+from io import BytesIO
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from deepautoglioma.evaluation.metrics import scores_of
 from deepautoglioma.evaluation.parts import evaluate
 from deepautoglioma.evaluation.summary import summarise
 from deepautoglioma.evaluation.variants import without_networks
+from pypdf import PdfReader
 from scipy.stats import chi2
 from sklearn.linear_model import LogisticRegression
 
@@ -115,7 +117,8 @@ def test_the_printed_p_is_of_the_curves_drawn(models, cohort, log_rank_by_hand):
     freedom = drawn["subtype"].nunique() - 1
     assert freedom > 1
     assert p == pytest.approx(chi2.sf(expected / 2, freedom))
-    assert f"p = {p:.2g} (chi-squared {expected:.1f} on {freedom} df" in result.figures["evaluate"].caption
+    (figure,) = PdfReader(BytesIO(result.figures["evaluate"].pdf)).pages
+    assert f"Log-rank p = {p:.2g}" in figure.extract_text()
 
 
 @pytest.mark.parametrize(
