@@ -64,6 +64,16 @@ def test_an_epic_v2_file_is_called_and_the_card_is_on_the_first_page(models, nam
     assert all(f"{topic}: " in first_page for topic in models[name].card["about"])
 
 
+def test_one_samples_z_scores_get_no_call_even_if_they_follow_the_mean_profile_by_chance(models):
+    model = models["glioma-classes"]
+    own, learnt = example_sample(model, 0)[1]["expression"][SAMPLE], model.get("prepare").omics_["expression"]
+    mean, spread = (pd.Series(learnt[part], learnt["features"])[own.index] for part in ("mean", "spread"))
+    z_scores = (own - mean) / spread + 0.3 * (mean - mean.mean()) / mean.std()
+    forms = {"z-scores": z_scores, "faint, as on an old array": z_scores + 8, "log CPM": own - own.median()}
+    table = model.predict(read_tables(expression=pd.DataFrame(forms).T, training=False)).table
+    assert table["sample"][table["reason"].str.contains("z-scores")].tolist() == ["z-scores"]
+
+
 def risks(model, clinical):
     """One simulated tumour's risk with each row of a clinical table."""
     table = pd.DataFrame(clinical).rename(index="P{}".format).rename_axis("sample")

@@ -1,6 +1,7 @@
 """The first step: filter the features and put every sample on the model's scale."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -142,12 +143,13 @@ class Prepare(Step):
         return self
 
     def recognise(self, state: State) -> dict[str, list[Verdict]]:
-        return {
-            name: [Verdict.FAMILIAR] * len(state.rows)
-            if inputs.alterations
-            else self.omics_[name]["likeness"].judge(inputs)
-            for name, inputs in state.inputs.items()
-        }
+        def verdicts(name: str, inputs: Inputs) -> list[Verdict]:
+            if inputs.alterations:
+                return [Verdict.FAMILIAR] * len(state.rows)
+            learnt, measured = self.omics_[name], partial(self.as_measured, state, name)
+            return learnt["likeness"].judge(inputs, measured if "reference" in learnt else None)
+
+        return {name: verdicts(name, inputs) for name, inputs in state.inputs.items()}
 
     def digests(self, state: State) -> list[tuple[Digest, Inputs]]:
         return [

@@ -5,7 +5,10 @@ on another platform still varies along the programmes that the training tumours 
 tissue does not.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import starmap
 from typing import Self
 
 import numpy as np
@@ -24,6 +27,9 @@ LEAST_FOREIGN_STRUCTURE = 2.0
 LEAST_SIMILARITY = 0.15
 MEANINGFUL_SIMILARITY = 0.5
 """If training samples fall under this, they share no profile: the data is centred, or a panel of markers."""
+CENTRED_SHARE = 0.2
+"""A faint profile with this share of negative abundances is of z-scores or ratios. Their correlation alone
+does not tell: by chance it reaches that of an old array."""
 
 
 @dataclass
@@ -103,27 +109,37 @@ class ProfileCheck:
         structure = explained / (squares[-1] / (len(value) - design.shape[1] + 1) + 1e-12)
         return np.corrcoef(value, mean)[0, 1], structure
 
-    def judge(self, inputs: Inputs) -> list[Verdict]:
+    def judge(self, inputs: Inputs, abundances: Callable[[], Inputs] | None = None) -> list[Verdict]:
         """Give a verdict on each sample. One with too few landmarks to judge by counts as familiar.
 
         Parameters
         ----------
         inputs : Inputs
             The omic, on the model's scale.
+        abundances : callable, optional
+            Gives the omic as measured, if the model's scale is by rank and so hides its signs.
         """
+
+        @cache
+        def centred() -> np.ndarray:
+            values = abundances().take(self.columns) if abundances else np.zeros((len(inputs.rows), 0))
+            return (values < 0).sum(1) > CENTRED_SHARE * np.isfinite(values).sum(1)
+
+        def verdict(number: int, sample: np.ndarray) -> Verdict:
+            return self._verdict(sample, lambda: centred()[number])
+
         if inputs.computed.get("verdicts", [None])[0] is not self:  # Controls asks too
-            inputs.computed["verdicts"] = (
-                self,
-                [self._verdict(sample) for sample in inputs.take(self.columns)],
-            )
+            inputs.computed["verdicts"] = self, list(starmap(verdict, enumerate(inputs.take(self.columns))))
         return inputs.computed["verdicts"][1]
 
-    def _verdict(self, sample: np.ndarray) -> Verdict:
+    def _verdict(self, sample: np.ndarray, is_centred: Callable[[], bool]) -> Verdict:
         if (~np.isnan(sample)).sum() < MIN_LANDMARKS:
             return Verdict.FAMILIAR  # too little to tell by; coverage decides
         similarity, structure = self.scores(sample)
         has_profile = self.usual_similarity > MEANINGFUL_SIMILARITY
         if similarity < LEAST_SIMILARITY and (has_profile or structure < 2 * self.least_structure):
+            return Verdict.UNRECOGNISABLE
+        if has_profile and similarity < MEANINGFUL_SIMILARITY and is_centred():
             return Verdict.UNRECOGNISABLE
         foreign = has_profile and similarity < self.usual_similarity
         if structure < (LEAST_FOREIGN_STRUCTURE if foreign else self.least_structure):
