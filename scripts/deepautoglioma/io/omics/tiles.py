@@ -5,7 +5,6 @@
 
 import mmap
 from collections.abc import Iterable
-from contextlib import suppress
 
 import numpy as np
 
@@ -68,8 +67,6 @@ def _tile(samples: int, features: int) -> np.ndarray:
         pages = _Pages(-1, size, mmap.MAP_PRIVATE)
     except OSError as error:
         raise MemoryError("The matrix does not fit in memory.") from error
-    with suppress(AttributeError, OSError):  # a hint, which not every system takes: it saves most page faults
-        pages.madvise(mmap.MADV_HUGEPAGE)
     return np.ndarray(shape, np.float32, pages)[:, :features]
 
 
