@@ -32,6 +32,13 @@ def report(tmp_path):
     return pages
 
 
+def lowest_line(page):
+    """Its place above the foot, as a share of the page's height. The footer does not count."""
+    heights = []
+    page.extract_text(visitor_text=lambda text, matrix, *_: heights.append(matrix[5]))
+    return min(height for height in heights if height > 0) / page.mediabox.height
+
+
 def stage(name, **more):
     return Result(name, f"Title of {name}", headline=[f"Finding of {name}."], summary=["Text."], **more)
 
@@ -124,13 +131,21 @@ def test_a_tall_figure_leaves_no_page_mostly_blank(report, tmp_path, lines):
     Image.new("RGB", (1400, 1800)).save(png := BytesIO(), "png")
     figures = {"tall": Picture(png.getvalue(), "Tall.")}
     report(Result("classify", "Title", summary=["Text."] * lines, figures=figures, methods="Words. " * 400))
-    for page in PdfReader(tmp_path / "report.pdf").pages[:-1]:
-        heights = []
-        page.extract_text(visitor_text=lambda text, matrix, *_, found=heights: found.append(matrix[5]))
-        assert min(height for height in heights if height > 0) < 0.55 * page.mediabox.height
+    assert all(lowest_line(page) < 0.55 for page in PdfReader(tmp_path / "report.pdf").pages[:-1])
 
 
-@pytest.mark.parametrize("sections", [16, 17, 18])
-def test_the_last_page_has_more_than_a_few_lines(report, sections):
+@pytest.mark.parametrize("sections", [13, 15, 16, 17, 18, 20, 22])
+def test_no_page_at_the_end_is_mostly_blank(report, tmp_path, sections):
     pages = report(*(Result("encode", str(n), methods="Some words. " * 25) for n in range(sections)))
-    assert len(pages) == 2 and pages[-1].count("Some words.") >= 100
+    assert " ".join(pages).count("words.") == 25 * sections
+    reader = PdfReader(tmp_path / "report.pdf")
+    assert "Methods" in [entry.title for entry in reader.outline]
+    assert all(lowest_line(page) < 0.55 for page in reader.pages)
+
+
+@pytest.mark.parametrize("lines", range(26, 33, 2))
+def test_a_page_break_leaves_no_row_of_a_table_alone(report, lines):
+    table = Table(pd.DataFrame({"name": ["cell"] * 14}), "Rows.", shown=14)
+    pages = report(Result("classify", "Title", summary=["Text."] * lines, tables={"rows": table}))
+    counts = [page.count("cell") for page in pages]
+    assert sum(counts) == 14 and not {1, 2} & set(counts)

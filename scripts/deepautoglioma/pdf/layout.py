@@ -11,7 +11,15 @@ from reportlab import rl_config
 from reportlab.lib.pagesizes import A4
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import Flowable, KeepTogether, Paragraph, SimpleDocTemplate, Table
+from reportlab.platypus import (
+    CondPageBreak,
+    Flowable,
+    KeepInFrame,
+    KeepTogether,
+    Paragraph,
+    SimpleDocTemplate,
+    Table,
+)
 
 from deepautoglioma import __version__
 from deepautoglioma.figures.style import GREY, INK, PALE, WIDTH
@@ -25,6 +33,10 @@ FRAME_PADDING = 6
 CELL_PADDING = 3
 ROOM_FOR_A_TABLE = 150
 """A long table starts only where this much of the page is left."""
+LEAST_ROOM = 0.7
+"""The share of its height that a document's ending may shrink to."""
+FEWEST_ROWS = 3
+"""Of a table on either side of a page break."""
 EVERYWHERE = (0, 0), (-1, -1)
 CELLS = [
     ("FONT", *EVERYWHERE, FONT, CELL_SIZE),
@@ -39,6 +51,8 @@ rl_config.useA85 = 0  # the text-safe encoding is slow and makes every stream a 
 
 class Bookmark(Flowable):
     """An entry in the outline that PDF viewers show beside the pages."""
+
+    _ZEROSIZE = True  # or KeepInFrame would not draw it
 
     def __init__(self, title: str, level: int = 0) -> None:
         super().__init__()
@@ -58,6 +72,19 @@ class Movable(Flowable):
         self.parts = parts
 
 
+class _Ending(Flowable):
+    """The last half page, which is set smaller if it then needs no page of its own."""
+
+    def __init__(self, parts: list[Flowable]) -> None:
+        super().__init__()
+        self.parts = parts
+
+    def fitted_to(self, room: float) -> Flowable:
+        if LEAST_ROOM * _height(self.parts) < room < _height(self.parts):
+            return KeepInFrame(TEXT_WIDTH, room - 1, self.parts, mode="shrink", fakeWidth=False)
+        return KeepTogether(self.parts)
+
+
 class _Document(SimpleDocTemplate):
     """Fills the foot of a page with a section's tables, where its next figure has no room."""
 
@@ -68,9 +95,14 @@ class _Document(SimpleDocTemplate):
                 story.insert(0, story.pop(after))
         if isinstance(story[0], Movable):
             story[:1] = story[0].parts
+        if isinstance(story[0], _Ending):
+            story[0] = story[0].fitted_to(self._room())
+
+    def _room(self) -> float:
+        return self.frame._y - self.frame._y1p
 
     def _would_leave_a_gap(self, figure: Figure) -> bool:
-        room = self.frame._y - self.frame._y1p - figure.spaceBefore
+        room = self._room() - figure.spaceBefore
         return ROOM_FOR_A_TABLE < room < figure.wrap(TEXT_WIDTH, room)[1]
 
 
@@ -93,7 +125,15 @@ def table(frame: pd.DataFrame) -> Table:
         ("LINEBELOW", (0, -1), (-1, -1), 0.4, PALE),
         ("ROWBACKGROUNDS", (0, 1), (-1, -1), [None, "#F3F4F6"]),
     ]
-    return Table(cells, widths, style=style, repeatRows=1, hAlign="LEFT", spaceAfter=10)
+    return Table(
+        cells,
+        widths,
+        style=style,
+        repeatRows=1,
+        rowSplitRange=(1 + FEWEST_ROWS, -FEWEST_ROWS),
+        hAlign="LEFT",
+        spaceAfter=10,
+    )
 
 
 def facts(rows: dict[str, str]) -> Table:
@@ -109,20 +149,23 @@ def facts(rows: dict[str, str]) -> Table:
 
 
 def closing(blocks: list[list[Flowable]]) -> list[Flowable]:
-    """Keep the last half page of a document together, so that its last page has more than a few lines.
+    """Keep the last half page of a document together, so that no page near the end is mostly blank.
 
     Parameters
     ----------
     blocks : list of list of Flowable
         The document's end, in pieces between which a page may break.
     """
-    heights = [
-        sum(part.wrap(TEXT_WIDTH, A4[1])[1] + part.getSpaceBefore() + part.getSpaceAfter() for part in block)
-        for block in blocks
-    ]
-    start = int((np.cumsum(heights[::-1]) > HALF_A_PAGE).sum())
-    tail = list(chain(*blocks[start:]))
-    return [*chain(*blocks[:start]), KeepTogether(tail)] if start and tail else list(chain(*blocks))
+    to_the_end = np.cumsum([_height(block) for block in blocks[::-1]])
+    start = max(0, int((to_the_end > HALF_A_PAGE).sum()) - 1)
+    ending = [part for part in chain(*blocks[start:]) if not isinstance(part, CondPageBreak)]
+    return [*chain(*blocks[:start]), _Ending(ending)]
+
+
+def _height(parts: list[Flowable]) -> float:
+    return sum(
+        part.wrap(TEXT_WIDTH, A4[1])[1] + part.getSpaceBefore() + part.getSpaceAfter() for part in parts
+    )
 
 
 def _cell(text: str, width: float) -> str | Paragraph:

@@ -5,12 +5,21 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 from pathlib import Path
 
-from reportlab.platypus import CondPageBreak, Flowable
+from reportlab.platypus import CondPageBreak, Flowable, KeepTogether
 
 from deepautoglioma.citations import CITATIONS
 from deepautoglioma.glyphs import drawable
 from deepautoglioma.pdf.figure import Figure
-from deepautoglioma.pdf.layout import ROOM_FOR_A_TABLE, Bookmark, Movable, closing, facts, table, write_pdf
+from deepautoglioma.pdf.layout import (
+    FEWEST_ROWS,
+    ROOM_FOR_A_TABLE,
+    Bookmark,
+    Movable,
+    closing,
+    facts,
+    table,
+    write_pdf,
+)
 from deepautoglioma.pdf.text import paragraph
 from deepautoglioma.reporting.front_page import RESEARCH_ONLY, FrontPage, front_page, in_pipeline_order
 from deepautoglioma.reporting.tables import readable
@@ -91,7 +100,9 @@ class _Sections:
 
     def _table(self, shown: Table) -> list[Flowable]:
         caption = paragraph(f"Table {next(self._tables)}. {shown.caption}", "caption")
-        return [CondPageBreak(min(70 + 16 * len(shown.frame), ROOM_FOR_A_TABLE)), caption, table(shown.frame)]
+        if len(shown.frame) < 2 * FEWEST_ROWS:
+            return [KeepTogether([caption, table(shown.frame)])]
+        return [CondPageBreak(ROOM_FOR_A_TABLE), caption, table(shown.frame)]
 
 
 def _has_tags(result: Result) -> bool:
