@@ -85,7 +85,7 @@ def _control_checks(controls: Controls | None, omic: str) -> Iterator[tuple[str,
             (told & ~confounded, True, f"from {entry['source']}"),
             (told & confounded, True, f"from {entry['source']}, whose platform may be taken for their kind"),
             (alike, False, "too like the training tumours to tell"),
-            (blind, False, "told only in new samples with features that the training samples lack"),
+            (blind, False, "checked only in a sample that has more features than the training tables had"),
         ):
             if among.any():
                 yield "controls", omic, present, f"{detail}: {', '.join(kinds[among])}"

@@ -43,6 +43,7 @@ HEADERS = METRICS | {
     "coef": "Coefficient",
 }
 HEADERS_IN_TABLE = {
+    "checks": {"present": "In the model"},
     "comparisons": {"value": "Its value", "difference": "Your model’s lead"},
     "contrasts": {"other": "Against", "other_mean": "Their mean"},
     "leading-pathways": {"ranking": "In", "size": "Genes", "genes": "Leading genes"},

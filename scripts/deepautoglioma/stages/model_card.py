@@ -144,7 +144,7 @@ def _population(population: dict[str, Any], task: str) -> str:
     if task == "discovery":
         return f"{text}, to find subtypes without outcomes."
     if task == "classification":
-        classes = ", ".join(f"{name} ({count:,})" for name, count in population["classes"].items())
+        classes = "; ".join(f"{name} ({count:,})" for name, count in population["classes"].items())
         return f"{text}, to tell {population.get('label', 'the subtypes')}: {classes}."
     end_point = f" ({population['end_point']})" if "end_point" in population else ""
     return f"{text}, to predict survival{end_point}, with {counted(population['deaths'], 'death')}."
