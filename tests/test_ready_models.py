@@ -94,6 +94,7 @@ def test_a_grade_is_read_however_it_is_written(models):
     ("age", "grade"),
     [
         ("Age", "Grade"),
+        ("Age (y)", "Tumor grade"),
         ("Age at diagnosis (years)", "WHO grade"),
         ("age_at_initial_pathologic_diagnosis", "neoplasm_histologic_grade"),
     ],

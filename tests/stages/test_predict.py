@@ -137,12 +137,25 @@ def test_one_sample_with_a_ready_model_opens_with_its_call_and_the_card(predict,
 def test_one_patients_age_and_grade_raise_the_risk(predict, example, tmp_path):
     without, *_, (first, *_) = predict("glioma-survival", methylation=example)
     assert "simulated-glioma: Chance of being alive" in first and "To add age and grade" in first
-    (tmp_path / "patient.csv").write_text("id,Age,Grade\nsimulated-glioma,78,WHO IV\n")
+    (tmp_path / "patient.csv").write_text("id,Age,Grade\nsimulated-glioma,70,WHO IV\n")
     calls, *_, (first, *_) = predict(
         "glioma-survival", methylation=example, clinical=tmp_path / "patient.csv"
     )
     assert calls["risk"][0] > without["risk"][0]
-    assert "also used age 78 and grade WHO IV" in first and "To add" not in first
+    assert "also used age 70 and grade WHO IV" in first and "To add" not in first
+    assert "less sure" not in first
+
+
+def test_a_childs_risk_comes_with_a_warning(predict, example, tmp_path):
+    (table := tmp_path / "child.csv").write_text("id,age,grade\nsimulated-glioma,8,WHO grade 2\n")
+    *_, (first, *_) = predict("glioma-survival", methylation=example, clinical=table)
+    assert "used age 8 and WHO grade 2." in first and "Few training patients had age under" in first
+
+
+def test_a_clinical_table_that_the_model_does_not_read_is_not_ignored_in_silence(predict, example, tmp_path):
+    (table := tmp_path / "patient.csv").write_text("id,age\nsimulated-glioma,61\n")
+    *_, (first, *_) = predict("glioma-classes", methylation=example, clinical=table)
+    assert "The clinical table does not affect the result" in first
 
 
 def test_samples_share_pages_and_no_probability_is_printed_as_certain(predict, classifier, new, tmp_path):

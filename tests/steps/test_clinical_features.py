@@ -93,6 +93,7 @@ def test_survival_keeps_its_level_whatever_is_known(model, cohorts, columns):
         ("grade", "G3", "was not seen"),
         ("age", "18250", "is no number in"),
         ("age", "adult", "is no number in"),
+        ("age", "-9", "is no number in"),
     ],
 )
 def test_an_unseen_value_counts_as_unknown_and_is_noted(model, cohorts, column, value, note):

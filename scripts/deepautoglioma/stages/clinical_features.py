@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from deepautoglioma.io.tables import CLINICAL_CHOICES, Tables
 from deepautoglioma.model import Model
 from deepautoglioma.names import counted, joined, listed, matching_columns, nearest
 from deepautoglioma.result import Result, Table
@@ -54,8 +55,24 @@ def unused_clinical_features(model: Model, state: State) -> list[str]:
     state : State
         The new samples.
     """
-    stacks = [step.clinical_ for step in map(model.get, ("risk", "classify")) if step and step.clinical_]
-    return list(dict.fromkeys(sentence for stack in stacks for sentence in _unused(stack, state)))
+    return list(dict.fromkeys(sentence for stack in _stacks(model) for sentence in _unused(stack, state)))
+
+
+def unused_clinical_table(model: Model, tables: Tables) -> list[str]:
+    """Say so if new samples came with a clinical table that nothing reads.
+
+    Parameters
+    ----------
+    model : Model
+    tables : Tables
+    """
+    if not tables.clinical or _stacks(model) or any(getattr(tables, name) for name in CLINICAL_CHOICES):
+        return []
+    return ["The clinical table does not affect the result: this model reads only omics."]
+
+
+def _stacks(model: Model) -> list[ClinicalStack]:
+    return [step.clinical_ for step in map(model.get, ("risk", "classify")) if step and step.clinical_]
 
 
 def _unused(stack: ClinicalStack, state: State) -> list[str]:

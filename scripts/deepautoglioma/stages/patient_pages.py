@@ -110,7 +110,8 @@ def _clinical_values(prediction: Prediction) -> list[list[str]]:
     for feature in step.clinical_.features if step and step.clinical_ else ():
         cells = feature.cells(state).tolist()
         for sample in np.flatnonzero(~np.isnan(feature.read(state)[:, 0])):
-            values[sample].append(f"{feature.name} {cells[sample]}")
+            cell = str(cells[sample])
+            values[sample].append(cell if feature.name.lower() in cell.lower() else f"{feature.name} {cell}")
     return values
 
 

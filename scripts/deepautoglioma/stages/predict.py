@@ -21,6 +21,7 @@ from deepautoglioma.reporting.front_page import front_page
 from deepautoglioma.reporting.summary_files import write_summary
 from deepautoglioma.result import Result, Table
 from deepautoglioma.stages.calls_summary import findings, main_figure, study_rows
+from deepautoglioma.stages.clinical_features import unused_clinical_table
 from deepautoglioma.stages.horizons import years_in
 from deepautoglioma.stages.model_card import card_section
 from deepautoglioma.stages.new_samples import read_for, unused_omics
@@ -59,7 +60,7 @@ def run(options: Namespace, out: Path) -> Result:
     samples = list(patients(prediction, table, explanations, failed))
 
     result = Result("predict", "The samples", headline=findings(model, prediction, table, samples))
-    result.headline += unused_omics(model, reading, prediction)
+    result.headline += unused_omics(model, reading, prediction) + unused_clinical_table(model, tables)
     result.headline += [*_follow_up_limit(prediction, years), *scores.headline]
     if options.recalibrate:
         result.headline.append(recalibrate(model, prediction, out / "model.zip"))

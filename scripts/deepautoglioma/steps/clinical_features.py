@@ -19,8 +19,11 @@ from deepautoglioma.steps.state import State
 MOST_FEATURES = 12
 CLIP, IMPLAUSIBLE = 4.0, 10.0
 """In training SDs. A value past the second is taken to be in another unit, as an age in days would be."""
+UNUSUAL = 2.0
+"""In training SDs. A value past this gets a note. If 0 is past it, negatives are codes for unknown."""
 QUALIFIERS = re.compile(
-    r"who|cns|tumou?r|neoplasm|histologic(al)?|patient|in(?=years)|years?|yrs|at(initialpathologic)?diagnosis"
+    r"who|cns|tumou?r|neoplasm|histologic(al)?|patient|in(?=years)|years?|yrs|(?<=age)y$"
+    r"|at(initialpathologic)?diagnosis"
 )
 """Words that leave a column's meaning as it is, as in 'WHO grade' and 'Age at diagnosis (years)'."""
 
@@ -84,18 +87,26 @@ class ClinicalFeature:
             keys = self.cells(state).map(group_key, na_action="ignore").to_numpy()
             member = keys[:, None] == np.array(self.groups, object)
             return np.where(member.any(1, keepdims=True), member - self.centre, np.nan)
-        standard = (measurements(self.cells(state)).to_numpy(float)[:, None] - self.centre) / self.scale
-        return np.where(np.abs(standard) <= IMPLAUSIBLE, standard.clip(-CLIP, CLIP), np.nan)
+        values = measurements(self.cells(state)).to_numpy(float)[:, None]
+        standard, is_code = (values - self.centre) / self.scale, (values < 0) & (self._usual()[0] > 0)
+        return np.where((np.abs(standard) <= IMPLAUSIBLE) & ~is_code, standard.clip(-CLIP, CLIP), np.nan)
 
     def review(self, state: State, review: Review) -> None:
-        """Note each sample whose value could not be used, and why.
+        """Note each sample whose value could not be used, and why, or is unusual.
 
         Parameters
         ----------
         state : State
         review : Review
         """
-        unused, given = np.isnan(self.read(state)[:, 0]), self.cells(state)
+        coded, given = self.read(state)[:, 0], self.cells(state)
+        unused = np.isnan(coded)
+        if not self.groups:
+            low, high = (
+                np.format_float_positional(end, 2, fractional=False, trim="-") for end in self._usual()
+            )
+            for far, side in ((coded < -UNUSUAL, f"under {low}"), (coded > UNUSUAL, f"over {high}")):
+                review.note(far, f"few training patients had {self.name} {side}, so the result is less sure")
         review.note(unused & given.isna().to_numpy(), f"its {self.name} is not known, and was not used")
         for value in given[unused].dropna().unique():
             why = (
@@ -104,6 +115,9 @@ class ClinicalFeature:
             review.note(
                 (given == value).to_numpy(), f"its {self.name}, {listed([value])}, {why}, and was not used"
             )
+
+    def _usual(self) -> np.ndarray:
+        return self.centre[0] + UNUSUAL * self.scale * np.array([-1, 1])
 
 
 def fit_features(
