@@ -1,6 +1,5 @@
 # The suite's jobs go to a Pulsar server that shares no files with Galaxy: Galaxy sends it the code and the
-# inputs, and fetches the outputs. All other jobs stay on Galaxy's machine.
-# Fill in url, private_token and the folder that holds the files of the suite's data tables.
+# inputs, and fetches the outputs. All other jobs stay on Galaxy's machine. Fill in url and private_token.
 runners:
   local:
     load: galaxy.jobs.runners.local:LocalJobRunner
@@ -28,11 +27,6 @@ execution:
                 url: PULSAR_URL
                 private_token: PULSAR_TOKEN
                 default_file_action: transfer
-                file_actions:
-                  paths:
-                    - path: DATA_TABLE_FOLDER
-                      path_types: unstructured
-                      action: transfer
                 dependency_resolution: remote
               env:
                 GALAXY_SLOTS: "{cores}"

@@ -81,5 +81,4 @@ def pulsar(state: Path, galaxy_state: Path) -> Iterator[str]:
     with running(command, log, cwd=state) as server:
         wait_until(lambda: requests.get(url, timeout=10).status_code < 500, server, log)
         config = (ADMIN / "job_conf_pulsar.yml").read_text()
-        config = config.replace("DATA_TABLE_FOLDER", str(galaxy_state / "tool-data"))
         yield config.replace("PULSAR_URL", url).replace("PULSAR_TOKEN", token)

@@ -68,16 +68,16 @@ def galaxy(cluster, state):
             settings={
                 "admin_users": EMAIL,
                 "job_metrics": [{"type": "core"}],
-                "tool_data_table_config_path": offer_a_model(home),
+                "tool_data_table_config_path": offer_a_model(home, state / "tool-data"),
             },
         ) as galaxy,
     ):
         yield galaxy
 
 
-def offer_a_model(home):
-    """Put a copy of a ready model in the data table, and give the tables' configuration."""
-    (folder := home / "tool-data").mkdir()
+def offer_a_model(home, folder):
+    """List a copy of a ready model, in a folder that the cluster has too. Gives the tables' configuration."""
+    folder.mkdir()
     model = shutil.copy(
         home / "tools/scripts/deepautoglioma/data/models/glioma-classes.zip", folder / "copy.zip"
     )

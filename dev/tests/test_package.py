@@ -51,8 +51,9 @@ def test_holds_the_files_that_tool_tests_name(package):
     assert named and named <= files_in(package / "test-data")
 
 
-def test_files_are_small(package):
-    assert not [name for name in files_in(package) if (package / name).stat().st_size > MAX_FILE_BYTES]
+def test_only_the_ready_models_are_large(package):
+    large = {name for name in files_in(package) if (package / name).stat().st_size > MAX_FILE_BYTES}
+    assert all(name.startswith("scripts/deepautoglioma/data/models/") for name in large), large
 
 
 def test_workflows_name_the_packages_tools(package, tmp_path):
