@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 from deepautoglioma import Classify, Cluster, Differential, Encode, Model, Prepare, Survival
-from deepautoglioma.steps import cluster, heads
+from deepautoglioma.steps import cluster, encode, heads
 from deepautoglioma.steps.memo import Memo
+from deepautoglioma.steps.panel import AXES_FOR_FILLING
 
 
 def test_a_memo_repeats_work_only_for_other_objects_or_values():
@@ -31,6 +32,15 @@ def test_variants_fitted_together_equal_those_fitted_alone(cohort, new_cohort):
             for own in (cache, None)
         )
         assert np.array_equal(together.probabilities, alone.probabilities)
+
+
+def test_a_classifier_of_features_is_not_given_the_latent_ones_when_they_share_a_panel(cohort, monkeypatch):
+    monkeypatch.setattr(encode, "AXES_PER_OMIC", AXES_FOR_FILLING)
+    cache = {}
+    for method in ("linear", "ridge"):
+        model = Model([Prepare(omics="expression"), Encode(method="pca"), Classify(method=method)])
+        model = model.fit(cohort, cache=cache)
+    assert len(model.get("classify").centre_) == sum(map(len, model.get("classify").panel_.columns.values()))
 
 
 def test_a_large_cohorts_svm_and_silhouette_agree_with_the_exact_ones(cohort, new_cohort, monkeypatch):

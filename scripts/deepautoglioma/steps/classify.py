@@ -149,7 +149,7 @@ class Classify(Step):
         learnt_from = used, labels, weights, held_out, omic_weights, rng.bit_generator.state
         memo = state.memo.get("classify", Memo, (self.panel(state),), learnt_from)
         self.centre_, self.scale_, copies, missingness, rng.bit_generator.state = memo.get(
-            "inputs", lambda: self._masked_inputs(state, blocks, rng), (state.encoder,)
+            "inputs", lambda: self._masked_inputs(state, blocks, rng), (state.encoder,), (self.on_latent,)
         )
         data = TrainingData(
             copies,
