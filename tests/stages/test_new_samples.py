@@ -53,7 +53,7 @@ def test_the_other_cpgs_are_still_checked(betas, read):
 
 def test_a_file_with_none_of_the_cpgs_gets_no_call(model, read):
     (reason,) = model.predict(read("methylation", OTHER_CPGS).cohort).table["reason"]
-    assert reason.startswith("too few features")
+    assert reason.startswith("too few features: it has 0% of the model's methylation features, and")
 
 
 def test_transcripts_without_a_map_are_told_to_bring_one(model, read):

@@ -15,7 +15,7 @@ from deepautoglioma.stages.latent_features import composition_table
 from deepautoglioma.steps.encode import Encode
 
 SELECTIONS = {
-    "ranked": "ranked by the earlier screens and by variance",
+    "ranked": "ranked by any earlier screens and by variance",
     "strict": "those that passed every earlier stage",
     "random": "drawn at random",
     "all": "all that passed the filters",

@@ -61,9 +61,8 @@ def given_only(steps: Sequence[Step], state: State, omics: Collection[str]) -> S
 
 def _review_coverage(state: State, review: Review) -> None:
     def shortfall(sample: int) -> str:
-        has = (
-            f"{share[sample]:.0%} of the model's {omic} features" for omic, share in state.coverage.items()
-        )
+        given = [omic for omic in state.coverage if state.inputs[omic].present[sample]] or state.coverage
+        has = (f"{state.coverage[omic][sample]:.0%} of the model's {omic} features" for omic in given)
         return f"it has {joined(has)}, and {MIN_COVERAGE:.0%} of one omic are needed"
 
     omics = np.sum(list(review.usable.values()), axis=0)
