@@ -157,3 +157,17 @@ def test_controls_of_another_platform_are_said_to_be_confounded_with_it(disease,
     genes = new.omics["expression"]
     shifted = replace(new, omics={"expression": replace(genes, values=genes.values + bias)})
     assert model.predict(shifted).table["reason"].str.endswith("platform of those controls").all()
+
+
+def test_noise_that_passes_for_a_platform_is_not_allowed_after_unmixing(disease, with_controls, only):
+    def table(purity):
+        cohort = only(disease.new_patients(150, purity=purity).cohort, ["expression"])
+        omic = cohort.omics["expression"]
+        noise = np.random.default_rng(0).normal(0, NOISE, omic.values.shape).astype(np.float32)
+        noisy = replace(cohort, omics={"expression": replace(omic, values=omic.values + noise)})
+        return with_controls.predict(noisy).table
+
+    impure = table(0.35).query("tumour_fraction < 0.45")
+    called = impure[impure["called"] == "yes"]
+    assert len(impure) > 50 and not called["note"].str.contains("another platform").any()
+    assert impure["reason"].str.contains("further from the nearest subtype").any()

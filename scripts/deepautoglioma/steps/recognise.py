@@ -155,12 +155,13 @@ def _review_typicality(
         too_far = (along > typicality.most_along[labels]) | (noise > max_noise)
         review.decline(too_far & ~np.any(others, axis=0), Reason.ATYPICAL, TOO_FAR.format(omic))
         return
-    if kind_of(omic).scale is not Scale.BETA:
+    betas = kind_of(omic).scale is Scale.BETA
+    if not betas:
         # With no absolute scale, another lab's bias is large, and lies along the tumours' axes too.
         along = along * np.sqrt(share) / BATCH_ALLOWANCE / np.where(foreign, noise.clip(1), 1)
-    else:
-        # Betas unmix exactly, so a sample that stays noisy after that was no diluted tumour of this kind.
-        max_noise = np.where(share < CLEARLY_IMPURE, 1, max_noise)
+    # A sample that stays noisy once much has been taken out was not diluted with the normal tissue that the
+    # model knows, or not measured as that was. Betas unmix exactly, so they get no allowance.
+    max_noise = np.where(share < CLEARLY_IMPURE, 1 if betas else PLATFORM_NOISE, max_noise)
     too_far = (along > typicality.most_along[labels]) | (noise > max_noise)
     review.mark_other_platform(noise > PLATFORM_NOISE, omic)
     review.decline(too_far, Reason.ATYPICAL, TOO_FAR.format(omic))
