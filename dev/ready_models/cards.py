@@ -33,7 +33,8 @@ PURPOSE = {
 }
 DATA = (
     "The Cancer Genome Atlas, open-access tier (Ceccarelli et al. 2016; Liu et al. 2018), through PORPOISE "
-    "(GPL-3, academic use), pan_cancer (MIT) and TCGAbiolinksGUI.data (GPL-3). The checks also use cohorts "
+    "(GPL-3, academic use), pan_cancer (MIT) and TCGAbiolinksGUI.data (GPL-3). CpGs’ genes are from "
+    "Illumina’s manifest, through ABC.RAP (GPL-3). The checks also use cohorts "
     "from GlioVis (AGPL-3, CC BY-NC), GliomaAtlas3D, Oncoscape, methylclock (MIT) and RTCGA (GPL-2). Treat "
     "the model as for non-commercial use."
 )
@@ -121,7 +122,8 @@ def _risk_scores(rows: list[Row]) -> str:
     return (
         f"C-index on RNA-seq {scores(_find(rows, TCGA, RNA_SEQ))}; on betas "
         f"{scores(_find(rows, TCGA, BETAS))} (TCGA, all grades, cross-validated). On three array cohorts of "
-        f"high-grade gliomas {alone:.2f}, or {with_age:.2f} with age. Another platform gets a rank, and no "
+        f"high-grade gliomas {alone:.2f}, or {with_age:.2f} with age. Expression that is unlike TCGA’s "
+        "gets a rank, and no "
         "chance of survival."
     )
 

@@ -37,7 +37,7 @@ STAGES: dict[str, dict[str, dict[str, object]]] = {
         "classify": {},
     },
 }
-"""The stages after prepare, with their options. No screen precedes encode: all features fit its budget."""
+"""The stages after prepare and pair, with their options. No screen is needed: all features fit the budget."""
 
 
 def train(name: str, data: Path, work: Path) -> tuple[Model, Cohort]:
@@ -49,6 +49,7 @@ def train(name: str, data: Path, work: Path) -> tuple[Model, Cohort]:
     write_tsv(clinical, work / "clinical.tsv")
     omics = {omic: tcga / f"{omic}.tsv.gz" for omic in ("expression", "methylation")}
     suite("prepare", out=out, clinical=work / "clinical.tsv", **omics, **OUTCOMES[name])
-    for stage, options in STAGES[name].items():
+    naming_cpgs = {"pair": {"annotation": data / "annotation/hm450-probe-gene-region.tsv.gz"}}
+    for stage, options in (naming_cpgs | STAGES[name]).items():
         suite(stage, out=out, cohort=out / "cohort.h5mu", model=out / "model.zip", **options)
     return load_model(out / "model.zip"), load_cohort(out / "cohort.h5mu")

@@ -159,15 +159,15 @@ def test_controls_of_another_platform_are_said_to_be_confounded_with_it(disease,
     assert model.predict(shifted).table["reason"].str.endswith("platform of those controls").all()
 
 
-def test_noise_that_passes_for_a_platform_is_not_allowed_after_unmixing(disease, with_controls, only):
-    def table(purity):
-        cohort = only(disease.new_patients(150, purity=purity).cohort, ["expression"])
-        omic = cohort.omics["expression"]
-        noise = np.random.default_rng(0).normal(0, NOISE, omic.values.shape).astype(np.float32)
-        noisy = replace(cohort, omics={"expression": replace(omic, values=omic.values + noise)})
-        return with_controls.predict(noisy).table
+def test_an_unknown_diluent_does_not_pass_for_another_platform(disease, with_controls, only):
+    cohort = only(disease.new_patients(150).cohort, ["expression"])
+    tumours = cohort.omics["expression"]
+    normal = np.nanmean(disease.new_patients(20, tissue="normal").cohort.omics["expression"].values, 0)
+    unknown = normal + np.random.default_rng(0).normal(0, 0.3, len(normal))
+    diluted = replace(tumours, values=mixed(tumours.values, unknown, 0.35, True).astype(np.float32))
 
-    impure = table(0.35).query("tumour_fraction < 0.45")
-    called = impure[impure["called"] == "yes"]
-    assert len(impure) > 50 and not called["note"].str.contains("another platform").any()
-    assert impure["reason"].str.contains("further from the nearest subtype").any()
+    table = with_controls.predict(replace(cohort, omics={"expression": diluted})).table
+
+    impure = table.query("tumour_fraction < 0.45")
+    assert len(impure) > 50
+    assert not impure.query("called == 'yes'")["note"].str.contains("another platform").any()
