@@ -136,8 +136,8 @@ def _check_gene_sets(given: Options, cohort: Cohort, annotated: set[str]) -> Non
         members = list(dict.fromkeys(chain(*file.parsed.values())))
         if not keys.isin(feature_key(members)).any():
             raise InputError(
-                f"{file} names none of the cohort's genes. Give a GMT file with the same kind of id as "
-                f"{option_label('gene_sets')}, or leave that out. The file has {listed(members[:3])}; the "
+                f"{file} names none of the cohort's genes. Set {option_label('gene_sets')} to a GMT file "
+                f"with the cohort's kind of id, or leave it out. The file has {listed(members[:3])}; the "
                 f"cohort has {listed(genes[:3])}."
             )
 
