@@ -20,7 +20,7 @@
     </xml>
 
     <!-- Optional for the same reason: an uploaded cohort is `binary`, of which models are a subtype. -->
-    <xml name="cohort" token_help="Choose the one that the model was trained on.">
+    <xml name="cohort" token_help="Needed, though Galaxy marks it optional. Choose the Cohort that the model was trained on.">
         <param argument="--cohort" type="data" format="h5mu,binary" optional="true" label="Cohort" help="@HELP@"/>
     </xml>
     <xml name="cohort_and_model" token_after="the stage before">

@@ -6,7 +6,7 @@
     <expand macro="environment" operation="operation_0337"/>
     <expand macro="run" stage="report" inputs="results title"/>
     <inputs>
-        <param argument="--results" type="data" format="binary" multiple="true" optional="true" label="Report sections" help="Choose the 'Report section' of each tool that you ran."/>
+        <param argument="--results" type="data" format="binary" multiple="true" optional="true" label="Report sections" help="Needed, though Galaxy marks it optional. Choose the 'Report section' of each tool that you ran."/>
         <expand macro="text" argument="--title" label="Title" help="If empty: the task, with its label or end point."/>
     </inputs>
     <outputs>
