@@ -3,7 +3,6 @@
 It holds the recipe's conda packages in /usr/local, the C library and a shell, and nothing else.
 """
 
-import csv
 import json
 import shutil
 import subprocess
@@ -16,6 +15,7 @@ from galaxy.tool_util.deps.mulled.util import conda_build_target_str
 
 from dev.deploy.container import RECIPE
 from dev.deploy.package import build_package
+from dev.tests.tables import accuracy, rows_of
 
 NOBODY = 65534
 SYSTEM_PACKAGES = ("libc6", "dash")
@@ -57,14 +57,10 @@ def job(root, command, **options):
     return folder / "out"
 
 
-def rows(table):
-    return list(csv.DictReader(table.read_text().splitlines(), delimiter="\t"))
-
-
 def test_trains_a_classifier(root):
     clinical = "/tool/test-data/clinical.tsv"
     out = job(root, "run classification", **OMICS, clinical=clinical, label="subtype", folds=2)
-    assert next(float(row["value"]) for row in rows(out / "metrics.tsv") if row["metric"] == "accuracy") > 0.8
+    assert accuracy(out / "metrics.tsv") > 0.8
 
 
 def test_calls_a_sample_with_a_ready_model(root):
@@ -72,4 +68,4 @@ def test_calls_a_sample_with_a_ready_model(root):
     environment = {"PATH": "/usr/local/bin", "PYTHONPATH": "/tool/scripts"}
     subprocess.run([shutil.which("chroot"), root, *simulate], env=environment, check=True)
     out = job(root, "predict", model="glioma-classes", methylation="/example/methylation.tsv")
-    assert [row["called"] for row in rows(out / "predictions.tsv")] == ["yes"]
+    assert [row["called"] for row in rows_of(out / "predictions.tsv")] == ["yes"]

@@ -1,6 +1,5 @@
 """A Python user's two ways in: a wheel and a git URL. Both hold the last commit and run elsewhere."""
 
-import csv
 import shutil
 import subprocess
 import sys
@@ -8,6 +7,7 @@ import sys
 import pytest
 
 from dev.layout import ROOT
+from dev.tests.tables import accuracy, rows_of
 
 UV = ROOT / ".venv-uv" / "bin" / "uv"
 SESSION = (
@@ -34,14 +34,6 @@ def wheel(folder):
 
 def git_url(folder):
     return f"git+{ROOT.as_uri()}"
-
-
-def rows_of(path):
-    return list(csv.DictReader(path.read_text().splitlines(), delimiter="\t"))
-
-
-def accuracy(path):
-    return next(float(row["value"]) for row in rows_of(path) if row["metric"] == "accuracy")
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])

@@ -3,8 +3,20 @@
 import csv
 
 
+def rows_in(text):
+    return list(csv.DictReader(text.splitlines(), delimiter="\t"))
+
+
+def rows_of(path):
+    return rows_in(path.read_text())
+
+
+def accuracy(metrics):
+    return next(float(row["value"]) for row in rows_of(metrics) if row["metric"] == "accuracy")
+
+
 def download_table(user, dataset):
-    rows = csv.DictReader(user.datasets.download_dataset(dataset).decode().splitlines(), delimiter="\t")
+    rows = rows_in(user.datasets.download_dataset(dataset).decode())
     return [{column: number_or_text(cell) for column, cell in row.items()} for row in rows]
 
 
